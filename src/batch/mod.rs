@@ -1,0 +1,149 @@
+//! The one handle that users hold. It checks arguments and passes the work to an engine.
+
+mod builder;
+mod read;
+mod reset;
+mod run;
+mod snapshot;
+mod step;
+
+pub use builder::{Backend, Builder};
+pub use snapshot::Snapshot;
+
+use crate::engine::{Engine, Setup};
+use crate::error::require;
+use crate::{Adapter, Error, Outcome, Restart, Result, Rules};
+use std::ops::{Bound, Range, RangeBounds};
+
+/// Many games under one set of rules, advanced together. It works the same on every backend.
+///
+/// Methods pick games by their *index*, from 0. Results name a game by its *number*, which is
+/// [`first_game`](Self::first_game) plus its index. A call that is refused changes no game.
+///
+/// ```
+/// use viperpit::{Batch, Direction, Rules};
+///
+/// let mut batch = Batch::builder(Rules::classic()).games(3).seed(7).build()?;
+/// let outcomes = batch.step(&[Direction::Up as u8; 3])?;
+/// assert_eq!(outcomes.len(), 3);
+/// println!("{}", batch.games(..1)?[0].grid());
+/// # Ok::<(), viperpit::Error>(())
+/// ```
+pub struct Batch {
+    engine: Guarded,
+    backend: Backend,
+    adapter: Option<Adapter>,
+    seed: u64,
+    outcomes: Vec<Outcome>,
+    last_step: step::LastStep,
+    loaded: step::Loaded,
+}
+
+/// An engine that is shut off once its device fails, since its games may then be half stepped.
+struct Guarded {
+    engine: Box<dyn Engine>,
+    failure: Option<String>,
+}
+
+impl Guarded {
+    fn call<T>(&mut self, work: impl FnOnce(&mut dyn Engine) -> Result<T>) -> Result<T> {
+        if let Some(failure) = &self.failure {
+            return Err(Error::Device(format!(
+                "this batch cannot be used since its device failed; make a new one, or load a \
+                 snapshot. The failure was: {failure}"
+            )));
+        }
+        let result = work(self.engine.as_mut());
+        if let Err(Error::Device(failure)) = &result {
+            self.failure = Some(failure.clone());
+        }
+        result
+    }
+}
+
+impl Batch {
+    /// Starts to describe a batch.
+    pub fn builder(rules: Rules) -> Builder {
+        Builder::new(rules)
+    }
+
+    /// The number of games, which is at least 1.
+    #[expect(clippy::len_without_is_empty, reason = "a batch is never empty")]
+    pub fn len(&self) -> usize {
+        self.setup().games
+    }
+
+    /// The rules of every game.
+    pub fn rules(&self) -> &Rules {
+        &self.setup().rules
+    }
+
+    /// When a game that has ended restarts.
+    pub fn restart(&self) -> Restart {
+        self.setup().restart
+    }
+
+    /// The seed: the one given, or else the one that was drawn.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The number of the game at index 0.
+    pub fn first_game(&self) -> u64 {
+        self.setup().first_game
+    }
+
+    /// The backend in use, which is never [`Backend::Auto`].
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The adapter of the `gpu` backend.
+    pub fn adapter(&self) -> Option<&Adapter> {
+        self.adapter.as_ref()
+    }
+
+    /// The bytes of state that one game takes, without its action and outcome.
+    pub fn bytes_per_game(&self) -> usize {
+        self.engine.engine.bytes_per_game()
+    }
+
+    fn setup(&self) -> &Setup {
+        self.engine.engine.setup()
+    }
+
+    fn check_index(&self, index: usize) -> Result<()> {
+        let games = self.len();
+        require!(index < games, "there is no game {index}: the batch has games 0 to {}", games - 1);
+        Ok(())
+    }
+
+    fn check_range(&self, range: impl RangeBounds<usize>) -> Result<Range<usize>> {
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(start) => start.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(end) => end.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.len(),
+        };
+        require!(
+            start <= end && end <= self.len(),
+            "games {start}..{end} are not a range within this batch's 0..{}",
+            self.len()
+        );
+        Ok(start..end)
+    }
+}
+
+impl std::fmt::Debug for Batch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Batch")
+            .field("games", &self.len())
+            .field("backend", &self.backend)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,89 @@
+//! Looking at games without changing them.
+
+use super::Batch;
+use crate::engine::Look;
+use crate::error::{Result, require};
+use crate::{Game, Grid, Observation, Restart, Value, memory};
+use std::ops::RangeBounds;
+
+impl Batch {
+    /// The games in `range`, as the next action will find them.
+    pub fn games(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Game>> {
+        let range = self.check_range(range)?;
+        let stored = range.clone().zip(self.last_games(range)?);
+        Ok(stored.map(|(index, game)| self.setup().restarted(index, game)).collect())
+    }
+
+    /// The games in `range`, as the last step left them.
+    ///
+    /// This differs from [`games`](Self::games) only under [`Restart::SameStep`], where it shows
+    /// the last board, score and steps of a game that has just ended.
+    pub fn last_games(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Game>> {
+        let range = self.check_range(range)?;
+        memory::check(range.len(), 3 * size_of::<Game>())?;
+        self.engine.call(|engine| engine.read(range))
+    }
+
+    /// The boards of [`games`](Self::games). For many games, [`observe`](Self::observe) is faster.
+    pub fn grids(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Grid>> {
+        let range = self.check_range(range)?;
+        memory::check(range.len(), size_of::<i32>() * self.rules().area() as usize)?;
+        Ok(self.games(range)?.iter().map(Game::grid).collect())
+    }
+
+    /// Writes an observation of each of the [`games`](Self::games) in `range` over `out`.
+    ///
+    /// ```
+    /// use viperpit::{Batch, Observation, Rules};
+    ///
+    /// let mut batch = Batch::builder(Rules::torus()).games(100).build()?;
+    /// let mut grids = vec![0i8; 100 * 8 * 8];
+    /// batch.observe(Observation::Grid, .., &mut grids)?;
+    /// assert_eq!(grids[..2], [1, 2]);
+    /// # Ok::<(), viperpit::Error>(())
+    /// ```
+    pub fn observe<T: Value>(
+        &mut self,
+        observation: Observation,
+        range: impl RangeBounds<usize>,
+        out: &mut [T],
+    ) -> Result<()> {
+        let restarts = self.restart() == Restart::SameStep;
+        self.look(Look { observation, range: self.check_range(range)?, restarts }, out)
+    }
+
+    /// As [`observe`](Self::observe), for the [`last_games`](Self::last_games).
+    pub fn observe_last<T: Value>(
+        &mut self,
+        observation: Observation,
+        range: impl RangeBounds<usize>,
+        out: &mut [T],
+    ) -> Result<()> {
+        self.look(Look { observation, range: self.check_range(range)?, restarts: false }, out)
+    }
+
+    /// The wrapping sum of one hash for each of the [`last_games`](Self::last_games).
+    ///
+    /// It is the same on every backend, and the checksums of a run's parts add up to the whole.
+    pub fn checksum(&mut self) -> Result<u64> {
+        self.engine.call(|engine| engine.checksum())
+    }
+
+    fn look<T: Value>(&mut self, look: Look, out: &mut [T]) -> Result<()> {
+        let (observation, games) = (look.observation, look.range.len());
+        observation.validate()?;
+        let (element, values) =
+            (observation.element(self.rules()), observation.values(self.rules()));
+        require!(
+            element == T::ELEMENT,
+            "this observation is made of {element}, but the buffer holds {}",
+            T::ELEMENT
+        );
+        require!(
+            games.checked_mul(values) == Some(out.len()),
+            "{games} games of {values} values each do not match a buffer of {} values",
+            out.len()
+        );
+        self.engine.call(|engine| engine.observe(&look, bytemuck::cast_slice_mut(out)))
+    }
+}

@@ -1,0 +1,88 @@
+//! Starting games again, from the rules or from grids.
+
+use super::Batch;
+use super::step::LastStep;
+use crate::engine::{Reset, Resets};
+use crate::random::{Streams, stream};
+use crate::reference::Snake;
+use crate::{Direction, Error, Game, Grid, Result};
+use std::sync::Arc;
+
+impl Batch {
+    /// Starts the next episode of every game.
+    pub fn reset(&mut self) -> Result<()> {
+        self.apply(None, Resets::All(Reset::NextEpisode))
+    }
+
+    /// Starts the next episode of the games at these indices.
+    pub fn reset_games(&mut self, indices: &[usize]) -> Result<()> {
+        let resets = self.resets(indices.iter().copied(), Reset::NextEpisode)?;
+        self.apply(None, Resets::Each(&resets))
+    }
+
+    /// Starts over, exactly as a new batch with this seed would.
+    pub fn reseed(&mut self, seed: u64) -> Result<()> {
+        let streams = Streams::From(stream(seed, self.first_game()));
+        self.apply(Some(streams), Resets::All(Reset::FirstEpisode))?;
+        self.seed = seed;
+        Ok(())
+    }
+
+    /// Gives games seeds of their own, as pairs of index and seed. Each starts over, and plays as
+    /// game 0 of its seed. The batch then takes 8 more bytes a game.
+    pub fn reseed_games(&mut self, seeds: &[(usize, u64)]) -> Result<()> {
+        let resets = self.resets(seeds.iter().map(|&(index, _)| index), Reset::FirstEpisode)?;
+        let old = &self.setup().streams;
+        let mut streams: Vec<u64> = (0..self.len()).map(|index| old.get(index)).collect();
+        for &(index, seed) in seeds {
+            streams[index] = stream(seed, 0);
+        }
+        self.apply(Some(Streams::Each(Arc::new(streams))), Resets::Each(&resets))
+    }
+
+    /// Replaces the games from index `first` on with the positions that `grids` show.
+    ///
+    /// The heading comes from the two highest cells. Where they leave it open, as at length 1, it
+    /// is `heading`, or else right. The score is the length less the starting length, and never
+    /// below 0. Food that the rules ask for and the grid lacks is put out. Each game keeps its
+    /// episode number, and counts its steps from 0.
+    pub fn set_grids(
+        &mut self,
+        first: usize,
+        grids: &[Grid],
+        heading: Option<Direction>,
+    ) -> Result<()> {
+        let old = self.games(first..first.saturating_add(grids.len()))?;
+        let (setup, heading) = (self.setup(), heading.unwrap_or(Direction::Right));
+        let import = |((index, grid), old): ((usize, &Grid), Game)| {
+            let game = grid.to_game(&setup.rules, heading).map_err(|error| match grids.len() {
+                1 => error,
+                _ => Error::Input(format!("grid {}: {error}", index - first)),
+            })?;
+            let game = Game { episode: old.episode, ..game };
+            let mut snake = Snake::resume(game, index, setup.streams.get(index));
+            snake.serve_food(&setup.rules);
+            Ok(snake.game)
+        };
+        let games = (first..).zip(grids).zip(old).map(import).collect::<Result<Vec<_>>>()?;
+        self.last_step = LastStep::Gone;
+        self.engine.call(|engine| engine.write(first, &games))
+    }
+
+    fn resets(&self, indices: impl Iterator<Item = usize>, reset: Reset) -> Result<Vec<Reset>> {
+        let mut resets = vec![Reset::Keep; self.len()];
+        for index in indices {
+            self.check_index(index)?;
+            resets[index] = reset;
+        }
+        Ok(resets)
+    }
+
+    fn apply(&mut self, streams: Option<Streams>, resets: Resets) -> Result<()> {
+        self.last_step = LastStep::Gone;
+        self.engine.call(|engine| {
+            streams.map_or(Ok(()), |streams| engine.set_streams(streams))?;
+            engine.reset(resets)
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! Playing under a policy.
+
+use super::step::LastStep;
+use super::{Backend, Batch};
+use crate::engine::Run;
+use crate::error::{Result, require};
+use crate::{Error, Hooks, Length, Policy, Totals, memory};
+
+impl Batch {
+    /// Plays every game under `policy`, where the games are. Only the totals come back.
+    ///
+    /// If a policy of your own chooses an action out of range, the run stops with an error, and
+    /// each game stays where it has got to.
+    pub fn run(&mut self, policy: &Policy, length: Length) -> Result<Totals> {
+        self.run_with(policy, length, Hooks::new())
+    }
+
+    /// As [`run`](Self::run), with callbacks for each episode and for progress.
+    pub fn run_with(&mut self, policy: &Policy, length: Length, hooks: Hooks) -> Result<Totals> {
+        self.check_policy(policy)?;
+        self.last_step = LastStep::Gone;
+        let mut run = Run { policy, length, totals: Totals::default(), hooks };
+        self.engine.call(|engine| engine.run(&mut run))?;
+        Ok(run.totals)
+    }
+
+    /// As [`run`](Self::run), with totals for each of `groups` equal, consecutive parts of the
+    /// batch. [`len`](Self::len) groups give totals for each game. Here `steps` counts only the
+    /// episodes that ended.
+    pub fn run_groups(
+        &mut self,
+        policy: &Policy,
+        length: Length,
+        groups: usize,
+    ) -> Result<Vec<Totals>> {
+        let (games, first_game) = (self.len(), self.first_game());
+        require!(
+            groups > 0 && games.is_multiple_of(groups),
+            "{games} games cannot be cut into {groups} equal groups"
+        );
+        memory::check(groups, 2 * size_of::<Totals>())?;
+        let mut results = vec![Totals::default(); groups];
+        let hooks = Hooks::new().on_episode(|episode| {
+            let totals = &mut results[(episode.game - first_game) as usize / (games / groups)];
+            totals.steps += u64::from(episode.steps);
+            totals.add(episode);
+        });
+        self.run_with(policy, length, hooks)?;
+        Ok(results)
+    }
+
+    fn check_policy(&self, policy: &Policy) -> Result<()> {
+        policy.validate(self.rules())?;
+        let needed = match (policy, self.backend) {
+            (Policy::Wgsl(shader), Backend::Gpu) => return shader.validate(self.len()),
+            (Policy::Wgsl(_), _) => Backend::Gpu,
+            (Policy::Rust(_), Backend::Gpu) => Backend::Cpu,
+            _ => return Ok(()),
+        };
+        Err(Error::Policy(format!(
+            "{policy} cannot run on the {} backend: make the batch on the {needed} backend",
+            self.backend
+        )))
+    }
+}

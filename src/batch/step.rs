@@ -1,0 +1,122 @@
+//! Stepping with the caller's actions.
+
+use super::Batch;
+use crate::engine::PAUSE;
+use crate::error::{Result, require};
+use crate::{Error, Outcome, memory};
+
+/// Where the outcomes of the last step are.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum LastStep {
+    #[default]
+    Gone,
+    WithEngine,
+    Here,
+}
+
+/// The rows of actions that [`Batch::step_loaded`] plays.
+#[derive(Default)]
+pub(super) struct Loaded {
+    actions: Vec<u8>,
+    next_row: usize,
+}
+
+impl Batch {
+    /// Moves every game by its action, and returns one outcome for each.
+    pub fn step(&mut self, actions: &[u8]) -> Result<&[Outcome]> {
+        self.check_one_each(actions.len(), "actions")?;
+        self.check_actions(actions, |index| format!("game {index}"))?;
+        self.engine.call(|engine| engine.play(actions, &mut self.outcomes))?;
+        self.last_step = LastStep::Here;
+        Ok(&self.outcomes)
+    }
+
+    /// Plays a script of actions on each game, and returns each game's outcomes.
+    ///
+    /// Scripts may differ in length: a game stops where its script does.
+    pub fn play(&mut self, scripts: &[impl AsRef<[u8]>]) -> Result<Vec<Vec<Outcome>>> {
+        const ACTIONS_AT_ONCE: usize = 1 << 22;
+        self.check_one_each(scripts.len(), "scripts")?;
+        let scripts: Vec<&[u8]> = scripts.iter().map(AsRef::as_ref).collect();
+        for (index, script) in scripts.iter().enumerate() {
+            self.check_actions(script, |step| format!("step {step} of game {index}"))?;
+        }
+        self.last_step = LastStep::Gone;
+        let games = self.len();
+        let longest = scripts.iter().map(|script| script.len()).max().unwrap_or(0);
+        let mut results = vec![Vec::new(); games];
+        for rows in crate::engine::pieces(0..longest, ACTIONS_AT_ONCE.div_ceil(games)) {
+            let row = |row| scripts.iter().map(move |script| *script.get(row).unwrap_or(&PAUSE));
+            let actions: Vec<u8> = rows.flat_map(row).collect();
+            let mut outcomes = memory::zeroed(actions.len())?;
+            self.engine.call(|engine| engine.play(&actions, &mut outcomes))?;
+            for (place, outcome) in outcomes.into_iter().enumerate() {
+                if actions[place] != PAUSE {
+                    results[place % games].push(outcome);
+                }
+            }
+        }
+        Ok(results)
+    }
+
+    /// Keeps rows of one action a game beside the games, for [`step_loaded`](Self::step_loaded).
+    pub fn load_actions(&mut self, actions: Vec<u8>) -> Result<()> {
+        let games = self.len();
+        require!(
+            !actions.is_empty() && actions.len().is_multiple_of(games),
+            "{} actions are not whole rows for {games} games: give one row for each step",
+            actions.len()
+        );
+        self.check_actions(&actions, |at| format!("step {} of game {}", at / games, at % games))?;
+        self.engine.call(|engine| engine.load_actions(&actions))?;
+        self.loaded = Loaded { actions, next_row: 0 };
+        Ok(())
+    }
+
+    /// Plays the next `steps` loaded rows, going back to the first after the last, and waits for
+    /// them. On a GPU each is one dispatch, and nothing crosses to or from the host.
+    pub fn step_loaded(&mut self, steps: u32) -> Result<()> {
+        let Loaded { actions, next_row } = &mut self.loaded;
+        require!(!actions.is_empty(), "no actions are loaded: call `load_actions` first");
+        if steps > 0 {
+            let rows = *next_row..*next_row + steps as usize;
+            *next_row = rows.end % (actions.len() / self.outcomes.len());
+            self.engine.call(|engine| engine.step_loaded(actions, rows, &mut self.outcomes))?;
+            self.last_step = LastStep::WithEngine;
+        }
+        Ok(())
+    }
+
+    /// The outcomes of the last [`step`](Self::step) or [`step_loaded`](Self::step_loaded), if
+    /// no other call has changed the games since.
+    pub fn outcomes(&mut self) -> Result<&[Outcome]> {
+        require!(self.last_step != LastStep::Gone, "there are no outcomes: step the batch first");
+        if self.last_step == LastStep::WithEngine {
+            self.engine.call(|engine| engine.fetch_outcomes(&mut self.outcomes))?;
+            self.last_step = LastStep::Here;
+        }
+        Ok(&self.outcomes)
+    }
+
+    fn check_one_each(&self, count: usize, what: &str) -> Result<()> {
+        let games = self.len();
+        require!(count == games, "got {count} {what} for {games} games: give one for each game");
+        Ok(())
+    }
+
+    fn check_actions(&self, actions: &[u8], name: impl Fn(usize) -> String) -> Result<()> {
+        let count = self.rules().action_count();
+        // A maximum vectorises, where a search that stops early does not.
+        if actions.iter().fold(0, |highest, &action| action.max(highest)) < count {
+            return Ok(());
+        }
+        let place = actions.iter().take_while(|&&action| action < count).count();
+        Err(Error::Input(format!(
+            "action {} for {} is out of range: {} actions are 0 to {}",
+            actions[place],
+            name(place),
+            self.rules().actions,
+            count - 1
+        )))
+    }
+}

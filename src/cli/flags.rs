@@ -1,0 +1,293 @@
+//! The flags that several commands share.
+
+use super::output::bad_input;
+use crate::{
+    Actions, Backend, Builder, Cell, Direction, Edges, Food, Policy, Preset, Reverse, Rules,
+    Shader, Tail, Tuning,
+};
+use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::io::Read;
+use std::path::Path;
+
+/// A preset, and changes to its rules. The flags for size and actions are apart, since `step`
+/// reads the size from a file and has its own `--actions`.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleChanges {
+    /// The rules to start from [default: classic]
+    #[arg(long, ignore_case = true, value_parser = named::<Preset>())]
+    pub preset: Option<Preset>,
+    /// Whether leaving the board kills or comes out on the other side
+    #[arg(long, ignore_case = true, value_parser = named::<Edges>())]
+    pub edges: Option<Edges>,
+    /// Whether the tail's cell is safe to enter
+    #[arg(long, ignore_case = true, value_parser = named::<Tail>())]
+    pub tail: Option<Tail>,
+    /// What turning round does
+    #[arg(long, ignore_case = true, value_parser = named::<Reverse>())]
+    pub reverse: Option<Reverse>,
+    /// The head's first cell, or `random`
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = start)]
+    pub start: Option<Start>,
+    /// The first heading
+    #[arg(long, ignore_case = true, value_parser = named::<Direction>())]
+    pub heading: Option<Direction>,
+    /// The first length
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    pub length: Option<u32>,
+    /// A number of random foods at once, or a list of cells such as '[[1,2],[0,1]]'
+    #[arg(long, alias = "foods", value_name = "N|LIST", value_parser = food)]
+    pub food: Option<Food>,
+    /// Truncate an episode after this many steps
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    pub max_steps: Option<u32>,
+    /// Truncate an episode after this many steps without food
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    pub max_hunger: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start(Option<Cell>);
+
+impl RuleChanges {
+    /// The rules, not yet validated.
+    pub fn rules(&self) -> Rules {
+        let mut rules = Rules::from(self.preset.unwrap_or(Preset::Classic));
+        rules.edges = self.edges.unwrap_or(rules.edges);
+        rules.tail = self.tail.unwrap_or(rules.tail);
+        rules.reverse = self.reverse.unwrap_or(rules.reverse);
+        rules.start = self.start.map_or(rules.start, |start| start.0);
+        rules.heading = self.heading.unwrap_or(rules.heading);
+        rules.length = self.length.unwrap_or(rules.length);
+        rules.food = self.food.clone().unwrap_or(rules.food);
+        rules.max_steps = self.max_steps;
+        rules.max_hunger = self.max_hunger;
+        rules
+    }
+}
+
+/// Every rule.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleFlags {
+    /// The board, as width x height: 5x3 has 3 rows
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(u32, u32)>,
+    /// Whether actions are directions on the screen or turns
+    #[arg(long, ignore_case = true, value_parser = named::<Actions>())]
+    pub actions: Option<Actions>,
+    #[command(flatten)]
+    pub changes: RuleChanges,
+}
+
+impl RuleFlags {
+    pub fn rules(&self) -> Result<Rules> {
+        let mut rules = self.changes.rules();
+        (rules.width, rules.height) = self.size.unwrap_or((rules.width, rules.height));
+        rules.actions = self.actions.unwrap_or(rules.actions);
+        rules.validate()?;
+        Ok(rules)
+    }
+}
+
+/// Where the games are played.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Backend")]
+pub struct BackendFlags {
+    /// What plays the games; all give the same results [default: auto]
+    #[arg(long, ignore_case = true, value_parser = named::<Backend>())]
+    pub backend: Option<Backend>,
+    /// The GPU: an index or a part of a name from `viperpit adapters`
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+    /// Threads of the cpu backend [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+}
+
+impl BackendFlags {
+    pub fn apply(&self, builder: Builder) -> Builder {
+        let builder = builder.backend(self.backend.unwrap_or(Backend::Auto)).tuning(self.tuning());
+        self.adapter.iter().fold(builder, |builder, adapter| builder.adapter(adapter))
+    }
+
+    pub fn tuning(&self) -> Tuning {
+        Tuning { threads: self.threads, ..Tuning::default() }
+    }
+
+    /// These flags, with `auto` settled for a policy that only one backend can run.
+    pub fn for_policy(&self, policy: &Policy) -> Self {
+        let mut flags = self.clone();
+        if matches!((policy, self.backend), (Policy::Wgsl(_), None | Some(Backend::Auto))) {
+            flags.backend = Some(Backend::Gpu);
+        }
+        flags
+    }
+}
+
+/// Which games are played.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[command(next_help_heading = "Games")]
+pub struct GameFlags {
+    /// How many games: 1000, 1_000, 1e6 or 100M
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    pub games: Option<usize>,
+    /// The same seed gives the same games [default: random]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    pub seed: Option<u64>,
+    /// The number of the first game, for splitting a run [default: 0]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    pub first_game: Option<u64>,
+}
+
+impl GameFlags {
+    pub fn apply(&self, builder: Builder, default_games: usize) -> Builder {
+        let builder = builder.games(self.games.unwrap_or(default_games));
+        // Tools that read JSON numbers as doubles can pass a seed of 53 bits on unharmed.
+        let seed = self.seed.unwrap_or_else(|| rand::random::<u64>() >> 11);
+        builder.seed(seed).first_game(self.first_game.unwrap_or(0))
+    }
+}
+
+/// Who chooses the actions.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Policy")]
+pub struct PolicyFlags {
+    /// random, greedy, cycle, shortcut, or a .wgsl file of your own
+    #[arg(long, value_name = "NAME|FILE")]
+    pub policy: Option<String>,
+    /// Numbers for a .wgsl policy to read with parameter(i)
+    #[arg(long, value_name = "X,Y,...", value_delimiter = ',', allow_hyphen_values = true)]
+    pub parameters: Vec<f32>,
+}
+
+impl PolicyFlags {
+    pub fn policy(&self, default: Policy) -> Result<Policy> {
+        match &self.policy {
+            Some(name) if name.to_lowercase().ends_with(".wgsl") => {
+                let bytes = read_input(Path::new(name), Shader::MAX_SOURCE as u64)?;
+                let shader = Shader::new(name, &String::from_utf8_lossy(&bytes));
+                Ok(Policy::Wgsl(shader.with_parameters(&self.parameters, 1)))
+            }
+            _ if !self.parameters.is_empty() => {
+                Err(bad_input("--parameters is only for a --policy that is a .wgsl file"))
+            }
+            Some(name) => Ok(name.parse()?),
+            None => Ok(default),
+        }
+    }
+}
+
+/// Reads a file, or standard input for `-`, and refuses one of more than `limit` bytes.
+pub fn read_input(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let read = || -> std::io::Result<Vec<u8>> {
+        let input: Box<dyn Read> = match path.to_str() {
+            Some("-") => Box::new(std::io::stdin()),
+            _ => Box::new(std::fs::File::open(path)?),
+        };
+        let mut bytes = Vec::new();
+        input.take(limit + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    let name = path.display();
+    match read() {
+        Err(error) => Err(bad_input(format!("cannot read {name}: {error}"))),
+        Ok(bytes) if bytes.len() as u64 > limit => {
+            Err(bad_input(format!("{name} is larger than the limit of {} MiB", limit >> 20)))
+        }
+        Ok(bytes) => Ok(bytes),
+    }
+}
+
+/// Parses an option by name, and gives `--help` and the shell completions its values.
+pub fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantArray + std::fmt::Display + std::str::FromStr<Err = strum::ParseError>,
+    T: Clone + Send + Sync,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string))
+        .try_map(|name| name.parse::<T>())
+}
+
+/// Parses a whole number as people write it: `1000`, `1_000`, `1,000`, `1e6`, `2.5k` or `100M`.
+pub fn count<T: TryFrom<u128>>(text: &str) -> Result<T, String> {
+    let not_whole = || "give a whole number such as 1000, 1_000, 1e6 or 100M".to_string();
+    let text = text.trim().to_lowercase();
+    // A comma that does not mark thousands could be a decimal comma.
+    let is_thousand = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    if !text.split(',').skip(1).all(is_thousand) {
+        return Err(not_whole());
+    }
+    let text = text.replace(['_', ','], "");
+    let suffix = [("k", 3), ("m", 6), ("b", 9), ("g", 9)]
+        .into_iter()
+        .find_map(|(suffix, zeros)| Some((text.strip_suffix(suffix)?, zeros)));
+    let (digits, zeros) = match (suffix, text.split_once('e')) {
+        (Some(scaled), _) => scaled,
+        (None, Some((digits, zeros))) => (digits, zeros.parse::<u32>().map_err(|_| not_whole())?),
+        (None, None) => (text.as_str(), 0),
+    };
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let zeros = zeros.checked_sub(fraction.len() as u32).ok_or_else(not_whole)?;
+    let number: u128 = format!("{whole}{fraction}").parse().map_err(|_| not_whole())?;
+    let scaled = 10u128.checked_pow(zeros).and_then(|scale| number.checked_mul(scale));
+    scaled.and_then(|number| T::try_from(number).ok()).ok_or_else(|| {
+        format!("that is too large: the most is {}", u128::MAX >> (128 - 8 * size_of::<T>()))
+    })
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
+    (count(width).ok().zip(count(height).ok()))
+        .ok_or_else(|| "give width x height, such as 12x12 or 20x10".into())
+}
+
+fn start(text: &str) -> Result<Start, String> {
+    match cells(text).as_deref() {
+        _ if text.eq_ignore_ascii_case("random") => Ok(Start(None)),
+        Some(&[cell]) => Ok(Start(Some(cell))),
+        _ => Err("give a row and a column from 0, such as 3,4, or `random`".into()),
+    }
+}
+
+fn food(text: &str) -> Result<Food, String> {
+    match text.contains([',', '[']) {
+        true => cells(text).map(Food::List),
+        false => count(text).ok().map(Food::Random),
+    }
+    .ok_or_else(|| {
+        "give a number of foods, or pairs of row and column such as '[[1,2],[0,1]]'".into()
+    })
+}
+
+/// Pairs of row and column, with any brackets and separators.
+fn cells(text: &str) -> Option<Vec<Cell>> {
+    let words = text.split(|c: char| c.is_whitespace() || "[](),;".contains(c));
+    let numbers = words.filter(|word| !word.is_empty()).map(|word| word.parse().ok());
+    let numbers: Vec<u32> = numbers.collect::<Option<_>>()?;
+    let (pairs, rest) = numbers.as_chunks();
+    rest.is_empty().then(|| pairs.iter().map(|&[row, column]| Cell::new(row, column)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_as_people_write_them() {
+        for text in ["1500000", "1_500_000", "1,500,000", "1.5e6", "1.5M", "1500k", "0.0015b"] {
+            assert_eq!(count::<u64>(text), Ok(1_500_000), "{text}");
+        }
+        assert_eq!(count::<u64>("18446744073709551615"), Ok(u64::MAX));
+    }
+
+    #[test]
+    fn counts_that_are_not_whole_or_do_not_fit_are_refused() {
+        for text in ["", "-1", "1.5", "1,5M", "1e-3", "many", "M", "5e9", "1e99"] {
+            assert!(count::<u32>(text).is_err(), "{text}");
+        }
+    }
+}

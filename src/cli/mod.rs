@@ -1,0 +1,64 @@
+//! The `viperpit` command: one file for each subcommand. It uses only what the crate exports.
+
+mod flags;
+mod output;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+
+/// Plays up to a billion games of Snake at once, on any GPU or on CPU vector lanes
+#[derive(Parser)]
+#[command(name = "viperpit", bin_name = "viperpit", version, max_term_width = 100)]
+#[command(after_help = "Example:\n  viperpit run --policy greedy --games 1M")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a script that makes your shell complete viperpit's commands and flags
+    #[command(after_help = "Example:\n  source <(viperpit completions bash)")]
+    Completions {
+        /// The shell to write for
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "viperpit", &mut script);
+                Ok(std::io::stdout().write_all(&script)?)
+            }
+        }
+    }
+}
+
+const DONE: u8 = 0;
+const FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// Runs the command, and returns its exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let result = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments.command.run(),
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { BAD_INPUT } else { DONE };
+        }
+    };
+    let Err(error) = result.and_then(|()| Ok(std::io::stdout().flush()?)) else { return DONE };
+    // Whoever was reading has seen all that they wanted.
+    if error.downcast_ref().is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::BrokenPipe) {
+        return DONE;
+    }
+    output::note(format_args!("error: {error:#}"));
+    match error.downcast_ref() {
+        None | Some(crate::Error::Device(_) | crate::Error::Io(_)) => FAILED,
+        Some(_) => BAD_INPUT,
+    }
+}

@@ -1,0 +1,162 @@
+//! What a backend must do for a [`Batch`](crate::Batch), which has checked every argument.
+
+mod plain;
+mod run;
+mod tuning;
+
+pub(crate) use plain::PlainEngine;
+pub(crate) use run::Run;
+pub use run::{Hooks, Length};
+pub use tuning::{Storage, Tuning};
+
+use crate::random::Streams;
+use crate::reference::Snake;
+use crate::{Game, Observation, Outcome, Restart, Result, Rules};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// An action that leaves its game alone, for scripts of unequal length.
+pub(crate) const PAUSE: u8 = u8::MAX;
+
+/// What a reset does to one game. It travels to the device in place of an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+#[repr(u8)]
+pub(crate) enum Reset {
+    Keep,
+    NextEpisode,
+    FirstEpisode,
+}
+
+/// The games that a reset touches.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Resets<'a> {
+    All(Reset),
+    Each(&'a [Reset]),
+}
+
+impl Resets<'_> {
+    pub fn get(self, index: usize) -> Reset {
+        match self {
+            Self::All(reset) => reset,
+            Self::Each(resets) => resets[index],
+        }
+    }
+}
+
+/// What a batch tells its engine about the games.
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    pub rules: Arc<Rules>,
+    pub restart: Restart,
+    pub games: usize,
+    pub first_game: u64,
+    pub streams: Streams,
+}
+
+impl Setup {
+    pub fn number(&self, index: usize) -> u64 {
+        self.first_game + index as u64
+    }
+
+    /// A stored game as the caller sees it: after the restart that its engine has put off.
+    pub fn restarted(&self, index: usize, game: Game) -> Game {
+        if game.status.is_end() && self.restart == Restart::SameStep {
+            let episode = game.episode.wrapping_add(1);
+            Snake::start(&self.rules, index, self.streams.get(index), episode).game
+        } else {
+            game
+        }
+    }
+
+    /// Cuts `range` into pieces small enough to hold as [`Game`]s.
+    pub fn pieces(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
+        pieces(range, ((1 << 22) / (self.rules.area() as usize + 32)).max(1))
+    }
+}
+
+/// Cuts `range` into consecutive pieces of at most `size`.
+pub(crate) fn pieces(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let end = range.end;
+    range.step_by(size).map(move |start| start..end.min(start + size))
+}
+
+/// Which games to observe, and how.
+#[derive(Clone, Debug)]
+pub(crate) struct Look {
+    pub observation: Observation,
+    pub range: Range<usize>,
+    /// Show an ended game as the start of its next episode.
+    pub restarts: bool,
+}
+
+/// Holds the games of one batch. An ended game stays stored until its next step or reset.
+pub(crate) trait Engine: Send + Sync {
+    fn setup(&self) -> &Setup;
+
+    fn bytes_per_game(&self) -> usize;
+
+    fn set_streams(&mut self, streams: Streams) -> Result<()>;
+
+    fn reset(&mut self, resets: Resets) -> Result<()>;
+
+    /// Plays rows of one action a game, and fills a row of `outcomes` for each.
+    fn play(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()>;
+
+    fn run(&mut self, run: &mut Run) -> Result<()>;
+
+    fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>>;
+
+    fn write(&mut self, first: usize, games: &[Game]) -> Result<()>;
+
+    fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()>;
+
+    fn checksum(&mut self) -> Result<u64>;
+
+    /// Copies rows of actions to the device, if the engine has one.
+    fn load_actions(&mut self, _actions: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Plays the loaded `actions`, whose rows repeat. An engine with a device may leave the
+    /// outcomes there until [`fetch_outcomes`](Self::fetch_outcomes).
+    fn step_loaded(
+        &mut self,
+        actions: &[u8],
+        rows: Range<usize>,
+        outcomes: &mut [Outcome],
+    ) -> Result<()> {
+        let games = outcomes.len();
+        rows.into_iter().try_for_each(|row| {
+            self.play(&actions[row * games % actions.len()..][..games], outcomes)
+        })
+    }
+
+    fn fetch_outcomes(&mut self, _outcomes: &mut [Outcome]) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Observes by reading whole games, for the cases that an engine has no fast path for.
+pub(crate) fn observe_plainly(engine: &mut impl Engine, look: &Look, out: &mut [u8]) -> Result<()> {
+    let setup = engine.setup().clone();
+    let mut slots = out.chunks_exact_mut(look.observation.bytes(&setup.rules));
+    for piece in setup.pieces(look.range.clone()) {
+        for ((index, game), slot) in piece.clone().zip(engine.read(piece)?).zip(&mut slots) {
+            let game = if look.restarts { setup.restarted(index, game) } else { game };
+            Snake::resume(game, index, 0).observe(&setup.rules, look.observation, slot);
+        }
+    }
+    Ok(())
+}
+
+/// Sums the hashes of whole games, for the cases that an engine has no fast path for.
+pub(crate) fn checksum_plainly(engine: &mut impl Engine) -> Result<u64> {
+    let setup = engine.setup().clone();
+    let mut sum = 0u64;
+    for piece in setup.pieces(0..setup.games) {
+        for (index, game) in piece.clone().zip(engine.read(piece)?) {
+            sum = sum.wrapping_add(game.hash(&setup.rules, setup.number(index)));
+        }
+    }
+    Ok(sum)
+}

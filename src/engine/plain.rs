@@ -1,0 +1,126 @@
+//! The `reference` backend: the specification, played one game after another.
+
+use super::{Engine, Look, PAUSE, Reset, Resets, Run, Setup};
+use crate::random::Streams;
+use crate::reference::Snake;
+use crate::{Episode, Game, Outcome, Policy, Restart, Result, memory};
+use std::ops::Range;
+
+pub(crate) struct PlainEngine {
+    setup: Setup,
+    snakes: Vec<Snake>,
+}
+
+impl PlainEngine {
+    pub fn new(setup: Setup) -> Result<Self> {
+        let mut engine = Self { setup, snakes: Vec::new() };
+        let Setup { rules, games, streams, .. } = &engine.setup;
+        memory::check(*games, engine.bytes_per_game())?;
+        engine.snakes =
+            (0..*games).map(|index| Snake::start(rules, index, streams.get(index), 0)).collect();
+        Ok(engine)
+    }
+}
+
+impl Engine for PlainEngine {
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// An estimate for a game at its start: it grows with the snake.
+    fn bytes_per_game(&self) -> usize {
+        let cells = self.setup.rules.length + self.setup.rules.food.at_once();
+        size_of::<Snake>() + 256 + 32 * cells as usize
+    }
+
+    fn set_streams(&mut self, streams: Streams) -> Result<()> {
+        for (index, snake) in self.snakes.iter_mut().enumerate() {
+            *snake = Snake::resume(snake.game.clone(), index, streams.get(index));
+        }
+        self.setup.streams = streams;
+        Ok(())
+    }
+
+    fn reset(&mut self, resets: Resets) -> Result<()> {
+        let Setup { rules, restart, streams, .. } = &self.setup;
+        for (index, snake) in self.snakes.iter_mut().enumerate() {
+            match resets.get(index) {
+                Reset::Keep => {}
+                Reset::FirstEpisode => *snake = Snake::start(rules, index, streams.get(index), 0),
+                Reset::NextEpisode => {
+                    if snake.game.status.is_end() && *restart == Restart::SameStep {
+                        snake.restart(rules);
+                    }
+                    snake.restart(rules);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
+        let Setup { rules, restart, games, .. } = &self.setup;
+        for (index, (&action, outcome)) in actions.iter().zip(outcomes).enumerate() {
+            if action != PAUSE {
+                *outcome = self.snakes[index % games].step(rules, *restart, action);
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, run: &mut Run) -> Result<()> {
+        const STEPS_BETWEEN_REPORTS: u64 = 1 << 16;
+        let (rules, restart) = (&self.setup.rules, run.length.restart(self.setup.restart));
+        for (index, snake) in self.snakes.iter_mut().enumerate() {
+            let ended = snake.game.episode.saturating_add(snake.game.status.is_end().into());
+            let mut left = run.length.left(ended);
+            while left > 0 {
+                if snake.game.status.is_end() {
+                    if restart == Restart::Manual {
+                        break;
+                    }
+                    snake.restart(rules);
+                    left -= u32::from(restart == Restart::NextStep);
+                    continue;
+                }
+                let action = snake.choose(rules, run.policy);
+                if action >= rules.action_count() {
+                    return Err(Policy::out_of_range(rules, action.into()));
+                }
+                snake.advance(rules, action);
+                run.totals.steps += 1;
+                let Game { episode, status, score, steps, .. } = snake.game;
+                if status.is_end() {
+                    let game = self.setup.number(index);
+                    let episode = Episode { game, episode, status, score, steps };
+                    run.totals.add(episode);
+                    run.log(episode);
+                }
+                left -= u32::from(status.is_end() || run.length.counts_steps());
+                if run.totals.steps.is_multiple_of(STEPS_BETWEEN_REPORTS) && run.is_stopped() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>> {
+        Ok(self.snakes[range].iter().map(|snake| snake.game.clone()).collect())
+    }
+
+    fn write(&mut self, first: usize, games: &[Game]) -> Result<()> {
+        for (index, game) in (first..).zip(games) {
+            self.snakes[index] = Snake::resume(game.clone(), index, self.setup.streams.get(index));
+        }
+        Ok(())
+    }
+
+    fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()> {
+        super::observe_plainly(self, look, out)
+    }
+
+    fn checksum(&mut self) -> Result<u64> {
+        super::checksum_plainly(self)
+    }
+}

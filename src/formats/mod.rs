@@ -1,0 +1,3 @@
+//! The files that viperpit reads and writes.
+
+pub(crate) mod snapshot;

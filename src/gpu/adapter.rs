@@ -1,0 +1,164 @@
+//! Finds adapters, and picks one.
+
+use crate::rules::named_option;
+use crate::{Error, Result};
+use serde::Serialize;
+use std::sync::OnceLock;
+
+named_option! {
+    /// What an adapter is, fastest kind first.
+    AdapterKind {
+        /// A graphics card with memory of its own.
+        Discrete,
+        /// A GPU that shares the host's memory.
+        Integrated,
+        /// A virtual GPU, or one whose driver does not say.
+        Other,
+        /// A driver that runs shaders on the CPU.
+        Software,
+    }
+}
+
+/// A device that can run the shaders, as one graphics API offers it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Adapter {
+    /// Its place in [`adapters`].
+    pub index: usize,
+    /// The device's name.
+    pub name: String,
+    /// What it is.
+    pub kind: AdapterKind,
+    /// `vulkan`, `metal`, `dx12` or `gl`.
+    pub api: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// The PCI vendor's number.
+    pub vendor_id: u32,
+    /// The vendor's number for the device.
+    pub device_id: u32,
+    /// The PCI address, such as `0000:01:00.0`, or empty if the driver does not say.
+    pub pci_address: String,
+    /// The largest buffer that a shader can use. A batch spreads over as many as it needs.
+    pub max_buffer_bytes: u64,
+    /// The most workgroups in one dispatch.
+    pub max_workgroups: u32,
+}
+
+impl std::fmt::Display for Adapter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} ({}, {})", self.name, self.api, self.kind)
+    }
+}
+
+impl Adapter {
+    fn describe(index: usize, adapter: &wgpu::Adapter) -> Self {
+        let (info, limits) = (adapter.get_info(), adapter.limits());
+        Self {
+            index,
+            name: info.name,
+            kind: kind(info.device_type),
+            api: info.backend.to_string(),
+            driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+            vendor_id: info.vendor,
+            device_id: info.device,
+            pci_address: info.device_pci_bus_id,
+            max_buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
+            max_workgroups: limits.max_compute_workgroups_per_dimension,
+        }
+    }
+
+    fn answers_to(&self, wish: &str) -> bool {
+        let wish = wish.trim().to_lowercase();
+        if let Ok(index) = wish.parse::<usize>()
+            && index < 100
+        {
+            return index == self.index;
+        }
+        // Mesa's software Vulkan is known as lavapipe, but calls itself llvmpipe.
+        let alias =
+            if self.api == "vulkan" && self.name.starts_with("llvmpipe") { "lavapipe" } else { "" };
+        let names = [&self.name, &self.driver, &self.api, &self.pci_address, alias];
+        names.iter().any(|name| name.to_lowercase().contains(&wish))
+    }
+}
+
+fn kind(device_type: wgpu::DeviceType) -> AdapterKind {
+    match device_type {
+        wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
+        wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => AdapterKind::Other,
+        wgpu::DeviceType::Cpu => AdapterKind::Software,
+    }
+}
+
+/// The adapters of this machine, fastest kind first. wgpu's `WGPU_BACKEND` variable narrows them.
+pub fn adapters() -> Vec<Adapter> {
+    found().adapters.iter().map(|(adapter, _)| adapter.clone()).collect()
+}
+
+struct Found {
+    process: u32,
+    adapters: Vec<(Adapter, wgpu::Adapter)>,
+}
+
+fn found() -> &'static Found {
+    static FOUND: OnceLock<Found> = OnceLock::new();
+    FOUND.get_or_init(|| {
+        let descriptor = wgpu::InstanceDescriptor {
+            flags: wgpu::InstanceFlags::empty(),
+            // Where the driver knows its budget, fail to allocate instead of paging.
+            memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+                for_resource_creation: Some(97),
+                for_device_loss: None,
+            },
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        adapters.retain(|adapter| {
+            let flags = adapter.get_downlevel_capabilities().flags;
+            flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        });
+        adapters.sort_by_key(|adapter| {
+            let info = adapter.get_info();
+            (kind(info.device_type) as u8, info.backend == wgpu::Backend::Gl)
+        });
+        let described = |(index, adapter)| (Adapter::describe(index, &adapter), adapter);
+        Found {
+            process: std::process::id(),
+            adapters: adapters.into_iter().enumerate().map(described).collect(),
+        }
+    })
+}
+
+/// Whether this process is a fork of one that had loaded the drivers, whose threads it lacks.
+pub(crate) fn is_forked() -> bool {
+    found().process != std::process::id()
+}
+
+/// The first adapter that answers to `wish`.
+pub(super) fn pick(wish: Option<&str>) -> Result<&'static (Adapter, wgpu::Adapter)> {
+    let adapters = &found().adapters;
+    if adapters.is_empty() {
+        return Err(Error::Adapter(format!(
+            "no GPU adapter was found. {}",
+            Adapter::HOW_TO_GET_ONE
+        )));
+    }
+    let wish = wish.unwrap_or("");
+    adapters.iter().find(|(adapter, _)| adapter.answers_to(wish)).ok_or_else(|| {
+        let list = adapters.iter().map(|(adapter, _)| format!("\n  {}: {adapter}", adapter.index));
+        Error::Adapter(format!(
+            "no adapter matches `{wish}`. Give the index, or a part of the name, of one of these:{}",
+            list.collect::<String>()
+        ))
+    })
+}
+
+impl Adapter {
+    /// Advice for a machine on which [`adapters`] finds none.
+    pub const HOW_TO_GET_ONE: &str = "Install your GPU's Vulkan driver, or a software adapter \
+        (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1). The cpu backend \
+        needs neither.";
+}

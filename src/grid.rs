@@ -1,0 +1,161 @@
+//! The integer grid: how people see a game, and how they bring one of their own.
+
+use crate::error::{Result, require};
+use crate::{Cell, Direction, Error, Game, Rules, Status};
+use std::collections::{BTreeSet, VecDeque};
+
+/// A board as a matrix: 0 is empty, −1 is food, and the body counts from 1 at the tail.
+///
+/// It prints as aligned rows of numbers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) cells: Vec<i32>,
+}
+
+impl Grid {
+    /// A grid from its cells in reading order.
+    pub fn new(width: u32, height: u32, cells: Vec<i32>) -> Result<Self> {
+        Rules::leetcode().with_size(width, height).validate()?;
+        require!(
+            cells.len() == (width * height) as usize,
+            "a {width}x{height} grid has {} cells, but {} were given",
+            width * height,
+            cells.len()
+        );
+        Ok(Self { width, height, cells })
+    }
+
+    /// A grid from its rows, top first.
+    pub fn from_rows(rows: &[impl AsRef<[i32]>]) -> Result<Self> {
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        for (row, cells) in rows.iter().enumerate() {
+            let length = cells.as_ref().len();
+            require!(
+                length == width,
+                "row {row}, column {}: this row has {length} cells and row 0 has {width}; \
+                 make all rows equally long",
+                length.min(width)
+            );
+        }
+        let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
+        let cells = rows.iter().flat_map(|row| row.as_ref()).copied().collect();
+        Self::new(side(width), side(rows.len()), cells)
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The cells in reading order.
+    pub fn cells(&self) -> &[i32] {
+        &self.cells
+    }
+
+    /// The rows, top first.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[i32]> {
+        self.cells.chunks(self.width as usize)
+    }
+
+    /// The game that this grid shows. `heading` settles what the grid leaves open.
+    pub(crate) fn to_game(&self, rules: &Rules, heading: Direction) -> Result<Game> {
+        let Self { width, height, .. } = *self;
+        require!(
+            (width, height) == (rules.width, rules.height),
+            "the grid is {width}x{height}, but the rules are for {}x{}",
+            rules.width,
+            rules.height
+        );
+        let body = self.body(rules)?;
+        let food: BTreeSet<Cell> = self
+            .numbered(rules)
+            .filter(|&(_, number)| number == -1)
+            .map(|(cell, _)| cell)
+            .collect();
+        let allowed = rules.food.at_once();
+        if let Some(extra) = food.iter().nth(allowed as usize) {
+            return Err(Error::Input(format!(
+                "the food at {extra} is one too many: the grid has {} and the rules allow \
+                 {allowed}; raise the number of random foods",
+                food.len()
+            )));
+        }
+        let mut last_link = heading;
+        for (number, (&from, &to)) in (1..).zip(body.iter().zip(body.iter().skip(1))) {
+            let mut directions = [heading].into_iter().chain(Direction::ALL);
+            let link = directions.find(|&link| rules.neighbor(from, link) == Some(to));
+            last_link = link.ok_or_else(|| {
+                Error::Input(format!(
+                    "the body is broken: {} at {to} is not next to {number} at {from} when the \
+                     edges are `{}`",
+                    number + 1,
+                    rules.edges
+                ))
+            })?;
+        }
+        let length = body.len() as u32;
+        let won = rules.food.is_random() && length == rules.area();
+        Ok(Game {
+            width,
+            height,
+            body,
+            heading: last_link,
+            target: food.first().copied(),
+            food,
+            status: if won { Status::Won } else { Status::Alive },
+            owes_growth: false,
+            score: length.saturating_sub(rules.length),
+            steps: 0,
+            hunger: 0,
+            episode: 0,
+        })
+    }
+
+    fn numbered<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = (Cell, i32)> + 'a {
+        let filled = (0..).zip(&self.cells).filter(|&(_, &number)| number != 0);
+        filled.map(|(index, &number)| (rules.cell(index), number))
+    }
+
+    fn body(&self, rules: &Rules) -> Result<VecDeque<Cell>> {
+        let mut parts: Vec<_> = self.numbered(rules).filter(|&(_, number)| number != -1).collect();
+        parts.sort_by_key(|&(_, number)| number);
+        require!(!parts.is_empty(), "the grid has no snake: number its cells from 1 at the tail");
+        for (expected, &(cell, number)) in (1..).zip(&parts) {
+            require!(
+                number > 0,
+                "{number} at {cell} means nothing: use 0 for empty, -1 for food and 1 to N for \
+                 the body"
+            );
+            require!(
+                number >= expected,
+                "{number} is repeated, at {} and at {cell}: number each cell of the body once",
+                parts[expected as usize - 2].0
+            );
+            require!(
+                number == expected,
+                "{number} at {cell} follows a gap: there is no {expected}; number the body 1, 2, \
+                 3 and so on from the tail"
+            );
+        }
+        Ok(parts.into_iter().map(|(cell, _)| cell).collect())
+    }
+}
+
+impl std::fmt::Display for Grid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let highest = self.cells.iter().max().unwrap_or(&0);
+        let digits = highest.to_string().len().max(2);
+        for row in self.rows() {
+            let row: Vec<_> = row.iter().map(|number| format!("{number:digits$}")).collect();
+            writeln!(f, "{}", row.join(" "))?;
+        }
+        Ok(())
+    }
+}

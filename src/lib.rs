@@ -1,0 +1,59 @@
+//! Plays up to a billion games of Snake at once, on any GPU or on CPU vector lanes.
+//!
+//! Describe the game with [`Rules`] and make a [`Batch`]. Then [`step`](Batch::step) it with your
+//! own actions and [`observe`](Batch::observe) it, or [`run`](Batch::run) a [`Policy`] where the
+//! games are.
+//!
+//! ```
+//! use viperpit::{Batch, Length, Policy, Rules};
+//!
+//! let rules = Rules::classic().with_default_hunger();
+//! let mut batch = Batch::builder(rules).games(10_000).seed(1).build()?;
+//! let totals = batch.run(&Policy::Greedy, Length::Episodes(1))?;
+//! assert_eq!(totals.episodes(), 10_000);
+//! # Ok::<(), viperpit::Error>(())
+//! ```
+
+// A map of the crate. Each group imports only from those above it.
+
+// What a game is.
+mod error;
+mod game;
+mod grid;
+mod memory;
+mod observation;
+mod outcome;
+mod policy;
+mod random;
+mod rules;
+mod totals;
+
+// The specification as code, and the files.
+mod formats;
+mod reference;
+
+// The backends, and what they have in common.
+mod engine;
+mod gpu;
+
+// The handle that users hold.
+mod batch;
+
+// The command. It is in the library so that the Python wheel can carry it too.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use batch::{Backend, Batch, Builder, Snapshot};
+pub use engine::{Hooks, Length, Storage, Tuning};
+pub use error::{Error, Result};
+pub use game::Game;
+pub use gpu::{Adapter, AdapterKind, adapters};
+pub use grid::Grid;
+pub use observation::{Element, Observation, Value};
+pub use outcome::{Outcome, Status};
+pub use policy::{Closure, Policy, Shader, View};
+pub use rules::{
+    Actions, Cell, Direction, Edges, Food, Preset, Restart, Reverse, Rules, Tail, Turn,
+};
+pub use totals::{Episode, Extreme, Totals};

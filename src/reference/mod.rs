@@ -1,0 +1,182 @@
+//! The specification as plain code: a queue of cells, one game at a time.
+//!
+//! Nothing here knows how the fast backends store or step a game.
+
+mod observe;
+mod policy;
+
+use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
+use crate::{Cell, Food, Game, Outcome, Restart, Rules, Status, View};
+use rustc_hash::FxHashSet;
+
+/// A game in play. Its memory follows the snake's length, and not the board's size.
+#[derive(Clone, Debug)]
+pub(crate) struct Snake {
+    pub game: Game,
+    /// The cells of `game.body`, for looking one up in constant time.
+    covered: FxHashSet<Cell>,
+    /// The game's index in its batch, which picks its food list.
+    index: usize,
+    stream: u64,
+}
+
+impl Snake {
+    /// The start of an episode.
+    pub fn start(rules: &Rules, index: usize, stream: u64, episode: u32) -> Self {
+        let key = Key::new(stream, episode);
+        let (rows, columns) = rules.start_region();
+        let head = Cell::new(
+            rows.start + below(key.draw(0, START_SLOT), rows.len() as u32),
+            columns.start + below(key.draw(0, START_SLOT + 1), columns.len() as u32),
+        );
+        let behind = |distance: u32| rules.away(head, rules.heading.opposite(), distance.into());
+        let game = Game {
+            width: rules.width,
+            height: rules.height,
+            body: (0..rules.length).rev().filter_map(behind).collect(),
+            heading: rules.heading,
+            food: Default::default(),
+            target: None,
+            status: Status::Alive,
+            owes_growth: false,
+            score: 0,
+            steps: 0,
+            hunger: 0,
+            episode,
+        };
+        let mut snake = Self::resume(game, index, stream);
+        snake.serve_food(rules);
+        snake
+    }
+
+    /// Carries on from any position.
+    pub fn resume(game: Game, index: usize, stream: u64) -> Self {
+        Self { covered: game.body().collect(), game, index, stream }
+    }
+
+    /// Goes on to the next episode.
+    pub fn restart(&mut self, rules: &Rules) {
+        *self = Self::start(rules, self.index, self.stream, self.game.episode.wrapping_add(1));
+    }
+
+    /// One step of a batch, in which a game may already have ended.
+    ///
+    /// A same-step restart is put off until the game is next used, so the board on which it ended
+    /// can still be read without a second copy.
+    pub fn step(&mut self, rules: &Rules, restart: Restart, action: u8) -> Outcome {
+        if self.game.status.is_end() {
+            if restart == Restart::Manual {
+                return Outcome::new(Status::AlreadyEnded, false, self.game.score);
+            }
+            self.restart(rules);
+            if restart == Restart::NextStep {
+                return Outcome::new(Status::Restarted, false, 0);
+            }
+        }
+        self.advance(rules, action)
+    }
+
+    /// One move of a living snake.
+    pub fn advance(&mut self, rules: &Rules, action: u8) -> Outcome {
+        let (direction, survives) =
+            self.view(rules, |view| (view.direction(action), view.survives(action)));
+        self.game.steps += 1;
+        let Some(cell) = rules.neighbor(self.game.head(), direction) else {
+            return self.report(Status::HitWall, false);
+        };
+        if !survives {
+            return self.report(Status::HitSelf, false);
+        }
+
+        let game = &mut self.game;
+        let eats = game.food.remove(&cell);
+        // Food on the cell that the tail is leaving has no room to grow into until the next move.
+        let grows_later = eats && (game.owes_growth || cell == game.tail());
+        let grows_now = game.owes_growth || (eats && !grows_later);
+        if !grows_now {
+            self.covered.remove(&game.tail());
+            game.body.pop_front();
+        }
+        self.covered.insert(cell);
+        game.body.push_back(cell);
+        game.heading = direction;
+        game.owes_growth = grows_later;
+        game.hunger = if eats || rules.max_hunger.is_none() { 0 } else { game.hunger + 1 };
+        if eats {
+            game.score += 1;
+            game.target = game.target.filter(|&target| target != cell);
+            self.serve_food(rules);
+        }
+
+        let game = &self.game;
+        let status = if rules.food.is_random() && game.length() == rules.area() {
+            Status::Won
+        } else if game.steps == rules.step_limit() || Some(game.hunger) == rules.max_hunger {
+            Status::Truncated
+        } else {
+            Status::Alive
+        };
+        self.report(status, eats)
+    }
+
+    fn report(&mut self, status: Status, ate: bool) -> Outcome {
+        self.game.status = status;
+        Outcome::new(status, ate, self.game.score)
+    }
+
+    /// Puts out food until the board has all that the rules ask for, or no room.
+    pub fn serve_food(&mut self, rules: &Rules) {
+        if let Food::Random(count) = rules.food {
+            let wanted = count.min(rules.area() - self.game.length());
+            for _ in self.game.food.len() as u32..wanted {
+                self.put_food(self.random_free_cell(rules));
+            }
+        } else if self.game.food.is_empty()
+            && let Some(list) = rules.food.list(self.index)
+            && let Some(&cell) = list.get(self.game.score as usize)
+        {
+            self.put_food(cell);
+        }
+    }
+
+    fn put_food(&mut self, cell: Cell) {
+        self.game.food.insert(cell);
+        self.game.target.get_or_insert(cell);
+    }
+
+    /// A few tries anywhere, then the k-th free cell. Each is uniform over the free cells.
+    fn random_free_cell(&self, rules: &Rules) -> Cell {
+        let (key, foods) = (self.key(), self.game.food.len() as u32);
+        let draw = |slot| key.draw(self.game.steps, FOOD_SLOT + foods * SLOTS_PER_FOOD + slot);
+        let is_free = |cell: &Cell| !self.covered.contains(cell) && !self.game.food.contains(cell);
+        let anywhere =
+            |n| Cell::new(below(draw(2 * n), rules.height), below(draw(2 * n + 1), rules.width));
+        (0..FOOD_TRIES).map(anywhere).find(is_free).unwrap_or_else(|| {
+            let rank = below(draw(2 * FOOD_TRIES), rules.area() - self.game.length() - foods);
+            let mut free = (0..rules.area()).map(|index| rules.cell(index)).filter(is_free);
+            free.nth(rank as usize).expect("the rank is below the number of free cells")
+        })
+    }
+
+    fn key(&self) -> Key {
+        Key::new(self.stream, self.game.episode)
+    }
+
+    /// Shows the game to `look`. The view holds the rules on which moves are safe.
+    pub fn view<T>(&self, rules: &Rules, look: impl FnOnce(&View) -> T) -> T {
+        look(&View {
+            rules,
+            index: self.index,
+            head: self.game.head(),
+            tail: self.game.tail(),
+            heading: self.game.heading,
+            food: self.game.target,
+            length: self.game.length(),
+            steps: self.game.steps,
+            owes_growth: self.game.owes_growth,
+            is_body: &|cell| self.covered.contains(&cell),
+            key: self.key(),
+            draws: 0.into(),
+        })
+    }
+}
