@@ -36,8 +36,9 @@ mod reference;
 mod engine;
 mod gpu;
 
-// The handle that users hold.
+// The handles that users hold.
 mod batch;
+mod leetcode;
 
 // The command. It is in the library so that the Python wheel can carry it too.
 #[cfg(feature = "cli")]
@@ -50,6 +51,7 @@ pub use error::{Error, Result};
 pub use game::Game;
 pub use gpu::{Adapter, AdapterKind, adapters};
 pub use grid::Grid;
+pub use leetcode::SnakeGame;
 pub use observation::{Element, Observation, Value};
 pub use outcome::{Outcome, Status};
 pub use policy::{Closure, Policy, Shader, View};
