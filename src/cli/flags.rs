@@ -2,14 +2,16 @@
 
 use super::output::bad_input;
 use crate::{
-    Actions, Backend, Builder, Cell, Direction, Edges, Food, Policy, Preset, Reverse, Rules,
-    Shader, Tail, Tuning,
+    Actions, Backend, Builder, Cell, Direction, Edges, Food, Length, Policy, Preset, Reverse,
+    Rules, Shader, Tail, Tuning,
 };
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::path::Path;
+use std::time::Duration;
 
 /// A preset, and changes to its rules. The flags for size and actions are apart, since `step`
 /// reads the size from a file and has its own `--actions`.
@@ -54,7 +56,12 @@ pub struct Start(Option<Cell>);
 impl RuleChanges {
     /// The rules, not yet validated.
     pub fn rules(&self) -> Rules {
-        let mut rules = Rules::from(self.preset.unwrap_or(Preset::Classic));
+        self.over(&Rules::classic())
+    }
+
+    /// `base` with these changes. A preset replaces all of it but its limits.
+    fn over(&self, base: &Rules) -> Rules {
+        let mut rules = self.preset.map_or_else(|| base.clone(), Rules::from);
         rules.edges = self.edges.unwrap_or(rules.edges);
         rules.tail = self.tail.unwrap_or(rules.tail);
         rules.reverse = self.reverse.unwrap_or(rules.reverse);
@@ -62,8 +69,8 @@ impl RuleChanges {
         rules.heading = self.heading.unwrap_or(rules.heading);
         rules.length = self.length.unwrap_or(rules.length);
         rules.food = self.food.clone().unwrap_or(rules.food);
-        rules.max_steps = self.max_steps;
-        rules.max_hunger = self.max_hunger;
+        rules.max_steps = self.max_steps.or(base.max_steps);
+        rules.max_hunger = self.max_hunger.or(base.max_hunger);
         rules
     }
 }
@@ -84,11 +91,17 @@ pub struct RuleFlags {
 
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
-        let mut rules = self.changes.rules();
-        (rules.width, rules.height) = self.size.unwrap_or((rules.width, rules.height));
-        rules.actions = self.actions.unwrap_or(rules.actions);
+        let rules = self.over(&Rules::classic());
         rules.validate()?;
         Ok(rules)
+    }
+
+    /// `base` with these changes, not yet validated.
+    pub fn over(&self, base: &Rules) -> Rules {
+        let mut rules = self.changes.over(base);
+        (rules.width, rules.height) = self.size.unwrap_or((rules.width, rules.height));
+        rules.actions = self.actions.unwrap_or(rules.actions);
+        rules
     }
 }
 
@@ -125,6 +138,14 @@ impl BackendFlags {
         }
         flags
     }
+
+    /// Flags for replaying a few games, which the `cpu` backend starts soonest.
+    pub fn for_few_games(&self, policy: &Policy) -> Self {
+        match policy {
+            Policy::Wgsl(_) => self.for_policy(policy),
+            _ => Self { backend: Some(Backend::Cpu), adapter: None, threads: Some(1) },
+        }
+    }
 }
 
 /// Which games are played.
@@ -151,6 +172,29 @@ impl GameFlags {
     }
 }
 
+/// How long each game is played.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Games")]
+pub struct LengthFlags {
+    /// Play this many episodes of each game
+    #[arg(long, value_name = "K", value_parser = positive)]
+    pub episodes: Option<u32>,
+    /// Play this many steps of each game instead, with no default for --max-hunger
+    #[arg(long, value_name = "K", value_parser = count::<u32>, conflicts_with = "episodes")]
+    pub steps: Option<u32>,
+}
+
+impl LengthFlags {
+    pub fn length(&self) -> Option<Length> {
+        self.steps.map(Length::Steps).or(self.episodes.map(Length::Episodes))
+    }
+
+    /// The rules, with a limit that ends every episode unless the steps are counted.
+    pub fn limited(&self, rules: Rules) -> Rules {
+        if self.steps.is_some() { rules } else { rules.with_default_hunger() }
+    }
+}
+
 /// Who chooses the actions.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Policy")]
@@ -165,18 +209,50 @@ pub struct PolicyFlags {
 
 impl PolicyFlags {
     pub fn policy(&self, default: Policy) -> Result<Policy> {
-        match &self.policy {
+        self.choice(default)?.policy()
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.policy.is_some() || !self.parameters.is_empty()
+    }
+
+    pub fn choice(&self, default: Policy) -> Result<PolicyChoice> {
+        let (name, source) = match &self.policy {
             Some(name) if name.to_lowercase().ends_with(".wgsl") => {
                 let bytes = read_input(Path::new(name), Shader::MAX_SOURCE as u64)?;
-                let shader = Shader::new(name, &String::from_utf8_lossy(&bytes));
-                Ok(Policy::Wgsl(shader.with_parameters(&self.parameters, 1)))
+                (name.clone(), Some(String::from_utf8_lossy(&bytes).into()))
             }
             _ if !self.parameters.is_empty() => {
-                Err(bad_input("--parameters is only for a --policy that is a .wgsl file"))
+                return Err(bad_input("--parameters is only for a --policy that is a .wgsl file"));
             }
-            Some(name) => Ok(name.parse()?),
-            None => Ok(default),
+            Some(name) => (name.parse::<Policy>()?.to_string(), None),
+            None => (default.to_string(), None),
+        };
+        if !self.parameters.iter().all(|number| number.is_finite()) {
+            return Err(bad_input("--parameters must be finite numbers"));
         }
+        Ok(PolicyChoice { name, source, parameters: self.parameters.clone() })
+    }
+}
+
+/// A policy as data, which a snapshot can keep.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PolicyChoice {
+    pub name: String,
+    source: Option<String>,
+    pub parameters: Vec<f32>,
+}
+
+impl PolicyChoice {
+    pub fn policy(&self) -> Result<Policy> {
+        let Some(source) = &self.source else { return Ok(self.name.parse()?) };
+        Ok(Policy::Wgsl(Shader::new(&self.name, source).with_parameters(&self.parameters, 1)))
+    }
+
+    /// Whether both choose the same actions. A shader's file may have moved.
+    pub fn plays_as(&self, other: &Self) -> bool {
+        (&self.source, &self.parameters) == (&other.source, &other.parameters)
+            && (self.source.is_some() || self.name == other.name)
     }
 }
 
@@ -237,6 +313,17 @@ pub fn count<T: TryFrom<u128>>(text: &str) -> Result<T, String> {
     scaled.and_then(|number| T::try_from(number).ok()).ok_or_else(|| {
         format!("that is too large: the most is {}", u128::MAX >> (128 - 8 * size_of::<T>()))
     })
+}
+
+/// A [`count`] of at least 1.
+pub fn positive(text: &str) -> Result<u32, String> {
+    count(text).and_then(|count| if count > 0 { Ok(count) } else { Err("give at least 1".into()) })
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or_else(|| "give a number of seconds above 0, such as 60 or 0.5".into())
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

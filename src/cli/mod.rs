@@ -1,7 +1,10 @@
 //! The `viperpit` command: one file for each subcommand. It uses only what the crate exports.
 
 mod flags;
+mod interrupt;
+mod out_file;
 mod output;
+mod run;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -17,7 +20,10 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
+    /// Play a policy in many games, and report how it did
+    Run(run::Run),
     /// Print a script that makes your shell complete viperpit's commands and flags
     #[command(after_help = "Example:\n  source <(viperpit completions bash)")]
     Completions {
@@ -29,6 +35,7 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Run(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "viperpit", &mut script);
@@ -41,6 +48,7 @@ impl Command {
 const DONE: u8 = 0;
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
 
 /// Runs the command, and returns its exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
@@ -55,6 +63,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     // Whoever was reading has seen all that they wanted.
     if error.downcast_ref().is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::BrokenPipe) {
         return DONE;
+    }
+    if error.is::<interrupt::Interrupted>() {
+        return INTERRUPTED;
     }
     output::note(format_args!("error: {error:#}"));
     match error.downcast_ref() {

@@ -1,0 +1,57 @@
+//! What a run is to do and has done so far. A snapshot carries this in its note.
+
+use crate::cli::flags::{PolicyChoice, PolicyFlags};
+use crate::cli::output::bad_input;
+use crate::{Length, Policy, Totals};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::fmt::Display;
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub policy: PolicyChoice,
+    /// `Steps` and `Episodes` count down. `TotalEpisodes` stays, since each game keeps that count.
+    pub left: Length,
+    pub totals: Totals,
+    /// The policy has played every step, so that the seed alone brings back any game.
+    pub from_seed: bool,
+}
+
+impl Job {
+    pub fn new(policy: PolicyChoice, length: Option<Length>) -> Self {
+        let left = match length.unwrap_or(Length::Episodes(1)) {
+            Length::Episodes(count) => Length::TotalEpisodes(count),
+            steps => steps,
+        };
+        Self { policy, left, totals: Totals::default(), from_seed: true }
+    }
+
+    /// The job in `note`, made longer by `more`. Under any other note, a new job begins.
+    pub fn resumed(note: &str, flags: &PolicyFlags, more: Option<Length>) -> Result<Self> {
+        let Ok(saved) = serde_json::from_str::<Self>(note) else {
+            let job = Self::new(flags.choice(Policy::Random)?, None);
+            return Ok(Self { left: more.unwrap_or(Length::Episodes(1)), from_seed: false, ..job });
+        };
+        if flags.is_given() && !flags.choice(Policy::Random)?.plays_as(&saved.policy) {
+            let saved = format_args!("--policy {} as it was then", saved.policy.name);
+            return Err(contradiction("the policy", saved));
+        }
+        let left = match (saved.left, more) {
+            (Length::TotalEpisodes(total), Some(Length::Episodes(more))) => {
+                Length::TotalEpisodes(total.saturating_add(more))
+            }
+            (left, more) => more.unwrap_or(left),
+        };
+        Ok(Self { left, ..saved })
+    }
+
+    pub fn note(&self) -> Result<String> {
+        Ok(serde_json::to_string(self)?)
+    }
+}
+
+pub fn contradiction(what: &str, saved: impl Display) -> anyhow::Error {
+    bad_input(format!(
+        "{what} contradicts the snapshot, which has {saved}: leave it out, or start a new run"
+    ))
+}

@@ -1,0 +1,8 @@
+//! The integration tests, in one program so that they link once.
+
+#[cfg(feature = "cli")]
+mod command;
+#[cfg(feature = "cli")]
+mod run;
+#[cfg(all(feature = "cli", unix))]
+mod run_faults;
