@@ -1,8 +1,8 @@
 //! The integer grid: how people see a game, and how they bring one of their own.
 
 use crate::error::{Result, require};
-use crate::{Cell, Direction, Error, Game, Rules, Status};
-use std::collections::{BTreeSet, VecDeque};
+use crate::{Cell, Rules};
+use std::collections::VecDeque;
 
 /// A board as a matrix: 0 is empty, −1 is food, and the body counts from 1 at the tail.
 ///
@@ -64,66 +64,13 @@ impl Grid {
         self.cells.chunks(self.width as usize)
     }
 
-    /// The game that this grid shows. `heading` settles what the grid leaves open.
-    pub(crate) fn to_game(&self, rules: &Rules, heading: Direction) -> Result<Game> {
-        let Self { width, height, .. } = *self;
-        require!(
-            (width, height) == (rules.width, rules.height),
-            "the grid is {width}x{height}, but the rules are for {}x{}",
-            rules.width,
-            rules.height
-        );
-        let body = self.body(rules)?;
-        let food: BTreeSet<Cell> = self
-            .numbered(rules)
-            .filter(|&(_, number)| number == -1)
-            .map(|(cell, _)| cell)
-            .collect();
-        let allowed = rules.food.at_once();
-        if let Some(extra) = food.iter().nth(allowed as usize) {
-            return Err(Error::Input(format!(
-                "the food at {extra} is one too many: the grid has {} and the rules allow \
-                 {allowed}; raise the number of random foods",
-                food.len()
-            )));
-        }
-        let mut last_link = heading;
-        for (number, (&from, &to)) in (1..).zip(body.iter().zip(body.iter().skip(1))) {
-            let mut directions = [heading].into_iter().chain(Direction::ALL);
-            let link = directions.find(|&link| rules.neighbor(from, link) == Some(to));
-            last_link = link.ok_or_else(|| {
-                Error::Input(format!(
-                    "the body is broken: {} at {to} is not next to {number} at {from} when the \
-                     edges are `{}`",
-                    number + 1,
-                    rules.edges
-                ))
-            })?;
-        }
-        let length = body.len() as u32;
-        let won = rules.food.is_random() && length == rules.area();
-        Ok(Game {
-            width,
-            height,
-            body,
-            heading: last_link,
-            target: food.first().copied(),
-            food,
-            status: if won { Status::Won } else { Status::Alive },
-            owes_growth: false,
-            score: length.saturating_sub(rules.length),
-            steps: 0,
-            hunger: 0,
-            episode: 0,
-        })
+    /// The cells with food.
+    pub(crate) fn food<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Cell> + 'a {
+        self.numbered(rules).filter(|&(_, number)| number == -1).map(|(cell, _)| cell)
     }
 
-    fn numbered<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = (Cell, i32)> + 'a {
-        let filled = (0..).zip(&self.cells).filter(|&(_, &number)| number != 0);
-        filled.map(|(index, &number)| (rules.cell(index), number))
-    }
-
-    fn body(&self, rules: &Rules) -> Result<VecDeque<Cell>> {
+    /// The snake's cells from the tail on, if they are numbered as they should be.
+    pub(crate) fn body(&self, rules: &Rules) -> Result<VecDeque<Cell>> {
         let mut parts: Vec<_> = self.numbered(rules).filter(|&(_, number)| number != -1).collect();
         parts.sort_by_key(|&(_, number)| number);
         require!(!parts.is_empty(), "the grid has no snake: number its cells from 1 at the tail");
@@ -145,6 +92,11 @@ impl Grid {
             );
         }
         Ok(parts.into_iter().map(|(cell, _)| cell).collect())
+    }
+
+    fn numbered<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = (Cell, i32)> + 'a {
+        let filled = (0..).zip(&self.cells).filter(|&(_, &number)| number != 0);
+        filled.map(|(index, &number)| (rules.cell(index), number))
     }
 }
 

@@ -24,6 +24,7 @@ mod memory;
 mod observation;
 mod outcome;
 mod policy;
+mod position;
 mod random;
 mod rules;
 mod totals;
@@ -51,10 +52,11 @@ pub use error::{Error, Result};
 pub use game::Game;
 pub use gpu::{Adapter, AdapterKind, adapters};
 pub use grid::Grid;
-pub use leetcode::SnakeGame;
+pub use leetcode::{Budget, SnakeGame, Solution};
 pub use observation::{Element, Observation, Value};
 pub use outcome::{Outcome, Status};
 pub use policy::{Closure, Policy, Shader, View};
+pub use position::Position;
 pub use rules::{
     Actions, Cell, Direction, Edges, Food, Preset, Restart, Reverse, Rules, Tail, Turn,
 };

@@ -5,7 +5,8 @@ use super::step::LastStep;
 use crate::engine::{Reset, Resets};
 use crate::random::{Streams, stream};
 use crate::reference::Snake;
-use crate::{Direction, Error, Game, Grid, Result};
+use crate::{Direction, Error, Game, Grid, Position, Result};
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 impl Batch {
@@ -52,19 +53,33 @@ impl Batch {
         grids: &[Grid],
         heading: Option<Direction>,
     ) -> Result<()> {
-        let old = self.games(first..first.saturating_add(grids.len()))?;
-        let (setup, heading) = (self.setup(), heading.unwrap_or(Direction::Right));
-        let import = |((index, grid), old): ((usize, &Grid), Game)| {
-            let game = grid.to_game(&setup.rules, heading).map_err(|error| match grids.len() {
+        let position = |grid: &Grid| Position { heading, ..grid.clone().into() };
+        self.set(first, grids.iter().map(position))
+    }
+
+    /// As [`set_grids`](Self::set_grids), with what each grid cannot show.
+    pub fn set_positions(&mut self, first: usize, positions: &[Position]) -> Result<()> {
+        self.set(first, positions.iter())
+    }
+
+    fn set(
+        &mut self,
+        first: usize,
+        positions: impl ExactSizeIterator<Item = impl Borrow<Position>>,
+    ) -> Result<()> {
+        let count = positions.len();
+        let mut games = self.games(first..first.saturating_add(count))?;
+        let setup = self.setup();
+        for ((index, position), old) in (first..).zip(positions).zip(&mut games) {
+            let game = position.borrow().to_game(&setup.rules).map_err(|error| match count {
                 1 => error,
                 _ => Error::Input(format!("grid {}: {error}", index - first)),
             })?;
             let game = Game { episode: old.episode, ..game };
             let mut snake = Snake::resume(game, index, setup.streams.get(index));
             snake.serve_food(&setup.rules);
-            Ok(snake.game)
-        };
-        let games = (first..).zip(grids).zip(old).map(import).collect::<Result<Vec<_>>>()?;
+            *old = snake.game;
+        }
         self.last_step = LastStep::Gone;
         self.engine.call(|engine| engine.write(first, &games))
     }

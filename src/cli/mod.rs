@@ -1,10 +1,14 @@
 //! The `viperpit` command: one file for each subcommand. It uses only what the crate exports.
 
 mod flags;
+mod input;
 mod interrupt;
+mod judge;
 mod out_file;
 mod output;
 mod run;
+mod solve;
+mod step;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -24,6 +28,12 @@ struct Arguments {
 enum Command {
     /// Play a policy in many games, and report how it did
     Run(run::Run),
+    /// Play LeetCode 353 cases, and print the answer to each
+    Judge(judge::Judge),
+    /// Find moves that eat all the food of LeetCode 353 cases, or show that there are none
+    Solve(solve::Solve),
+    /// Play a sequence of actions on each integer grid in a file, and print the grids
+    Step(step::Step),
     /// Print a script that makes your shell complete viperpit's commands and flags
     #[command(after_help = "Example:\n  source <(viperpit completions bash)")]
     Completions {
@@ -36,6 +46,9 @@ impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Run(command) => command.run(),
+            Self::Judge(command) => command.run(),
+            Self::Solve(command) => command.run(),
+            Self::Step(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "viperpit", &mut script);

@@ -1,4 +1,10 @@
-//! LeetCode 353, "Design Snake Game": one game with listed food.
+//! LeetCode 353, "Design Snake Game": one game with listed food, and a solver for it.
+
+mod search;
+mod solve;
+mod tour;
+
+pub use solve::{Budget, Solution};
 
 use crate::reference::Snake;
 use crate::{Cell, Direction, Food, Game, Restart, Result, Rules, Status};
