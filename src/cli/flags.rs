@@ -166,9 +166,13 @@ pub struct GameFlags {
 impl GameFlags {
     pub fn apply(&self, builder: Builder, default_games: usize) -> Builder {
         let builder = builder.games(self.games.unwrap_or(default_games));
+        builder.seed(self.seed()).first_game(self.first_game.unwrap_or(0))
+    }
+
+    /// The seed that was given, or a new one.
+    pub fn seed(&self) -> u64 {
         // Tools that read JSON numbers as doubles can pass a seed of 53 bits on unharmed.
-        let seed = self.seed.unwrap_or_else(|| rand::random::<u64>() >> 11);
-        builder.seed(seed).first_game(self.first_game.unwrap_or(0))
+        self.seed.unwrap_or_else(|| rand::random::<u64>() >> 11)
     }
 }
 

@@ -6,9 +6,13 @@ mod interrupt;
 mod judge;
 mod out_file;
 mod output;
+mod play;
+mod replay;
 mod run;
+mod show;
 mod solve;
 mod step;
+mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -34,6 +38,12 @@ enum Command {
     Solve(solve::Solve),
     /// Play a sequence of actions on each integer grid in a file, and print the grids
     Step(step::Step),
+    /// Show games under a policy, in the terminal or in a picture
+    Watch(watch::Watch),
+    /// Play a game yourself, with the arrow keys or WASD
+    Play(play::Play),
+    /// Show a recorded game, in the terminal or in a picture
+    Replay(replay::Replay),
     /// Print a script that makes your shell complete viperpit's commands and flags
     #[command(after_help = "Example:\n  source <(viperpit completions bash)")]
     Completions {
@@ -49,6 +59,9 @@ impl Command {
             Self::Judge(command) => command.run(),
             Self::Solve(command) => command.run(),
             Self::Step(command) => command.run(),
+            Self::Watch(command) => command.run(),
+            Self::Play(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "viperpit", &mut script);

@@ -21,6 +21,9 @@ enum Sink {
 impl OutFile {
     /// Call this before the work, so that a wrong path costs nothing.
     pub fn create(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Err(bad_input("standard output is for the results: give a file's name, not -"));
+        }
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         let sink = match names_folder || (path.exists() && !path.is_file()) {
             true => File::create(path).map(Sink::Stream),

@@ -67,7 +67,7 @@ pub fn errors(output: &Output) -> String {
 /// Says whether `condition` came true. The deadline only keeps a failure from hanging.
 #[must_use]
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + Duration::from_secs(60);
     while Instant::now() < deadline {
         if condition() {
             return true;

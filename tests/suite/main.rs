@@ -6,3 +6,7 @@ mod command;
 mod run;
 #[cfg(all(feature = "cli", unix))]
 mod run_faults;
+#[cfg(all(feature = "cli", unix))]
+mod terminal;
+#[cfg(feature = "cli")]
+mod watch;

@@ -2,6 +2,7 @@
 
 use super::job::Job;
 use crate::cli::flags::BackendFlags;
+use crate::cli::show::MAX_EPISODE;
 use crate::{Batch, Cell, Episode, Extreme, Food, Hooks, Length, Preset, Rules};
 use anyhow::Result;
 use strum::VariantArray;
@@ -58,7 +59,7 @@ fn find_episode(
             break;
         }
     }
-    Ok(found)
+    Ok(found.filter(|found| found.episode <= MAX_EPISODE))
 }
 
 /// The fewest flags that give these rules, starting with a preset.

@@ -1,0 +1,33 @@
+//! `viperpit replay`: shows or draws a recorded game.
+
+use super::out_file::check_apart;
+use super::output;
+use super::show::picture::Picture;
+use super::show::terminal::Window;
+use super::show::{Recording, ShowFlags, show, summary};
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  viperpit replay game.json --out game.gif")]
+pub struct Replay {
+    /// What `play --record` or `watch --record` saved
+    file: PathBuf,
+    #[command(flatten)]
+    show: ShowFlags,
+}
+
+impl Replay {
+    pub fn run(self) -> Result<()> {
+        let out = self.show.out.as_deref();
+        check_apart([("the recording", Some(&self.file)), ("--out", out)])?;
+        let recording = Recording::read(&self.file)?;
+        let picture = out.map(|path| Picture::new(path, &recording.rules, recording.game, 1));
+        let window = Window::find().filter(|_| out.is_none());
+        if out.is_none() && window.is_none() {
+            output::note("note: this is not a terminal, so only the result follows; try --out");
+        }
+        let games = show(&recording.script()?, picture.transpose()?, window, self.show.speed)?;
+        Ok(output::print(summary(recording.game, &games[0]))?)
+    }
+}

@@ -1,0 +1,104 @@
+//! `viperpit watch`: games under a policy, in the terminal, in a picture or in a recording.
+
+use super::flags::{BackendFlags, GameFlags, LengthFlags, PolicyFlags, RuleFlags, count};
+use super::out_file::{OutFile, check_apart};
+use super::output::{self, bad_input};
+use super::show::picture::Picture;
+use super::show::terminal::{Wall, Window};
+use super::show::{Mover, Recording, Script, ShowFlags, show, summary};
+use crate::{Batch, Length, Policy, Rules};
+use anyhow::Result;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "Examples:
+  viperpit watch --policy shortcut
+  viperpit watch --policy greedy --seed 1 --game 9360 --record game.json
+  viperpit watch --policy greedy --games 8 --steps 100 --out wall.gif";
+
+const MAX_GAMES: usize = 1024;
+const GAMES_IN_A_PICTURE: usize = 18;
+const STEPS_IN_A_PICTURE: u32 = 200;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Watch {
+    /// Show only this game: the one that `run` plays with the same flags
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    #[arg(conflicts_with_all = ["games", "first_game"])]
+    game: Option<u64>,
+    /// Begin with this episode
+    #[arg(long, value_name = "N", default_value = "0", value_parser = count::<u32>)]
+    episode: u32,
+    /// Save one game for `viperpit replay`, instead of showing it in the terminal
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    show: ShowFlags,
+    #[command(flatten)]
+    policy: PolicyFlags,
+    #[command(flatten)]
+    games: GameFlags,
+    #[command(flatten)]
+    length: LengthFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    backend: BackendFlags,
+}
+
+impl Watch {
+    pub fn run(self) -> Result<()> {
+        let (out, record) = (self.show.out.as_deref(), self.record.as_deref());
+        check_apart([("--out", out), ("--record", record)])?;
+        let rules = self.length.limited(self.rules.rules()?);
+        let policy = self.policy.policy(Policy::Random)?;
+        policy.validate(&rules)?;
+        let window = (out.is_none() && record.is_none())
+            .then(|| Window::require("draw a picture with --out FILE.gif or --out FILE.png"))
+            .transpose()?;
+        let games = self.count(&rules, window)?;
+        let (seed, first_game) =
+            (self.games.seed(), self.game.or(self.games.first_game).unwrap_or(0));
+        let picture = out.map(|path| Picture::new(path, &rules, first_game, games)).transpose()?;
+        let file = record.map(OutFile::create).transpose()?;
+
+        let builder = Batch::builder(rules).games(games).seed(seed).first_game(first_game);
+        let script = Script {
+            builder: self.backend.for_policy(&policy).apply(builder),
+            episode: self.episode,
+            mover: Mover::Policy(policy),
+            length: self.length.length().unwrap_or(match (games, window) {
+                (1, _) => Length::Episodes(1),
+                (_, None) => Length::Steps(STEPS_IN_A_PICTURE),
+                (_, Some(_)) => Length::Steps(u32::MAX),
+            }),
+        };
+        file.map_or(Ok(()), |file| Recording::of(&script)?.write(file))?;
+        let last_games = show(&script, picture, window, self.show.speed)?;
+        Ok(match &last_games[..] {
+            [game] => output::print(format_args!("seed {seed}, {}", summary(first_game, game))),
+            _ => output::print(format_args!("seed {seed}, {games} games from {first_game} on")),
+        }?)
+    }
+
+    /// How many games to show.
+    fn count(&self, rules: &Rules, window: Option<Window>) -> Result<usize> {
+        let games = self.games.games.unwrap_or(match window {
+            _ if self.game.is_some() || self.record.is_some() => 1,
+            Some(window) => Wall::games_to_fill(rules, window).min(MAX_GAMES),
+            None => GAMES_IN_A_PICTURE,
+        });
+        if !(1..=MAX_GAMES).contains(&games) {
+            return Err(bad_input(format!(
+                "a wall has 1 to {MAX_GAMES} games: give fewer --games, or pick one with --game"
+            )));
+        }
+        if games > 1 && self.record.is_some() {
+            return Err(bad_input("a recording holds one game: pick it with --game"));
+        }
+        if let Some(window) = window {
+            Wall::new(rules, games, window)?;
+        }
+        Ok(games)
+    }
+}
