@@ -95,8 +95,8 @@ impl SnakeGame {
     ) -> Option<Solution> {
         let (mut snake, mut moves) = (self.snake.clone(), Vec::new());
         while snake.game.target.is_some() {
-            // A vector doubles when it is full.
-            if let Some(gave_up) = meter.check(2 * moves.len()) {
+            // A full vector is copied into one of twice its size.
+            if let Some(gave_up) = meter.check(3 * moves.len()) {
                 return Some(gave_up);
             }
             let direction = choose(&snake)?;

@@ -1,7 +1,12 @@
 //! The integration tests, in one program so that they link once.
 
+mod boards;
 #[cfg(feature = "cli")]
 mod command;
+mod grids;
+#[cfg(feature = "cli")]
+mod judge;
+mod leetcode;
 #[cfg(feature = "cli")]
 mod run;
 #[cfg(all(feature = "cli", unix))]
@@ -10,3 +15,7 @@ mod run_faults;
 mod terminal;
 #[cfg(feature = "cli")]
 mod watch;
+mod snapshots;
+mod solver;
+#[cfg(feature = "cli")]
+mod step;
