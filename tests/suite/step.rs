@@ -91,6 +91,7 @@ fn a_grid_is_read_as_people_save_and_type_it() {
         "\u{feff}0,1,2\r\n0,0,-1\r\n,,\r\n",
         "sep=;\n0,0;1,0;2,0\n0,0;0,0;−1,0\n",
         "Saved on day 3\n\na\tb\tc\n0\t1\t2\t\n\n0\t0\t-1\t\n",
+        ",0,1,2\n0,0,1,2\n1,0,0,-1\n",
         ",,,\n,0,1,2\n,0,0,-1\n",
         "# by savetxt\n0.000e+00 1.000e+00 2.000e+00\n0.000e+00 0.000e+00 -1.000e+00 # food\n",
         "```json\n[[0.0, 1, \"2\"], [0, 0, -1]]\n```\n",

@@ -8,7 +8,7 @@ use serde_json::Value;
 pub fn parse(text: &str) -> Result<Vec<Board>> {
     let mut items = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter() {
-        match value.context("this is not valid JSON")? {
+        match value.context("this is not valid JSON (from Python, use `json.dumps(a.tolist())`)")? {
             Value::Array(stack) if stack.first().is_none_or(is_board) => items.extend(stack),
             single => items.push(single),
         }

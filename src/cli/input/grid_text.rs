@@ -39,22 +39,36 @@ pub fn parse(text: &str) -> Result<Vec<Board>> {
     each_board(blocks, board)
 }
 
-fn board(block: Block) -> Result<Board> {
+fn board(mut block: Block) -> Result<Board> {
     // A table may start some columns into its sheet.
-    let margin = |row: &Row| fields(row.text).iter().take_while(|field| field.is_empty()).count();
-    let margin = block.rows.iter().map(margin).min().unwrap_or(0);
+    let blanks = |row: &Row| fields(row.text).iter().take_while(|field| field.is_empty()).count();
+    let mut margin = block.rows.iter().map(blanks).min().unwrap_or(0);
+    if is_numbered(&block.rows) {
+        block.rows.remove(0);
+        margin = 1;
+    }
     let row = |(index, row): (usize, &Row)| {
         let fields = fields(row.text);
         let end = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
         let cell = |(column, field): (usize, &&str)| {
+            ensure!(!field.contains('['), "brackets are for JSON, which has no text before it");
             ensure!(!field.is_empty(), "row {index}, column {column} is blank: write 0 there");
             number(field).and_then(whole).ok_or_else(|| not_a_cell(index, column, field))
         };
-        let cells = fields[margin..end].iter().enumerate().map(cell).collect::<Result<Vec<_>>>();
+        let cells =
+            fields[..end].iter().skip(margin).enumerate().map(cell).collect::<Result<Vec<_>>>();
         cells.with_context(|| format!("line {}", row.line))
     };
     let rows = block.rows.iter().enumerate().map(row).collect::<Result<Vec<_>>>()?;
     Ok(Board { grid: Grid::from_rows(&rows)?, notes: notes(&block.comments)? })
+}
+
+/// Whether a blank corner is followed by column and row numbers from 0, as pandas writes them.
+fn is_numbered(rows: &[Row]) -> bool {
+    let counts = |labels: &[&str]| (0..).zip(labels).all(|(n, label)| label.parse() == Ok(n));
+    let top = fields(rows[0].text);
+    let left: Vec<_> = rows[1..].iter().map(|row| fields(row.text)[0]).collect();
+    top[0].is_empty() && !left.is_empty() && counts(&top[1..]) && counts(&left)
 }
 
 /// Splits a line at the first kind of separator that it has. Commas come last, since beside

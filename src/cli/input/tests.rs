@@ -45,13 +45,13 @@ fn grids_text() -> impl Strategy<Value = (Vec<Grid>, Vec<u8>)> {
         let cell = |number: &i32| match style {
             0 => number.to_string(),
             1 => format!("{:.18e}", f64::from(*number)),
-            2 if separator == ";" => format!("{number},0"),
+            // With one column there is no semicolon to tell a decimal comma by.
+            2 if separator == ";" && grids[0].width() > 1 => format!("{number},0"),
             _ => format!("\"{number}\""),
         };
         let row = |row: &[i32]| row.iter().map(cell).collect::<Vec<_>>().join(separator) + "\n";
         let grid = |grid: &Grid| format!("{above}{}\n", grid.rows().map(row).collect::<String>());
-        // With one column there is no semicolon to tell a decimal comma by.
-        let text = grids.iter().map(grid).collect::<String>().replace(",0\n", "\n");
+        let text: String = grids.iter().map(grid).collect();
         (grids, text.replace('\n', end).into())
     })
 }
@@ -108,7 +108,8 @@ fn cases_text() -> impl Strategy<Value = (Vec<Case>, Vec<u8>)> {
         let write = |case: &Case| {
             let calls = ["SnakeGame"].into_iter().chain(case.moves.iter().map(|_| "move"));
             let board = json!([case.width, case.height, case.food]);
-            let moves = case.moves.iter().map(|&step| json!([["U", "R", "D", "L"][step as usize]]));
+            let moves =
+                case.moves.iter().map(|&step| json!([step.to_string()[..1].to_uppercase()]));
             let calls = json!(calls.collect::<Vec<_>>());
             let arguments = json!([board.clone()].into_iter().chain(moves).collect::<Vec<_>>());
             match style {
