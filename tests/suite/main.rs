@@ -11,11 +11,11 @@ mod leetcode;
 mod run;
 #[cfg(all(feature = "cli", unix))]
 mod run_faults;
-#[cfg(all(feature = "cli", unix))]
-mod terminal;
-#[cfg(feature = "cli")]
-mod watch;
 mod snapshots;
 mod solver;
 #[cfg(feature = "cli")]
 mod step;
+#[cfg(all(feature = "cli", unix))]
+mod terminal;
+#[cfg(feature = "cli")]
+mod watch;
