@@ -200,3 +200,27 @@ fn saving_takes_no_memory_for_each_game() {
     let (some, many) = (peak(50_000), peak(400_000));
     assert!(many < some + 350_000, "{some} bytes, and then {many}");
 }
+
+/// These files stand for those that users hold, so they are never written again.
+#[test]
+fn files_of_version_1_load_and_go_on_as_they_did_when_saved() {
+    for (bytes, when_saved, after_play) in [
+        (
+            &include_bytes!("../data/version-1-foods.snapshot")[..],
+            0xcf10956a90eb385d,
+            0xf5305e4476f8d67e,
+        ),
+        (
+            &include_bytes!("../data/version-1-lists.snapshot")[..],
+            0x6952d46dd62b5b2e,
+            0xcafb64be15b1d36a,
+        ),
+    ] {
+        for backend in BACKENDS {
+            let mut batch = load(bytes, backend).unwrap();
+            assert_eq!(batch.checksum().unwrap(), when_saved, "{backend}");
+            play(&mut batch);
+            assert_eq!(batch.checksum().unwrap(), after_play, "{backend}");
+        }
+    }
+}
