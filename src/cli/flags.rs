@@ -224,7 +224,7 @@ impl PolicyFlags {
         let (name, source) = match &self.policy {
             Some(name) if name.to_lowercase().ends_with(".wgsl") => {
                 let bytes = read_input(Path::new(name), Shader::MAX_SOURCE as u64)?;
-                (name.clone(), Some(String::from_utf8_lossy(&bytes).into()))
+                (name.clone(), Some(encoding_rs::UTF_8.decode(&bytes).0.into()))
             }
             _ if !self.parameters.is_empty() => {
                 return Err(bad_input("--parameters is only for a --policy that is a .wgsl file"));

@@ -4,6 +4,10 @@ use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// `timeout` and other wrappers send one request as two signals, and the second must not kill.
+const GRACE: Duration = Duration::from_millis(500);
 
 /// The error of a command that stopped on request.
 #[derive(Debug, thiserror::Error)]
@@ -13,15 +17,23 @@ pub struct Interrupted;
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    /// Catches the first signal; a second one ends the process at once. A hang-up is left alone,
-    /// so that `nohup` works.
+    /// Catches the first signal; one that comes a while later ends the process at once. A hang-up
+    /// is left alone, so that `nohup` works.
     pub fn catch() -> std::io::Result<Self> {
-        let requested = Arc::new(AtomicBool::new(false));
+        let [requested, is_fatal] = [false; 2].map(AtomicBool::new).map(Arc::new);
         for &signal in TERM_SIGNALS {
-            flag::register_conditional_default(signal, requested.clone())?;
+            flag::register_conditional_default(signal, is_fatal.clone())?;
             flag::register(signal, requested.clone())?;
         }
-        Ok(Self(requested))
+        let interrupt = Self(requested.clone());
+        std::thread::Builder::new().spawn(move || {
+            while !requested.load(Ordering::Relaxed) {
+                std::thread::sleep(GRACE);
+            }
+            std::thread::sleep(GRACE);
+            is_fatal.store(true, Ordering::Relaxed);
+        })?;
+        Ok(interrupt)
     }
 
     pub fn is_requested(&self) -> bool {

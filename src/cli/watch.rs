@@ -10,7 +10,11 @@ use crate::{Batch, Length, Policy, Rules};
 use anyhow::Result;
 use std::path::PathBuf;
 
-const EXAMPLES: &str = "Examples:
+const AFTER_HELP: &str = "\
+By default the policy is random, one game plays one episode, and a wall plays until you quit, or
+200 steps in a picture.
+
+Examples:
   viperpit watch --policy shortcut
   viperpit watch --policy greedy --seed 1 --game 9360 --record game.json
   viperpit watch --policy greedy --games 8 --steps 100 --out wall.gif";
@@ -20,7 +24,7 @@ const GAMES_IN_A_PICTURE: usize = 18;
 const STEPS_IN_A_PICTURE: u32 = 200;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = AFTER_HELP)]
 pub struct Watch {
     /// Show only this game: the one that `run` plays with the same flags
     #[arg(long, value_name = "N", value_parser = count::<u64>)]

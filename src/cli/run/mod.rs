@@ -20,13 +20,17 @@ use session::Session;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-const EXAMPLES: &str = "Examples:
+const AFTER_HELP: &str = "\
+By default the random policy plays one episode of 100,000 games, or of fewer on a large board, and
+--max-hunger is ten times the board's area.
+
+Examples:
   viperpit run --policy greedy --games 1M
   viperpit run --policy shortcut --size 30x30 --save long.snapshot --save-every 60
   viperpit run --resume long.snapshot";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = AFTER_HELP)]
 pub struct Run {
     /// Print the report as JSON
     #[arg(long)]

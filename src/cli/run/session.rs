@@ -125,7 +125,9 @@ impl Session<'_> {
         let mut is_cut = false;
         let mut hooks = Hooks::new().on_progress(|totals| {
             course.bar.set_position(earlier + course.done(totals));
-            is_cut |= may_cut && (interrupt.is_requested() || course.is_save_due());
+            // However often saves are due, something is played between them.
+            let is_save_due = totals.steps > 0 && course.is_save_due();
+            is_cut |= may_cut && (interrupt.is_requested() || is_save_due);
             if is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if let Some(log) = &mut self.log {

@@ -113,9 +113,7 @@ impl Recording {
         struct Versioned {
             version: u32,
         }
-        let text = std::str::from_utf8(bytes)
-            .map_err(|_| bad_input("this is not UTF-8 text, as a recording must be"))?
-            .trim_start_matches('\u{feff}');
+        let text = &encoding_rs::UTF_8.decode(bytes).0;
         let invalid = |error| bad_input(format!("this is not a valid recording: {error}"));
         // A newer file may have any other keys, so its version is read alone.
         let Versioned { version } = serde_json::from_str(text).map_err(invalid)?;
