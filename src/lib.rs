@@ -34,12 +34,15 @@ mod formats;
 mod reference;
 
 // The backends, and what they have in common.
+mod cpu;
 mod engine;
 mod gpu;
+mod packed;
 
 // The handles that users hold.
 mod batch;
 mod leetcode;
+mod verify;
 
 // The command. It is in the library so that the Python wheel can carry it too.
 #[cfg(feature = "cli")]
@@ -50,7 +53,7 @@ pub use batch::{Backend, Batch, Builder, Snapshot};
 pub use engine::{Hooks, Length, Storage, Tuning};
 pub use error::{Error, Result};
 pub use game::Game;
-pub use gpu::{Adapter, AdapterKind, adapters};
+pub use gpu::{Adapter, AdapterKind, Capacity, adapters};
 pub use grid::Grid;
 pub use leetcode::{Budget, SnakeGame, Solution};
 pub use observation::{Element, Observation, Value};
@@ -61,3 +64,4 @@ pub use rules::{
     Actions, Cell, Direction, Edges, Food, Preset, Restart, Reverse, Rules, Tail, Turn,
 };
 pub use totals::{Episode, Extreme, Totals};
+pub use verify::{Verdict, Verification};

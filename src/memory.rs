@@ -6,21 +6,21 @@ use sysinfo::System;
 /// Asking the system takes longer than making a batch below this size.
 const ALWAYS_FITS: u128 = 16 << 20;
 
-/// The bytes that this process can still take, under its control group's cap too.
-pub(crate) fn available() -> u64 {
+/// The bytes that this process can still take, under its control group's cap too, less a twentieth.
+pub(crate) fn usable() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
     let capped = system.cgroup_limits().map(|cap| cap.total_memory.saturating_sub(cap.rss));
-    system.available_memory().min(capped.unwrap_or(u64::MAX))
+    system.available_memory().min(capped.unwrap_or(u64::MAX)) / 20 * 19
 }
 
-/// Checks that `games` of `bytes_each` fit, with a twentieth to spare.
+/// Checks that `games` of `bytes_each` fit.
 pub(crate) fn check(games: usize, bytes_each: usize) -> Result<()> {
     let needed = games as u128 * bytes_each as u128;
     if needed <= ALWAYS_FITS {
         return Ok(());
     }
-    let usable = available() / 20 * 19;
+    let usable = usable();
     if needed <= usable.into() {
         return Ok(());
     }

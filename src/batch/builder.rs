@@ -1,12 +1,18 @@
 //! Describes a batch, and picks its engine.
 
-use super::{Batch, Guarded};
+use super::Batch;
+use super::guarded::Guarded;
+use crate::cpu::CpuEngine;
 use crate::engine::{Engine, PlainEngine, Reset, Resets, Setup};
 use crate::error::require;
+use crate::gpu::{self, GpuEngine};
 use crate::random::{Streams, stream};
 use crate::rules::named_option;
 use crate::{Adapter, Food, Restart, Result, Rules, Tuning, memory};
 use std::sync::Arc;
+
+/// The `cpu` backend steps this many games in about the time of one round trip to a device.
+const GAMES_FOR_A_GPU: usize = 1 << 16;
 
 named_option! {
     /// What plays the games. All backends give the same results, bit for bit.
@@ -97,7 +103,7 @@ impl Builder {
         let outcomes = memory::zeroed(games)?;
         engine.reset(Resets::All(Reset::FirstEpisode))?;
         Ok(Batch {
-            engine: Guarded { engine, failure: None },
+            engine: Guarded::new(engine),
             backend,
             adapter,
             seed,
@@ -140,7 +146,15 @@ impl Builder {
     }
 
     fn engine(&self, setup: Setup) -> Result<(Backend, Option<Adapter>, Box<dyn Engine>)> {
-        let backend = if self.backend == Backend::Auto { Backend::Cpu } else { self.backend };
-        Ok((backend, None, Box::new(PlainEngine::new(setup)?)))
+        let suits_gpu =
+            || self.adapter.is_some() || (setup.games >= GAMES_FOR_A_GPU && gpu::has_hardware());
+        Ok(match self.backend {
+            Backend::Reference => (Backend::Reference, None, Box::new(PlainEngine::new(setup)?)),
+            backend if backend == Backend::Gpu || (backend == Backend::Auto && suits_gpu()) => {
+                let engine = GpuEngine::new(setup, self.adapter.as_deref(), &self.tuning)?;
+                (Backend::Gpu, Some(engine.adapter().clone()), Box::new(engine))
+            }
+            _ => (Backend::Cpu, None, Box::new(CpuEngine::new(setup, &self.tuning)?)),
+        })
     }
 }

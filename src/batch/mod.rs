@@ -1,6 +1,7 @@
 //! The one handle that users hold. It checks arguments and passes the work to an engine.
 
 mod builder;
+mod guarded;
 mod read;
 mod reset;
 mod run;
@@ -10,9 +11,10 @@ mod step;
 pub use builder::{Backend, Builder};
 pub use snapshot::Snapshot;
 
-use crate::engine::{Engine, Setup};
+use crate::engine::Setup;
 use crate::error::require;
-use crate::{Adapter, Error, Outcome, Restart, Result, Rules};
+use crate::{Adapter, Outcome, Restart, Result, Rules};
+use guarded::Guarded;
 use std::ops::{Bound, Range, RangeBounds};
 
 /// Many games under one set of rules, advanced together. It works the same on every backend.
@@ -37,28 +39,6 @@ pub struct Batch {
     outcomes: Vec<Outcome>,
     last_step: step::LastStep,
     loaded: step::Loaded,
-}
-
-/// An engine that is shut off once its device fails, since its games may then be half stepped.
-struct Guarded {
-    engine: Box<dyn Engine>,
-    failure: Option<String>,
-}
-
-impl Guarded {
-    fn call<T>(&mut self, work: impl FnOnce(&mut dyn Engine) -> Result<T>) -> Result<T> {
-        if let Some(failure) = &self.failure {
-            return Err(Error::Device(format!(
-                "this batch cannot be used since its device failed; make a new one, or load a \
-                 snapshot. The failure was: {failure}"
-            )));
-        }
-        let result = work(self.engine.as_mut());
-        if let Err(Error::Device(failure)) = &result {
-            self.failure = Some(failure.clone());
-        }
-        result
-    }
 }
 
 impl Batch {
@@ -105,11 +85,17 @@ impl Batch {
 
     /// The bytes of state that one game takes, without its action and outcome.
     pub fn bytes_per_game(&self) -> usize {
-        self.engine.engine.bytes_per_game()
+        self.engine.get().bytes_per_game()
+    }
+
+    /// Measures how many bytes a second the backend's memory reads and writes in a plain copy,
+    /// which bounds the speed of [`step_loaded`](Self::step_loaded) on a large batch.
+    pub fn copy_bandwidth(&mut self) -> Result<f64> {
+        self.engine.call(|engine| engine.copy_bandwidth())
     }
 
     fn setup(&self) -> &Setup {
-        self.engine.engine.setup()
+        self.engine.get().setup()
     }
 
     fn check_index(&self, index: usize) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The `viperpit` command: one file for each subcommand. It uses only what the crate exports.
 
+mod adapters;
+mod bench;
 mod flags;
 mod input;
 mod interrupt;
@@ -12,6 +14,7 @@ mod run;
 mod show;
 mod solve;
 mod step;
+mod verify;
 mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -30,6 +33,8 @@ struct Arguments {
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
+    /// Measure how many steps a second each backend plays
+    Bench(bench::Bench),
     /// Play a policy in many games, and report how it did
     Run(run::Run),
     /// Play LeetCode 353 cases, and print the answer to each
@@ -44,6 +49,10 @@ enum Command {
     Play(play::Play),
     /// Show a recorded game, in the terminal or in a picture
     Replay(replay::Replay),
+    /// Check this machine's adapter against the reference
+    Verify(verify::Verify),
+    /// List the adapters, their limits, and how many games fit on each
+    Adapters(adapters::Adapters),
     /// Print a script that makes your shell complete viperpit's commands and flags
     #[command(after_help = "Example:\n  source <(viperpit completions bash)")]
     Completions {
@@ -55,6 +64,7 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Bench(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Judge(command) => command.run(),
             Self::Solve(command) => command.run(),
@@ -62,6 +72,8 @@ impl Command {
             Self::Watch(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Replay(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Adapters(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "viperpit", &mut script);

@@ -1,9 +1,11 @@
 //! What a backend must do for a [`Batch`](crate::Batch), which has checked every argument.
 
+mod bandwidth;
 mod plain;
 mod run;
 mod tuning;
 
+pub(crate) use bandwidth::{COPIED_BYTES, best_bandwidth, host_bandwidth};
 pub(crate) use plain::PlainEngine;
 pub(crate) use run::Run;
 pub use run::{Hooks, Length};
@@ -111,6 +113,14 @@ pub(crate) trait Engine: Send + Sync {
     fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()>;
 
     fn checksum(&mut self) -> Result<u64>;
+
+    /// The bytes a second that the device reads and writes in a plain copy.
+    fn copy_bandwidth(&mut self) -> Result<f64>;
+
+    /// Whether the engine belongs to the process from which this one was forked.
+    fn is_orphaned(&self) -> bool {
+        false
+    }
 
     /// Copies rows of actions to the device, if the engine has one.
     fn load_actions(&mut self, _actions: &[u8]) -> Result<()> {

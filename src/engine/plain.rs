@@ -120,6 +120,10 @@ impl Engine for PlainEngine {
         super::observe_plainly(self, look, out)
     }
 
+    fn copy_bandwidth(&mut self) -> Result<f64> {
+        super::host_bandwidth(1)
+    }
+
     fn checksum(&mut self) -> Result<u64> {
         super::checksum_plainly(self)
     }

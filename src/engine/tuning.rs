@@ -14,6 +14,14 @@ named_option! {
     }
 }
 
+impl Storage {
+    /// Whether boards under `rules` can be stepped from here.
+    pub fn suits(self, rules: &crate::Rules) -> bool {
+        let is_small = rules.width.max(rules.height) <= 16 && rules.food.at_once() == 1;
+        is_small || self == Self::InPlace
+    }
+}
+
 /// Overrides for choices that a batch otherwise makes by itself. None of them changes a result.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]

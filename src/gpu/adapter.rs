@@ -69,7 +69,6 @@ impl Adapter {
     }
 
     fn answers_to(&self, wish: &str) -> bool {
-        let wish = wish.trim().to_lowercase();
         if let Ok(index) = wish.parse::<usize>()
             && index < 100
         {
@@ -79,7 +78,7 @@ impl Adapter {
         let alias =
             if self.api == "vulkan" && self.name.starts_with("llvmpipe") { "lavapipe" } else { "" };
         let names = [&self.name, &self.driver, &self.api, &self.pci_address, alias];
-        names.iter().any(|name| name.to_lowercase().contains(&wish))
+        names.iter().any(|name| name.to_lowercase().contains(wish))
     }
 }
 
@@ -93,62 +92,74 @@ fn kind(device_type: wgpu::DeviceType) -> AdapterKind {
 }
 
 /// The adapters of this machine, fastest kind first. wgpu's `WGPU_BACKEND` variable narrows them.
+///
+/// Those of OpenGL are listed only if there are no others. The name `gl` picks one regardless.
 pub fn adapters() -> Vec<Adapter> {
-    found().adapters.iter().map(|(adapter, _)| adapter.clone()).collect()
+    listed().iter().map(|(adapter, _)| adapter.clone()).collect()
 }
 
-struct Found {
-    process: u32,
-    adapters: Vec<(Adapter, wgpu::Adapter)>,
+type Found = (Adapter, wgpu::Adapter);
+
+/// The process that first loaded a driver.
+static LOADER: OnceLock<u32> = OnceLock::new();
+
+/// Mesa's OpenGL driver makes its LLVM's symbols global, and a library that later brings its own
+/// LLVM, as PyTorch does, then crashes. So OpenGL is loaded only on demand.
+fn listed() -> &'static [Found] {
+    if primary().is_empty() { opengl() } else { primary() }
 }
 
-fn found() -> &'static Found {
-    static FOUND: OnceLock<Found> = OnceLock::new();
-    FOUND.get_or_init(|| {
-        let descriptor = wgpu::InstanceDescriptor {
-            flags: wgpu::InstanceFlags::empty(),
-            // Where the driver knows its budget, fail to allocate instead of paging.
-            memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
-                for_resource_creation: Some(97),
-                for_device_loss: None,
-            },
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
-        };
-        let instance = wgpu::Instance::new(descriptor.with_env());
-        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-        adapters.retain(|adapter| {
-            let flags = adapter.get_downlevel_capabilities().flags;
-            flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-        });
-        adapters.sort_by_key(|adapter| {
-            let info = adapter.get_info();
-            (kind(info.device_type) as u8, info.backend == wgpu::Backend::Gl)
-        });
-        let described = |(index, adapter)| (Adapter::describe(index, &adapter), adapter);
-        Found {
-            process: std::process::id(),
-            adapters: adapters.into_iter().enumerate().map(described).collect(),
-        }
-    })
+fn primary() -> &'static [Found] {
+    static FOUND: OnceLock<Vec<Found>> = OnceLock::new();
+    FOUND.get_or_init(|| find(wgpu::Backends::PRIMARY, 0))
+}
+
+fn opengl() -> &'static [Found] {
+    static FOUND: OnceLock<Vec<Found>> = OnceLock::new();
+    FOUND.get_or_init(|| find(wgpu::Backends::GL, primary().len()))
+}
+
+fn find(backends: wgpu::Backends, first_index: usize) -> Vec<Found> {
+    LOADER.get_or_init(std::process::id);
+    let mut descriptor = wgpu::InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        // Where the driver knows its budget, fail to allocate instead of paging.
+        memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
+            for_resource_creation: Some(97),
+            for_device_loss: None,
+        },
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    }
+    .with_env();
+    descriptor.backends &= backends;
+    let mut adapters =
+        pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+    adapters.retain(|adapter| {
+        let flags = adapter.get_downlevel_capabilities().flags;
+        flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+    });
+    adapters.sort_by_key(|adapter| kind(adapter.get_info().device_type) as u8);
+    let described = |(index, adapter)| (Adapter::describe(index, &adapter), adapter);
+    (first_index..).zip(adapters).map(described).collect()
 }
 
 /// Whether this process is a fork of one that had loaded the drivers, whose threads it lacks.
 pub(crate) fn is_forked() -> bool {
-    found().process != std::process::id()
+    LOADER.get().is_some_and(|&loader| loader != std::process::id())
 }
 
 /// The first adapter that answers to `wish`.
-pub(super) fn pick(wish: Option<&str>) -> Result<&'static (Adapter, wgpu::Adapter)> {
-    let adapters = &found().adapters;
-    if adapters.is_empty() {
-        return Err(Error::Adapter(format!(
-            "no GPU adapter was found. {}",
-            Adapter::HOW_TO_GET_ONE
-        )));
+pub(super) fn pick(wish: Option<&str>) -> Result<&'static Found> {
+    let wish = wish.unwrap_or("").trim().to_lowercase();
+    if let Some(found) = matches!(&*wish, "gl" | "opengl").then(opengl).and_then(<[_]>::first) {
+        return Ok(found);
     }
-    let wish = wish.unwrap_or("");
-    adapters.iter().find(|(adapter, _)| adapter.answers_to(wish)).ok_or_else(|| {
-        let list = adapters.iter().map(|(adapter, _)| format!("\n  {}: {adapter}", adapter.index));
+    if listed().is_empty() {
+        let advice = Adapter::HOW_TO_GET_ONE;
+        return Err(Error::Adapter(format!("no GPU adapter was found. {advice}")));
+    }
+    listed().iter().find(|(adapter, _)| adapter.answers_to(&wish)).ok_or_else(|| {
+        let list = listed().iter().map(|(adapter, _)| format!("\n  {}: {adapter}", adapter.index));
         Error::Adapter(format!(
             "no adapter matches `{wish}`. Give the index, or a part of the name, of one of these:{}",
             list.collect::<String>()

@@ -5,6 +5,8 @@
 mod observe;
 mod policy;
 
+pub(crate) use policy::place;
+
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
 use crate::{Cell, Food, Game, Outcome, Restart, Rules, Status, View};
 use rustc_hash::FxHashSet;

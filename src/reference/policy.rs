@@ -38,7 +38,7 @@ fn greedy(view: &View) -> u8 {
 }
 
 /// A cell's place along the cycle.
-fn place(rules: &Rules, tour: Tour, cell: Cell) -> u32 {
+pub(crate) fn place(rules: &Rules, tour: Tour, cell: Cell) -> u32 {
     let (row, column, width) = match tour.transposed {
         false => (cell.row, cell.column, rules.width),
         true => (cell.column, cell.row, rules.height),

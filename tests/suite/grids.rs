@@ -1,33 +1,9 @@
 //! Grids into a batch and out again, on every backend.
 
-use crate::boards::{BACKENDS, actions, grid};
+use crate::boards::{BACKENDS, actions, after, grid};
 use viperpit::{
-    Batch, Cell, Direction, Edges, Food, Game, Grid, Length, Policy, Position, Restart, Rules,
-    Status,
+    Batch, Cell, Direction, Edges, Food, Grid, Length, Policy, Position, Restart, Rules, Status,
 };
-
-/// A batch of one game on each backend, set to `position`.
-fn batches(rules: Rules, position: impl Into<Position>) -> [Batch; 3] {
-    let position = position.into();
-    let rules = rules.with_size(position.grid.width(), position.grid.height());
-    BACKENDS.map(|backend| {
-        let builder = Batch::builder(rules.clone()).seed(1).restart(Restart::Manual);
-        let mut batch = builder.backend(backend).build().unwrap();
-        batch.set_positions(0, std::slice::from_ref(&position)).unwrap();
-        batch
-    })
-}
-
-/// The game after `script`, which must be the same on every backend.
-#[track_caller]
-fn after(rules: Rules, position: impl Into<Position>, script: &[u8]) -> Game {
-    let [reference, cpu, gpu] = batches(rules, position).map(|mut batch| {
-        batch.play(&[script]).unwrap();
-        batch.games(..).unwrap().remove(0)
-    });
-    assert_eq!((&cpu, &gpu), (&reference, &reference));
-    reference
-}
 
 #[test]
 fn the_heading_comes_from_the_two_highest_cells_across_an_edge_too() {

@@ -1,6 +1,6 @@
 //! `viperpit judge` and `viperpit solve`.
 
-use crate::command::{Folder, exited};
+use super::command::{Folder, exited};
 use serde_json::json;
 
 const EXAMPLE: &str = r#"["SnakeGame","move","move","move","move","move","move"]

@@ -1,7 +1,7 @@
 //! `play`, `watch` and `replay` in a real pseudo-terminal.
 
-use crate::command::{Folder, PROGRAM, eventually};
-use crate::run_faults::signal;
+use super::command::{Folder, PROGRAM, eventually};
+use super::run_faults::signal;
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty};
 use serde_json::Value;

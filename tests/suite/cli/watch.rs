@@ -1,10 +1,10 @@
 //! `watch` and `replay` without a terminal: pictures and recordings.
 
-use crate::command::Folder;
+use super::command::Folder;
 use serde_json::{Value, json};
 use std::io::Cursor;
 
-const VERSION_1: &str = include_str!("../data/recording-v1.json");
+const VERSION_1: &str = include_str!("../../data/recording-v1.json");
 
 /// The palette indices of a PNG.
 fn png_pixels(file: Vec<u8>) -> Vec<u8> {

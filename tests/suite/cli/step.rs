@@ -1,6 +1,6 @@
 //! `viperpit step`.
 
-use crate::command::Folder;
+use super::command::Folder;
 use serde_json::{Value, json};
 
 fn folder(grids: &str) -> Folder {

@@ -1,7 +1,7 @@
 //! `viperpit run` under real faults: signals, a full disk and a closed pipe.
 
-use crate::command::{Folder, PROGRAM, errors, eventually, exited};
-use crate::run::results;
+use super::command::{Folder, PROGRAM, errors, eventually, exited};
+use super::run::results;
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Output, Stdio};

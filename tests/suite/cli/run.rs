@@ -1,6 +1,6 @@
 //! `viperpit run`: the report, the CSV file, and saving and resuming.
 
-use crate::command::{Folder, errors, exited};
+use super::command::{Folder, errors, exited};
 use serde_json::Value;
 use viperpit::{Batch, Length, Policy, Rules};
 

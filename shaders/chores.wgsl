@@ -1,0 +1,112 @@
+// The work between moves: starting an episode and putting out food.
+//
+// On a huge board this can outlast a dispatch, so every loop here spends fuel and keeps its place
+// in the game's header.
+
+// Statuses that exist only in the middle of a restart.
+const WIPING = TRUNCATED + 1u;
+const LAYING = TRUNCATED + 2u;
+
+fn begin_episode(episode: u32) {
+    game.episode = episode;
+    game.status = WIPING;
+}
+
+fn wants_food() -> bool {
+    let foods = select(game.foods, u32(has_target()), FOODS == 1u);
+    return !LISTED & (foods < min(FOODS, AREA - game.length));
+}
+
+fn has_chores() -> bool {
+    return (game.status >= WIPING) | wants_food();
+}
+
+fn can_move() -> bool {
+    return (game.status == ALIVE) & !wants_food();
+}
+
+fn do_chores() {
+    if has_chores() {
+        rekey();
+        if game.status == WIPING && wipe() {
+            place_tail();
+        }
+        while START_LENGTH > 1u && game.status == LAYING && spend() {
+            extend_body();
+        }
+        while !LISTED && game.status < WIPING && wants_food() && spend() {
+            look_for_food();
+        }
+    }
+}
+
+fn place_tail() {
+    game.steps = 0u;
+    let offset = vec2(below(draw(START_SLOT + 1u), START_SPAN.x), below(draw(START_SLOT), START_SPAN.y));
+    let tail = START_CORNER + offset + START_TAIL_OFFSET;
+    game.tail = Cell(min(tail, tail - vec2<u32>(SIZE)));
+    game.head = game.tail;
+    game.heading = START_HEADING;
+    game.tail_heading = START_HEADING;
+    game.status = select(ALIVE, LAYING, START_LENGTH > 1u);
+    game.owes_growth = 0u;
+    game.length = 1u;
+    game.score = 0u;
+    game.hunger = 0u;
+    game.foods = 0u;
+    game.cursor = 0u;
+    game.food = listed_food();
+}
+
+fn extend_body() {
+    flip_code(index_of(game.head), STRAIGHT);
+    game.head = neighbor(game.head, START_HEADING);
+    game.length += 1u;
+    game.status = select(LAYING, ALIVE, game.length == START_LENGTH);
+}
+
+// One turn of the search: a try anywhere, or after those, one word of the count to the k-th free
+// cell. `game.cursor` counts the turns.
+fn look_for_food() {
+    let slot = FOOD_SLOT + game.foods * SLOTS_PER_FOOD + 2u * min(game.cursor, FOOD_TRIES);
+    let bits = draw(slot);
+    var cell = Cell(vec2(below(draw(slot + 1u), u32(WIDTH)), below(bits, u32(HEIGHT))));
+    let word = select(game.cursor - FOOD_TRIES, index_of(cell) >> 4u, game.cursor < FOOD_TRIES);
+    let free = free_cells(word);
+    var is_found = ((free >> ((index_of(cell) & 15u) * 2u)) & 1u) == 1u;
+    if game.cursor >= FOOD_TRIES {
+        if word == 0u {
+            game.rank = below(bits, AREA - game.length - game.foods);
+        }
+        is_found = game.rank < countOneBits(free);
+        cell = cell_at(word * 16u + nth_bit(free, game.rank) / 2u);
+        game.rank -= countOneBits(free);
+    }
+    game.cursor = select(game.cursor + 1u, 0u, is_found);
+    if is_found {
+        game.food = select(cell, game.food, has_target());
+        if FOODS > 1u {
+            flip_food(index_of(cell));
+            game.foods += 1u;
+        }
+    }
+}
+
+// The low bit of each cell of a word that has neither body nor food.
+fn free_cells(word: u32) -> u32 {
+    let codes = word_at(word);
+    let head = index_of(game.head);
+    var taken = codes | (codes >> 1u) | (u32((head >> 4u) == word) << ((head & 15u) * 2u));
+    if FOODS > 1u {
+        taken |= word_at(GRID_WORDS + (word >> 1u)) >> (word & 1u);
+    }
+    return ~taken & LOW_BITS;
+}
+
+// The place of the set bit that has `rank` set bits below it, by halving. Only even places count.
+fn nth_bit(bits: u32, rank: u32) -> u32 {
+    var place = select(0u, 16u, countOneBits(bits & 0xffffu) <= rank);
+    place += select(0u, 8u, countOneBits(bits & ~(0xffffff00u << place)) <= rank);
+    place += select(0u, 4u, countOneBits(bits & ~(0xfffffff0u << place)) <= rank);
+    return place + select(0u, 2u, countOneBits(bits & ~(0xfffffffcu << place)) <= rank);
+}

@@ -1,0 +1,45 @@
+// The twin of `Game::hash`, summed.
+
+struct Output {
+    report: Report,
+}
+
+@group(0) @binding(2) var<storage, read_write> output: Output;
+
+var<private> hash: vec2<u32>;
+
+fn absorb(word: u32) {
+    hash.y += stir(hash.x ^ word);
+    hash.x += stir(hash.y);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    lane = id.x;
+    clear_sums(local);
+    workgroupBarrier();
+    if lane < job.games {
+        load_game();
+        hash = add_wide(job.number, vec2(lane, 0u)) ^ vec2(0u, GOLDEN);
+        absorb(game.episode);
+        absorb(game.steps);
+        absorb(game.hunger);
+        absorb(game.score);
+        absorb(game.length);
+        absorb(game.status | (game.heading << 3u) | (game.owes_growth << 5u));
+        absorb(index_of(game.food));
+        for (var number = 1u; number <= game.length; number++) {
+            absorb(index_of(game.tail));
+            follow_tail();
+        }
+        for (var index = 0u; FOODS > 1u && index < AREA; index++) {
+            if is_food(index) {
+                absorb(index);
+            }
+        }
+        add_to_sum(0u, hash);
+    }
+    workgroupBarrier();
+    report_sums(local);
+    finish(local);
+}

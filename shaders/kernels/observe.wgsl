@@ -1,0 +1,57 @@
+// An observation of every game, which `depict` makes by calling `put`.
+//
+// A lane's own values are far from its neighbours', so a workgroup draws in shared memory and then
+// copies whole lines out together. Observations too large for that are drawn straight into a
+// cleared output, where only the cells that are not empty are written.
+
+struct Output {
+    report: Report,
+    words: array<atomic<u32>>,
+}
+
+@group(0) @binding(2) var<storage, read_write> output: Output;
+
+var<workgroup> sheet: array<atomic<u32>, max(SHEET_WORDS, 1u)>;
+// This game's place among those of its sheet, or of the output.
+var<private> slot_on_sheet: u32;
+
+// Sets a value that is still 0.
+fn put(place: u32, value: u32) {
+    let at = (slot_on_sheet * VALUES + place) * VALUE_BYTES;
+    let bits = (value & (0xffffffffu >> (32u - 8u * VALUE_BYTES))) << ((at & 3u) * 8u);
+    if SHEET_WORDS > 0u {
+        atomicOr(&sheet[at >> 2u], bits);
+    } else {
+        atomicOr(&output.words[at >> 2u], bits);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    lane = id.x * GAMES_PER_GROUP + local;
+    slot_on_sheet = select(lane, local, SHEET_WORDS > 0u);
+    for (var word = local; word < SHEET_WORDS; word += WORKGROUP) {
+        atomicStore(&sheet[word], 0u);
+    }
+    workgroupBarrier();
+    if local < GAMES_PER_GROUP && lane < job.games {
+        load_game();
+        // In registers this restart is never stored. For boards in place the host restarts a copy.
+        if !IN_PLACE && job.restart == SAME_STEP && has_ended() {
+            begin_episode(game.episode + 1u);
+            do_chores();
+        }
+        depict();
+    }
+    workgroupBarrier();
+    for (var word = local; word < SHEET_WORDS; word += WORKGROUP) {
+        atomicStore(&output.words[id.x * SHEET_WORDS + word], atomicLoad(&sheet[word]));
+    }
+    finish(local);
+}
+
+// The cells that may hold food, as a start and an end.
+fn food_range() -> vec2<u32> {
+    let food = index_of(game.food);
+    return select(vec2(food, min(food + 1u, AREA)), vec2(0u, AREA), FOODS > 1u);
+}

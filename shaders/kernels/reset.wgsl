@@ -1,0 +1,31 @@
+// Starts episodes: by the job's one order, or by an order for each game in the input.
+
+struct Output {
+    report: Report,
+}
+
+@group(0) @binding(2) var<storage, read_write> output: Output;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    lane = id.x;
+    if lane < job.games {
+        load_game();
+        var order = job.order;
+        if order == FROM_INPUT {
+            order = input_byte();
+        }
+        // To the caller, a game with a same-step restart is already in its next episode.
+        let is_due = has_ended() & (job.restart == SAME_STEP);
+        if job.resumes == 0u && order != KEEP && (order != IF_DUE || is_due) {
+            let episode = game.episode + u32(is_due) + u32(order == NEXT_EPISODE);
+            begin_episode(select(episode, 0u, order == FIRST_EPISODE));
+        }
+        do_chores();
+        store_game();
+        if has_chores() {
+            atomicStore(&output.report.unfinished, 1u);
+        }
+    }
+    finish(local);
+}

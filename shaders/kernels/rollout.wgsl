@@ -1,0 +1,105 @@
+// Many steps of every game, under the policy's `choose`.
+
+struct Output {
+    report: Report,
+    bins: array<atomic<u32>, BINS>,
+    // The steps or episodes that each game has yet to play. Then, if the job logs, four words for
+    // the episode that each game has ended in this dispatch.
+    words: array<u32>,
+}
+
+@group(0) @binding(2) var<storage, read_write> output: Output;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    lane = id.x;
+    clear_tally(local);
+    workgroupBarrier();
+    if lane < job.games {
+        load_game();
+        rekey();
+        var left = job.amount;
+        if job.resumes == 1u {
+            left = output.words[lane];
+        } else if job.order == TOTAL_EPISODES {
+            left -= min(left, game.episode);
+            left -= min(left, u32(has_ended()));
+        }
+        left = play(left);
+        store_game();
+        output.words[lane] = left;
+        if job.logs == 1u {
+            log_episode();
+        }
+        if left > 0u || has_chores() {
+            atomicStore(&output.report.unfinished, 1u);
+        }
+        share_tally();
+    }
+    workgroupBarrier();
+    report_tally(local);
+    finish(local);
+}
+
+// Plays until this dispatch's share is done, and returns what is left of `amount`.
+//
+// Lanes run in lockstep, so a chore for one stalls all. Moving in bursts lets the lanes that need a
+// chore wait for the end of the burst, and then do it together.
+fn play(amount: u32) -> u32 {
+    let counts_steps = u32(job.order == STEPS);
+    let restart = job.restart;
+    let logs = job.logs == 1u;
+    var left = amount;
+    var most = job.steps;
+    var bad_action = 0u;
+    loop {
+        let before = tally.steps;
+        let burst = min(min(BURST, most - before), select(BURST, left, left == 0u || counts_steps == 1u));
+        var moves = 0u;
+        if can_move() && burst > 0u {
+            loop {
+                let action = choose();
+                if CHECKS_ACTIONS && action >= ACTION_COUNT {
+                    bad_action = action;
+                    most = before + moves;
+                    break;
+                }
+                advance(action);
+                moves += 1u;
+                continuing {
+                    break if !can_move() | (moves == burst);
+                }
+            }
+        }
+        tally.steps += moves;
+        left -= moves * counts_steps;
+        if moves > 0u && has_ended() {
+            count_episode();
+            left -= 1u - counts_steps;
+            // The log has room for one episode.
+            most = select(most, tally.steps, logs);
+        }
+        left = select(left, 0u, has_ended() & (restart == MANUAL));
+        if has_ended() && !has_chores() && left > 0u && tally.steps < most {
+            begin_episode(game.episode + 1u);
+            left -= u32(restart == NEXT_STEP);
+        }
+        do_chores();
+        fuel -= i32(BURST) + ROUND_FUEL;
+        if left == 0u || tally.steps >= most || fuel <= 0 {
+            break;
+        }
+    }
+    if bad_action != 0u {
+        atomicMax(&output.report.bad_action, bad_action);
+    }
+    return left;
+}
+
+fn log_episode() {
+    let place = job.games + 4u * lane;
+    output.words[place] = select(ALIVE, game.status, any(tally.ends != vec4(0u)));
+    output.words[place + 1u] = game.episode;
+    output.words[place + 2u] = game.score;
+    output.words[place + 3u] = game.steps;
+}

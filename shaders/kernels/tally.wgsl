@@ -1,0 +1,71 @@
+// The totals of a rollout: kept by each lane, then by its workgroup, then in the report.
+
+struct Tally {
+    // Episodes by their status, from HIT_WALL on.
+    ends: vec4<u32>,
+    scores: vec2<u32>,
+    squares: vec2<u32>,
+    episode_steps: vec2<u32>,
+    steps: u32,
+    best: u32,
+    worst: u32,
+}
+
+var<private> tally: Tally;
+var<workgroup> group_bins: array<atomic<u32>, BINS>;
+var<workgroup> group_best: atomic<u32>;
+var<workgroup> group_worst: atomic<u32>;
+
+fn clear_tally(local: u32) {
+    clear_sums(local);
+    for (var bin = local; bin < BINS; bin += WORKGROUP) {
+        atomicStore(&group_bins[bin], 0u);
+    }
+    if local == 0u {
+        atomicStore(&group_best, 0u);
+        atomicStore(&group_worst, 0u);
+    }
+}
+
+// The twin of `Totals::add`.
+fn count_episode() {
+    tally.ends += vec4<u32>(vec4(game.status) == vec4(HIT_WALL, HIT_SELF, WON, TRUNCATED));
+    tally.scores = add_wide(tally.scores, vec2(game.score, 0u));
+    tally.squares = add_wide(tally.squares, multiply_wide(game.score, game.score));
+    tally.episode_steps = add_wide(tally.episode_steps, vec2(game.steps, 0u));
+    // With the score above the inverted lane, a maximum finds both, and the lowest lane in a tie.
+    let place = ~lane & ((1u << LANE_BITS) - 1u);
+    tally.best = max(tally.best, (game.score << LANE_BITS) | place);
+    tally.worst = max(tally.worst, (~game.score << LANE_BITS) | place);
+    let dropped = max(firstLeadingBit(game.score | 1u) + 1u, BIN_BITS) - BIN_BITS;
+    atomicAdd(&group_bins[(dropped << (BIN_BITS - 1u)) + (game.score >> dropped)], 1u);
+}
+
+fn share_tally() {
+    add_to_sum(SUM_STEPS, vec2(tally.steps, 0u));
+    if any(tally.ends != vec4(0u)) {
+        add_to_sum(SUM_WALL_DEATHS, vec2(tally.ends.x, 0u));
+        add_to_sum(SUM_SELF_DEATHS, vec2(tally.ends.y, 0u));
+        add_to_sum(SUM_WINS, vec2(tally.ends.z, 0u));
+        add_to_sum(SUM_TRUNCATIONS, vec2(tally.ends.w, 0u));
+        add_to_sum(SUM_SCORES, tally.scores);
+        add_to_sum(SUM_SQUARES, tally.squares);
+        add_to_sum(SUM_EPISODE_STEPS, tally.episode_steps);
+        atomicMax(&group_best, tally.best);
+        atomicMax(&group_worst, tally.worst);
+    }
+}
+
+fn report_tally(local: u32) {
+    report_sums(local);
+    for (var bin = local; bin < BINS; bin += WORKGROUP) {
+        let episodes = atomicLoad(&group_bins[bin]);
+        if episodes != 0u {
+            atomicAdd(&output.bins[bin], episodes);
+        }
+    }
+    if local == 0u {
+        atomicMax(&output.report.best, atomicLoad(&group_best));
+        atomicMax(&output.report.worst, atomicLoad(&group_worst));
+    }
+}

@@ -1,0 +1,14 @@
+// The integer grid.
+
+fn depict() {
+    let cells = food_range();
+    for (var index = cells.x; index < cells.y; index++) {
+        if is_food(index) && !is_body(index) {
+            put(index, 0xffffffffu);
+        }
+    }
+    for (var number = 1u; number <= game.length; number++) {
+        put(index_of(game.tail), number);
+        follow_tail();
+    }
+}

@@ -1,0 +1,36 @@
+// Body, head, tail, food and order: as floats with the planes last, or as bytes with them first.
+
+const IN_BYTES = VALUE_BYTES == 1u;
+const ONE = select(0x3f800000u, 255u, IN_BYTES);
+
+fn put_in_plane(plane: u32, index: u32, value: u32) {
+    put(select(index * 5u + plane, plane * AREA + index, IN_BYTES), value);
+}
+
+// The bits of the float nearest to part / whole, for 0 < part <= whole < 2^15. A GPU's own division
+// may be off in the last place.
+fn quotient(part: u32, whole: u32) -> u32 {
+    var shift = firstLeadingBit(whole) - firstLeadingBit(part);
+    shift += u32((part << (shift & 31u)) < whole);
+    let scaled = part << ((shift + 12u) & 31u);
+    let digits = ((scaled / whole) << 12u) | (((scaled % whole) << 12u) / whole);
+    // The leading digit adds the last 1 to the exponent.
+    return ((126u - shift) << 23u) + ((digits + 1u) >> 1u);
+}
+
+fn depict() {
+    put_in_plane(1u, index_of(game.head), ONE);
+    put_in_plane(2u, index_of(game.tail), ONE);
+    let cells = food_range();
+    for (var index = cells.x; index < cells.y; index++) {
+        if is_food(index) {
+            put_in_plane(3u, index, ONE);
+        }
+    }
+    for (var number = 1u; number <= game.length; number++) {
+        let order = select(quotient(number, game.length), 255u * number / game.length, IN_BYTES);
+        put_in_plane(0u, index_of(game.tail), ONE);
+        put_in_plane(4u, index_of(game.tail), order);
+        follow_tail();
+    }
+}

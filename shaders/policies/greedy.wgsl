@@ -1,0 +1,11 @@
+// The safe move that ends nearest to the food.
+
+fn cost_of(action: u32) -> u32 {
+    let direct = abs(neighbor(game.head, direction(action)) - game.food);
+    let apart = select(direct, min(direct, SIZE - direct), WRAPS);
+    return select(RULED_OUT, select(0u, u32(apart.x + apart.y), has_target()), survives(action));
+}
+
+fn choose() -> u32 {
+    return cheapest_action();
+}

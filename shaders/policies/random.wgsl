@@ -1,0 +1,3 @@
+fn choose() -> u32 {
+    return below(draw(0u), ACTION_COUNT);
+}

@@ -1,0 +1,32 @@
+// What a user's `policy` sees: the twin of src/policy/view.rs. docs/policies.md describes it, and
+// src/gpu/user.rs lists the names that the user's code can reach.
+
+struct View {
+    head: vec2<i32>,
+    tail: vec2<i32>,
+    food: vec2<i32>,
+    has_food: bool,
+    heading: u32,
+    length: u32,
+    steps: u32,
+}
+
+var<private> draws_taken: u32;
+var<private> parameters_at: u32;
+
+fn random() -> u32 {
+    draws_taken += 1u;
+    return draw((draws_taken - 1u) % START_SLOT);
+}
+
+fn parameter(index: u32) -> f32 {
+    let count = job.group_parameters;
+    return select(0.0, bitcast<f32>(input[parameters_at + min(index, max(count, 1u) - 1u)]), index < count);
+}
+
+fn choose() -> u32 {
+    draws_taken = 0u;
+    parameters_at = (job.into_group + lane) / job.group_games * job.group_parameters;
+    let food = select(game.head, game.food, has_target());
+    return policy(View(game.head, game.tail, food, has_target(), game.heading, game.length, game.steps));
+}

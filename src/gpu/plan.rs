@@ -1,0 +1,120 @@
+//! How games lie in a buffer and how kernels are sized, for one set of rules.
+
+use crate::packed::Layout;
+use crate::random::FOOD_TRIES;
+use crate::{Game, Observation, Result, Rules, Tuning, totals};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Games whose words are interleaved, so that neighbouring lanes load neighbouring bytes.
+pub(super) const TILE: usize = 64;
+/// The loop iterations of one lane in one dispatch. Eight lanes share old Mesa's 65,535.
+pub(super) const FUEL: usize = 6000;
+/// Kernels that walk a whole body stay within that budget up to this area. Larger boards are
+/// drawn and hashed on the host, from the packed state, which is also far less to transfer.
+pub(super) const MAX_WALKED_AREA: u32 = 128 * 128;
+/// The workgroup memory that an observation takes at most, within wgpu's downlevel limit.
+const SHEET_BYTES: usize = 16_000;
+pub(super) const OBSERVE_WORKGROUP: u32 = 64;
+
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub rules: Arc<Rules>,
+    pub layout: Layout,
+    pub workgroup: u32,
+}
+
+/// How an observation is shared out between workgroups.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sheet {
+    pub games: usize,
+    /// 0 if the observation is too large for workgroup memory.
+    pub words: usize,
+}
+
+impl Plan {
+    pub fn new(rules: Arc<Rules>, tuning: &Tuning) -> Result<Self> {
+        let layout = Layout::new(&rules, tuning.storage)?;
+        Ok(Self { rules, layout, workgroup: tuning.workgroup_size.unwrap_or(256) })
+    }
+
+    /// A game's words, padded to whole `vec4`s if it is loaded into registers.
+    pub fn words(&self) -> usize {
+        let words = self.layout.header_words() + self.layout.board_words();
+        if self.layout.in_place { words } else { words.next_multiple_of(4) }
+    }
+
+    pub fn bytes_per_game(&self) -> usize {
+        self.words() * size_of::<u32>()
+    }
+
+    pub fn workgroups(&self, games: usize) -> u32 {
+        games.div_ceil(self.workgroup as usize) as u32
+    }
+
+    /// The fewest games that fill a stretch of the buffer by themselves.
+    pub fn tile(&self) -> usize {
+        if self.layout.in_place { 1 } else { TILE }
+    }
+
+    /// The whole tiles around `games`.
+    pub fn tiles(&self, games: &Range<usize>) -> Range<usize> {
+        games.start / self.tile() * self.tile()..games.end.next_multiple_of(self.tile())
+    }
+
+    /// The twin of `place_of` in the shaders.
+    fn place(&self, game: usize, word: usize) -> usize {
+        match self.layout.in_place {
+            true => game * self.words() + word,
+            false => {
+                game / TILE * TILE * self.words() + (word / 4 * TILE + game % TILE) * 4 + word % 4
+            }
+        }
+    }
+
+    /// The game at `index` of some whole tiles.
+    pub fn unpack(&self, tiles: &[u32], index: usize) -> Game {
+        let words: Vec<u32> =
+            (0..self.words()).map(|word| tiles[self.place(index, word)]).collect();
+        let (header, board) = words.split_at(self.layout.header_words());
+        self.layout.unpack(&self.rules, header, board)
+    }
+
+    pub fn pack(&self, tiles: &mut [u32], index: usize, game: &Game) {
+        let mut words = vec![0; self.words()];
+        let (header, board) = words.split_at_mut(self.layout.header_words());
+        self.layout.pack(&self.rules, game, header, board);
+        words
+            .into_iter()
+            .enumerate()
+            .for_each(|(word, bits)| tiles[self.place(index, word)] = bits);
+    }
+
+    /// Whether the chores of one step can take more fuel than a dispatch has.
+    pub fn can_pause(&self) -> bool {
+        let rules = &self.rules;
+        let foods = if rules.food.is_random() { rules.food.at_once() as usize + 1 } else { 0 };
+        let search = FOOD_TRIES as usize + self.layout.grid_words;
+        let restart = self.layout.board_words() + rules.length as usize + 2;
+        foods.saturating_mul(search).saturating_add(restart) > FUEL
+    }
+
+    /// The bits that are left for a lane's index in a word that also holds a score.
+    pub fn lane_bits(&self) -> u32 {
+        self.rules.area().leading_zeros()
+    }
+
+    /// The histogram's bins, up to the highest score that the rules allow.
+    pub fn bins(&self) -> usize {
+        totals::bin(self.rules.area()) + 1
+    }
+
+    pub fn sheet(&self, observation: Observation) -> Sheet {
+        let bytes = observation.bytes(&self.rules);
+        // A multiple of four games is a whole number of words.
+        match (SHEET_BYTES / bytes).min(OBSERVE_WORKGROUP as usize) / 4 * 4 {
+            0 => Sheet { games: OBSERVE_WORKGROUP as usize, words: 0 },
+            games => Sheet { games, words: games * bytes / 4 },
+        }
+    }
+}

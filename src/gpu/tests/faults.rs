@@ -1,0 +1,119 @@
+//! A device that goes wrong gives an error, and never a wrong number.
+
+use super::{OWN_DEVICE, OWN_LIMITS, SABOTAGE};
+use crate::{
+    Backend, Batch, Error, Hooks, Length, Observation, Policy, Result, Rules, Shader, Verification,
+};
+use std::fmt::Debug;
+use std::ops::ControlFlow;
+
+fn batch(games: usize) -> Batch {
+    Batch::builder(Rules::torus()).games(games).seed(1).backend(Backend::Gpu).build().unwrap()
+}
+
+#[track_caller]
+fn assert_failed<T: Debug>(result: Result<T>, reason: &str) {
+    let error = result.unwrap_err();
+    assert!(matches!(&error, Error::Device(message) if message.contains(reason)), "{error:?}");
+}
+
+/// Every kind of call that reaches the device.
+const CALLS: [fn(&mut Batch) -> Result<()>; 6] = [
+    |batch| batch.step(&[1; 600]).map(drop),
+    |batch| batch.load_actions(vec![1; 600]).and_then(|()| batch.step_loaded(3)),
+    |batch| batch.run(&Policy::Random, Length::Steps(9)).map(drop),
+    |batch| batch.observe(Observation::ActionMask, .., &mut [0u8; 1800]),
+    |batch| batch.checksum().map(drop),
+    |batch| batch.reseed_games(&[(0, 1)]),
+];
+
+#[test]
+fn verify_names_the_game_the_step_and_both_boards_of_a_broken_shader() {
+    let broken = "let way = direction(action) ^ u32(lane == 41u && game.steps == 2u);\n";
+    SABOTAGE.set(Some(("let way = direction(action);\n", broken)));
+    let verification = Verification::new(Backend::Gpu).rules(Rules::torus()).first_game(1000);
+    let mismatch = verification.run(|_, _| ()).unwrap().mismatch.unwrap();
+    assert!(mismatch.starts_with("game 1041 differs at step 3\ngpu: "), "{mismatch}");
+    assert!(mismatch.contains("\nreference: "), "{mismatch}");
+    let rows = mismatch.lines().filter(|line| line.split_whitespace().count() == 8);
+    assert_eq!(rows.count(), 2 * 8, "{mismatch}");
+}
+
+#[test]
+fn a_dispatch_that_is_cut_short_is_an_error_that_ends_the_batch() {
+    let lost_workgroup = (
+        "atomicAdd(&output.report.finished, 1u)",
+        "atomicAdd(&output.report.finished, u32(lane > 0u))",
+    );
+    let ended_loop = ("turn < job.two;", "turn < job.two - 1u;");
+    for (sabotage, reason) in [(lost_workgroup, "did not finish"), (ended_loop, "loops short")] {
+        for call in CALLS {
+            SABOTAGE.set(None);
+            let mut batch = batch(600);
+            SABOTAGE.set(Some(sabotage));
+            assert_failed(call(&mut batch), reason);
+            assert_failed(batch.games(..), "cannot be used");
+        }
+    }
+}
+
+#[test]
+fn a_loop_beyond_the_drivers_budget_is_right_or_an_error() {
+    let source = "fn policy(view: View) -> u32 {
+        var sum = 0u;
+        for (var turn = 0u; turn < 70000u + view.steps; turn++) { sum = sum * 31u + turn; }
+        return sum % 3u;
+    }";
+    let sum = (0..70_000u32).fold(0u32, |sum, turn| sum.wrapping_mul(31).wrapping_add(turn));
+    let mut found = batch(1);
+    match found.run(&Policy::Wgsl(Shader::new("slow", source)), Length::Steps(1)) {
+        Ok(_) => {
+            let mut expected = batch(1);
+            expected.step(&[(sum % 3) as u8]).unwrap();
+            assert_eq!(found.games(..).unwrap(), expected.games(..).unwrap());
+        }
+        error => assert_failed(error, "loops short"),
+    }
+}
+
+fn lose_own_device() {
+    OWN_DEVICE.with_borrow(|own| own.as_ref().unwrap().device.destroy());
+}
+
+#[test]
+fn a_lost_device_fails_every_call() {
+    for call in CALLS {
+        OWN_LIMITS.set(Some(wgpu::Limits::downlevel_defaults()));
+        let mut batch = batch(600);
+        call(&mut batch).unwrap();
+        lose_own_device();
+        assert_failed(call(&mut batch), "failed");
+        assert_failed(batch.games(..), "cannot be used");
+    }
+}
+
+#[test]
+fn a_device_lost_in_mid_run_is_an_error_and_a_new_batch_works() {
+    OWN_LIMITS.set(Some(wgpu::Limits::downlevel_defaults()));
+    let mut lost = batch(600);
+    let hooks = Hooks::new().on_progress(|_| {
+        lose_own_device();
+        ControlFlow::Continue(())
+    });
+    assert_failed(lost.run_with(&Policy::Random, Length::Steps(u32::MAX), hooks), "failed");
+    assert_failed(lost.checksum(), "cannot be used");
+    OWN_DEVICE.set(None);
+    assert_eq!(batch(600).run(&Policy::Random, Length::Steps(1)).unwrap().steps, 600);
+}
+
+#[test]
+fn the_engine_runs_within_the_downlevel_limits_and_with_no_feature() {
+    OWN_LIMITS.set(Some(wgpu::Limits::downlevel_defaults()));
+    for rules in [Rules::classic(), Rules::torus().with_size(30, 26)] {
+        let verdict = Verification::new(Backend::Gpu).rules(rules).run(|_, _| ()).unwrap();
+        assert_eq!(verdict.mismatch, None);
+    }
+    let own = OWN_DEVICE.take().unwrap();
+    assert!(own.device.limits().check_limits(&wgpu::Limits::downlevel_defaults()));
+    assert!(own.device.features().is_empty());
+}

@@ -1,0 +1,96 @@
+//! Every shader translates for the back ends that cannot be run here.
+
+use super::fxc;
+use crate::gpu::job::{Job, Report};
+use crate::gpu::plan::{MAX_WALKED_AREA, Plan};
+use crate::gpu::source::{Kernel, source};
+use crate::{Food, Observation, Policy, Rules, Shader, Storage, Tuning, verify};
+use naga::back::{hlsl, msl, spv};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, TypeInner};
+use rayon::prelude::*;
+use std::mem::offset_of;
+
+/// With no capability, naga also refuses 64-bit integers and subgroups.
+fn parse(source: &str) -> (Module, ModuleInfo) {
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    (module, info)
+}
+
+fn plans() -> Vec<Plan> {
+    let side = Rules::MAX_SIDE;
+    let extremes = [
+        Rules { length: side, max_hunger: Some(u32::MAX), ..Rules::torus().with_size(side, side) },
+        Rules { food: Food::Random(side * side - 1), ..Rules::classic().with_size(side, side) },
+        Rules::classic().with_size(128, 128),
+        Rules::classic().with_size(1, side),
+    ];
+    let in_place = Tuning { storage: Some(Storage::InPlace), ..Tuning::default() };
+    let plan = |rules: Rules| Plan::new(rules.into(), &Tuning::default()).unwrap();
+    let plans = verify::rules().into_iter().chain(extremes).map(plan);
+    plans.chain(Plan::new(Rules::torus().into(), &in_place)).collect()
+}
+
+fn translate(source: &str) {
+    let (module, info) = parse(source);
+    assert_eq!(fxc::objection(&module), None);
+    let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+    let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+    assert!(metal.entry_point_names.iter().all(Result::is_ok));
+    let (options, pipeline) = Default::default();
+    let written = hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None);
+    assert!(written.unwrap().entry_point_names.iter().all(Result::is_ok));
+    validate_spirv(&spv::write_vec(&module, &info, &Default::default(), None).unwrap());
+}
+
+fn validate_spirv(words: &[u32]) {
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    std::fs::write(&file, bytemuck::cast_slice(words)).unwrap();
+    let mut command = std::process::Command::new("spirv-val");
+    let output = command.args(["--target-env", "vulkan1.1"]).arg(&file).output();
+    let output = output.expect("spirv-val, from SPIRV-Tools, is installed");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn every_shader_translates_to_spirv_msl_and_hlsl_that_fxc_can_take() {
+    use Observation::*;
+    let own = Shader::new("own", "fn policy(view: View) -> u32 { return u32(parameter(0u)); }");
+    let policies =
+        [Policy::Random, Policy::Greedy, Policy::Cycle, Policy::Shortcut, Policy::Wgsl(own)];
+    let observations = [Grid, Planes, PlaneBytes, Window(1), Window(63), Features, ActionMask];
+    plans().par_iter().enumerate().for_each(|(index, plan)| {
+        let mut kernels = vec![Kernel::Step, Kernel::Reset];
+        kernels.extend(policies.iter().map(Kernel::Rollout));
+        if plan.rules.area() <= MAX_WALKED_AREA {
+            kernels.extend(observations.map(Kernel::Observe).into_iter().chain([Kernel::Checksum]));
+        }
+        for kernel in kernels {
+            translate(&source(plan, index % 2 == 1, kernel).unwrap());
+        }
+    });
+}
+
+#[test]
+fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
+    let (module, _) = parse(&source(&plans()[0], false, Kernel::Step).unwrap());
+    let layout = |name: &str| {
+        let (_, found) =
+            module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+        let TypeInner::Struct { members, span } = &found.inner else { panic!("{name}") };
+        let offsets = members.iter().map(|m| (m.name.as_deref().unwrap(), m.offset as usize));
+        (Vec::from_iter(offsets), *span as usize)
+    };
+    macro_rules! compare {
+        ($name:ident: $($field:ident)+) => {
+            let offsets = vec![$((stringify!($field), offset_of!($name, $field))),+];
+            assert_eq!(layout(stringify!($name)), (offsets, size_of::<$name>()));
+        };
+    }
+    compare!(Job: stream number games first stored_at restart resumes input_at lists_at order amount
+        steps logs into_group group_games group_parameters two padding);
+    compare!(Report: finished unfinished cut_short bad_action best worst sums);
+}

@@ -1,0 +1,110 @@
+//! The built-in sweep: every rule option, and sizes on either side of each boundary in the engines.
+
+use crate::random::stir;
+use crate::{
+    Actions, Cell, Direction, Edges, Food, Observation, Policy, Restart, Reverse, Rules, Tail,
+};
+
+/// One set of rules, and what to try on it. Each policy and observation costs a compilation, so
+/// the sweep deals them out over its cases.
+pub(super) struct Case {
+    pub rules: Rules,
+    pub restart: Restart,
+    pub games: usize,
+    pub games_per_shard: Option<usize>,
+    pub policies: Vec<Policy>,
+    pub observations: Vec<Observation>,
+}
+
+impl Case {
+    pub fn new(rules: Rules) -> Self {
+        use Observation::*;
+        let weight = rules.area() as usize + 4 * rules.food.at_once() as usize;
+        Self {
+            // One game more than a workgroup, unless the reference would take long over them.
+            games: ((1 << 15) / weight.max(1)).clamp(2, 257),
+            rules,
+            restart: Restart::SameStep,
+            games_per_shard: None,
+            policies: vec![Policy::Random, Policy::Greedy, Policy::Shortcut, Policy::Cycle],
+            observations: vec![Grid, Planes, PlaneBytes, Window(5), Features, ActionMask],
+        }
+    }
+}
+
+fn board(width: u32, height: u32) -> Rules {
+    Rules::classic().with_size(width, height)
+}
+
+fn wrapped(width: u32, height: u32) -> Rules {
+    Rules { edges: Edges::Wrap, ..board(width, height) }
+}
+
+/// A list of food that repeats cells and often comes up under the body.
+fn list(rules: &Rules, items: u32, salt: u32) -> Vec<Cell> {
+    (0..items).map(|item| rules.cell(stir(salt << 16 | item) % rules.area())).collect()
+}
+
+fn listed(rules: Rules) -> Rules {
+    Rules { food: Food::List(list(&rules, 2 * rules.area(), 0)), ..rules }
+}
+
+pub(crate) fn rules() -> Vec<Rules> {
+    let (blocks, relative) = (Tail::Blocks, Actions::Relative);
+    vec![
+        Rules::classic(),
+        Rules::torus(),
+        listed(Rules::leetcode().with_size(3, 2)),
+        // The smallest boards, where a snake meets itself across an edge.
+        board(1, 2),
+        Rules { heading: Direction::Down, length: 2, ..board(1, 9) },
+        Rules { tail: blocks, ..board(2, 2) },
+        wrapped(1, 5),
+        Rules { reverse: Reverse::Fatal, ..wrapped(2, 2) },
+        Rules { actions: relative, tail: blocks, ..wrapped(7, 2) },
+        listed(wrapped(1, 1)),
+        // Either side of a word of the grid, and of a load of four.
+        Rules { reverse: Reverse::Ignore, max_steps: Some(40), ..board(4, 4) },
+        Rules { length: 5, heading: Direction::Left, ..wrapped(11, 3) },
+        Rules { actions: relative, max_hunger: Some(30), ..board(8, 8) },
+        Rules { length: 3, heading: Direction::Up, max_hunger: Some(9000), ..wrapped(13, 5) },
+        Rules {
+            food: Food::Lists((0..70).map(|game| list(&board(4, 3), game % 20, game)).collect()),
+            ..board(4, 3)
+        },
+        // Either side of the move from registers to in place.
+        Rules {
+            reverse: Reverse::Fatal,
+            start: Some(Cell::new(15, 15)),
+            length: 16,
+            ..board(16, 16)
+        },
+        Rules { tail: blocks, max_hunger: Some(60), ..board(17, 2) },
+        listed(Rules { reverse: Reverse::Ignore, ..wrapped(2, 17) }),
+        Rules { length: 20, ..Rules::torus().with_size(33, 21) },
+        // Several foods, up to every free cell.
+        Rules { food: Food::Random(3), ..board(6, 5) },
+        Rules { food: Food::Random(47), ..Rules::torus().with_size(7, 7) },
+        // Chores that outlast a dispatch.
+        Rules { food: Food::Random(1590), max_steps: Some(50), ..board(40, 40) },
+        board(300, 260),
+    ]
+}
+
+pub(super) fn sweep() -> Vec<Case> {
+    let case = |(index, rules): (usize, Rules)| {
+        let mut case = Case::new(rules);
+        // The presets, which most people use, get everything.
+        if index >= 2 {
+            case.restart =
+                [Restart::SameStep, Restart::NextStep, Restart::SameStep, Restart::Manual]
+                    [(index + index / 6) % 4];
+            case.games = case.games.min([257, 63, 65, 16, 129][index % 5]);
+            case.games_per_shard = (index % 3 == 1).then_some(case.games.div_ceil(3));
+            case.policies = vec![case.policies.swap_remove(index % 3)];
+            case.observations = vec![case.observations.swap_remove(index % 6)];
+        }
+        case
+    };
+    rules().into_iter().enumerate().map(case).collect()
+}
