@@ -49,6 +49,10 @@ mod verify;
 #[doc(hidden)]
 pub mod cli;
 
+// The extension module behind the Python package in `python/`.
+#[cfg(feature = "python")]
+mod python;
+
 pub use batch::{Backend, Batch, Builder, Snapshot};
 pub use engine::{Hooks, Length, Storage, Tuning};
 pub use error::{Error, Result};

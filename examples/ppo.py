@@ -1,0 +1,194 @@
+"""Trains a Snake player with PPO, and saves its learning curve and a GIF of it playing.
+
+pip install ".[examples]"
+python examples/ppo.py
+"""
+
+import argparse
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import gymnasium
+import matplotlib.pyplot as plt
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor, nn
+from torch.distributions import Categorical
+from tqdm import tqdm
+
+import viperpit
+
+GAMES, HORIZON = 1024, 32  # An update learns from this many steps of this many games.
+EPOCHS, MINIBATCHES = 2, 16
+LEARNING_RATE, DISCOUNT, LAMBDA, CLIP, ENTROPY = 3e-3, 0.97, 0.9, 0.2, 0.01
+WINDOW, HIDDEN = 7, 128
+ENOUGH_EPISODES = 20
+
+
+def make_envs(games: int, size: int, seed: int, **options: Any) -> gymnasium.vector.VectorEnv:
+    options |= {"observation": ["window", "features"], "window": WINDOW, "death_reward": -1}
+    return gymnasium.make_vec("viperpit/Snake-v0", games, size=size, seed=seed, **options)
+
+
+class View(NamedTuple):
+    """The games as their snakes see them, so that what is learnt holds for every heading."""
+
+    inputs: Tensor
+    safe: Tensor  # Which of ahead, right, back and left would not kill.
+    actions: Tensor  # The action that goes each of those ways.
+
+    @classmethod
+    def of(cls, observations: dict[str, np.ndarray], info: dict[str, Any]) -> "View":
+        window = torch.from_numpy(observations["window"]).flatten(1)
+        features = torch.from_numpy(observations["features"])
+        heading = features[:, 3:7].argmax(1, keepdim=True)
+        actions = (heading + torch.arange(4)) % 4
+        food_sides = features[:, 7:].gather(1, actions)
+        inputs = torch.cat([window == -1, window == 1, window == 2, food_sides], 1).float()
+        return cls(inputs, torch.from_numpy(info["action_mask"]).gather(1, actions), actions)
+
+    def action(self, ways: Tensor) -> Tensor:
+        return self.actions.gather(1, ways[:, None])
+
+
+class Agent(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            nn.Linear(3 * WINDOW**2 + 4, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, HIDDEN), nn.ReLU()
+        )
+        self.actor, self.critic = nn.Linear(HIDDEN, 4), nn.Linear(HIDDEN, 1)
+
+    def forward(self, inputs: Tensor, safe: Tensor) -> tuple[Categorical, Tensor]:
+        hidden = self.body(inputs)
+        logits = self.actor(hidden).masked_fill(~safe, -1e4)
+        return Categorical(logits=logits, validate_args=False), self.critic(hidden)[:, 0]
+
+
+class Collector:
+    """Plays the training games, and keeps the time that the simulator takes."""
+
+    def __init__(self, envs: gymnasium.vector.VectorEnv) -> None:
+        self.envs = envs
+        self.view = View.of(*envs.reset())
+        self.ended = torch.zeros(envs.num_envs, dtype=torch.bool)
+        self.seconds = 0.0
+
+    @torch.no_grad()
+    def collect(self, agent: Agent) -> tuple[list[Tensor], list[int]]:
+        """Returns samples to learn from, and the scores of the episodes that ended."""
+        rows, scores = [], []
+        for _ in range(HORIZON):
+            inputs, safe, _ = self.view
+            policy, value = agent(inputs, safe)
+            ways = policy.sample()
+            actions = self.view.action(ways)
+            start = time.perf_counter()
+            observations, reward, terminated, truncated, info = self.envs.step(actions)
+            self.seconds += time.perf_counter() - start
+            # The step after an episode's end only restarts the game, and teaches nothing.
+            moved, goes_on = ~self.ended, torch.from_numpy(~terminated)
+            outcome = (torch.from_numpy(reward).float(), goes_on, moved)
+            rows.append((inputs, safe, ways, policy.log_prob(ways), value, *outcome))
+            scores += info["score"][terminated | truncated].tolist()
+            self.view = View.of(observations, info)
+            self.ended = torch.from_numpy(terminated | truncated)
+
+        *choices, values, rewards, goes_on, moved = map(torch.stack, zip(*rows, strict=True))
+        next_values = torch.cat([values[1:], agent(self.view.inputs, self.view.safe)[1][None]])
+        advantages = (rewards + DISCOUNT * goes_on * next_values - values) * moved
+        for step in reversed(range(HORIZON - 1)):
+            advantages[step] += DISCOUNT * LAMBDA * moved[step] * advantages[step + 1]
+        return [column[moved] for column in (*choices, advantages, advantages + values)], scores
+
+
+def learn(agent: Agent, optimizer: torch.optim.Optimizer, samples: list[Tensor]) -> None:
+    for _ in range(EPOCHS):
+        for picked in torch.randperm(len(samples[0])).chunk(MINIBATCHES):
+            inputs, safe, ways, old_log_prob, advantage, target = (each[picked] for each in samples)
+            policy, value = agent(inputs, safe)
+            advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
+            ratio = (policy.log_prob(ways) - old_log_prob).exp()
+            gain = torch.min(ratio * advantage, ratio.clamp(1 - CLIP, 1 + CLIP) * advantage)
+            loss = 0.5 * (value - target) ** 2 - gain - ENTROPY * policy.entropy()
+            optimizer.zero_grad()
+            loss.mean().backward()
+            nn.utils.clip_grad_norm_(agent.parameters(), 0.5)
+            optimizer.step()
+
+
+def train(agent: Agent, size: int, seed: int, target: float, minutes: float) -> list[float]:
+    """Trains until the target or the time is reached. Returns each update's mean score."""
+    collector = Collector(make_envs(GAMES, size, seed))
+    optimizer = torch.optim.Adam(agent.parameters(), LEARNING_RATE)
+    curve, start = [], time.perf_counter()
+    with tqdm(total=target, bar_format="Score {n:.1f} of {total:g} |{bar}| {elapsed}") as progress:
+        while progress.n < target and time.perf_counter() - start < 60 * minutes:
+            samples, scores = collector.collect(agent)
+            learn(agent, optimizer, samples)
+            curve.append(float(np.mean(scores)) if scores else np.nan)
+            # A mean of a few episodes is noise.
+            if len(scores) >= ENOUGH_EPISODES:
+                progress.n = min(curve[-1], target)
+            progress.refresh()
+    seconds = time.perf_counter() - start
+    print(
+        f"Trained on {len(curve) * GAMES * HORIZON:,} steps in {seconds:.0f} s, "
+        f"{collector.seconds / seconds:.1%} of it in the simulator."
+    )
+    return curve
+
+
+@torch.no_grad()
+def play(agent: Agent, envs: gymnasium.vector.VectorEnv) -> tuple[np.ndarray, list[Image.Image]]:
+    """Plays one episode of each game. Returns the scores, and the first game if it is rendered."""
+    observations, info = envs.reset()
+    frames, ended = [], np.zeros(envs.num_envs, bool)
+    while not ended.all():
+        view = View.of(observations, info)
+        ways = agent(view.inputs, view.safe)[0].mode
+        observations, _, terminated, truncated, info = envs.step(view.action(ways))
+        ended = terminated | truncated
+        if envs.render_mode and (pictures := envs.render()):
+            frames.append(Image.fromarray(np.asarray(pictures[0])))
+    return info["score"], frames
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--size", type=int, default=8, help="the board's side")
+    parser.add_argument("--target", type=float, default=20, help="the mean score to stop at")
+    parser.add_argument("--minutes", type=float, default=10, help="the longest time to train")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path, default=Path(), help="the folder for the pictures")
+    arguments = parser.parse_args()
+    size, seed, out = arguments.size, arguments.seed, arguments.out
+    out.mkdir(parents=True, exist_ok=True)
+
+    torch.manual_seed(seed)
+    agent = Agent()
+    curve = train(agent, size, seed, arguments.target, arguments.minutes)
+
+    # Another seed shares no game with the training.
+    fresh = {"size": size, "seed": seed + 1, "autoreset_mode": "Disabled"}
+    scores, _ = play(agent, make_envs(GAMES, **fresh))
+    greedy = viperpit.run("greedy", GAMES, size=size, seed=seed + 1)["mean_score"] or 0
+    print(f"Mean score of {GAMES} fresh games: {scores.mean():.1f} (greedy policy: {greedy:.1f}).")
+
+    _, frames = play(agent, make_envs(1, render_mode="rgb_array", **fresh))
+    frames[0].save(out / "ppo.gif", save_all=True, append_images=frames[1:], duration=70, loop=0)
+    figure, axes = plt.subplots(figsize=(6, 3), layout="constrained")
+    axes.plot(np.arange(1, len(curve) + 1) * GAMES * HORIZON / 1e6, curve, label="PPO, training")
+    axes.axhline(greedy, color="gray", linestyle="--", label="greedy policy")
+    axes.set(xlabel="Steps (millions)", ylabel="Mean score", title=f"classic {size}x{size}")
+    axes.legend()
+    figure.savefig(out / "ppo.png")
+    print(f"Wrote {out / 'ppo.png'} and {out / 'ppo.gif'}.")
+    if scores.mean() < arguments.target:
+        raise SystemExit("The fresh games missed the target: raise --minutes, or lower --target.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""Threads, signals, forks and the command. Each test has a Python process of its own."""
+
+import json
+import signal
+import subprocess
+import sys
+import sysconfig
+import textwrap
+from pathlib import Path
+
+import viperpit
+
+COMMAND = Path(sysconfig.get_path("scripts")) / "viperpit"
+# Only a hang gets this far.
+PATIENCE = 120
+
+
+def python(script):
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    return subprocess.check_output(command, text=True, timeout=PATIENCE).strip()
+
+
+def test_other_threads_go_on_during_a_run_and_ctrl_c_stops_it(backend):
+    output = python(f"""
+        import signal, threading, time, viperpit
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        batch = viperpit.Batch(10_000, backend={backend!r})
+
+        def interrupt():
+            try:
+                while batch.rules:
+                    time.sleep(0.001)
+            except RuntimeError as busy:
+                print(busy)
+            signal.raise_signal(signal.SIGINT)
+
+        try:
+            threading.Thread(target=interrupt).start()
+            batch.run("random", steps=2**32 - 1)
+        except KeyboardInterrupt:
+            print("stopped, and usable:", batch.run("random", steps=1)["steps"])
+    """)
+    assert "busy with another call" in output
+    assert output.endswith("stopped, and usable: 10000")
+
+
+def fork_and_step(backend):
+    return python(f"""
+        import os, numpy, viperpit
+        batch = viperpit.Batch(200_000, backend={backend!r}, threads=2)
+
+        def step():
+            batch.step(numpy.ones(len(batch), int))
+            print(batch.checksum(), flush=True)
+
+        batch.run("random", steps=2)
+        if os.fork() == 0:
+            try:
+                step()
+            except RuntimeError as error:
+                print(error, flush=True)
+            del batch
+            os._exit(0)
+        os.wait()
+        step()
+    """).splitlines()
+
+
+def test_a_forked_child_goes_on_with_its_parents_cpu_batch():
+    child, parent = fork_and_step("cpu")
+    assert child == parent
+
+
+def test_a_forked_child_cannot_use_the_gpu_and_is_told_to_spawn():
+    child, parent = fork_and_step("gpu")
+    assert "spawn" in child
+    assert len(parent) == 16
+
+
+def test_pytorch_still_loads_after_the_gpu_drivers_have():
+    # An OpenGL driver exports its LLVM to the process, and PyTorch's own then crashes.
+    output = python("""
+        import viperpit, torch
+        viperpit.Batch(backend="gpu").step([0])
+        print(type(torch.optim.Adam([torch.zeros(1)])).__name__)
+    """)
+    assert output == "Adam"
+
+
+def test_the_command_reports_what_the_function_does():
+    flags = "run --policy greedy --games 100 --size 6x5 --seed 3 --json"
+    printed = json.loads(subprocess.check_output([COMMAND, *flags.split()]))
+    result = viperpit.run("greedy", 100, size=(6, 5), seed=3)
+    keys = "backend games steps episodes wins deaths truncations mean_score mean_episode_steps"
+    for key in [*keys.split(), "checksum"]:
+        assert result[key] == printed[key]
+
+
+def test_the_command_passes_on_its_exit_status():
+    assert subprocess.run([COMMAND, "run", "--size", "0x0"], capture_output=True).returncode == 2
+
+
+def test_ctrl_c_ends_the_command_with_no_traceback():
+    with subprocess.Popen(
+        [COMMAND, "judge", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+    ) as command:
+        # More than a pipe holds, so this returns only once the native code is reading.
+        command.stdin.write(b" " * (1 << 18))
+        command.send_signal(signal.SIGINT)
+        assert command.wait(PATIENCE) == -signal.SIGINT
+        assert command.stderr.read() == b""

@@ -1,0 +1,35 @@
+"""Plays up to a billion games of Snake at once, on any GPU or on CPU vector lanes.
+
+Importing this package registers the Gymnasium environment `viperpit/Snake-v0`. The modules
+`viperpit.sb3` and `viperpit.ray` need the extras of the same names.
+"""
+
+import gymnasium
+
+from viperpit._batch import Batch, Outcomes, Status, adapters, run
+from viperpit._env import SnakeEnv
+from viperpit._native import VERSION as __version__
+from viperpit._native import SnakeGame
+from viperpit._types import Adapter, Result, Rules
+from viperpit._vector import SnakeVectorEnv
+
+__all__ = [
+    "Adapter",
+    "Batch",
+    "Outcomes",
+    "Result",
+    "Rules",
+    "SnakeEnv",
+    "SnakeGame",
+    "SnakeVectorEnv",
+    "Status",
+    "__version__",
+    "adapters",
+    "run",
+]
+
+gymnasium.register(
+    "viperpit/Snake-v0",
+    entry_point="viperpit:SnakeEnv",
+    vector_entry_point="viperpit:SnakeVectorEnv",
+)

@@ -1,0 +1,62 @@
+"""Turns what callers pass into the few array types that the native module takes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from viperpit._types import Array
+
+_NATIVE_ACTIONS = (np.dtype(np.int64), np.dtype(np.uint8))
+
+
+def _integers(values: ArrayLike, name: str) -> Array:
+    array = np.asarray(values)
+    if array.dtype.kind not in "iu" and array.size > 0:
+        raise TypeError(f"{name} must be integers, not {array.dtype}")
+    return array
+
+
+def as_actions(actions: ArrayLike, games: int) -> Array:
+    array = _integers(actions, "actions")
+    if array.shape != (games,):
+        if array.shape != (games, 1) and (array.shape, games) != ((), 1):
+            raise ValueError(
+                f"got actions of shape {array.shape} for {games} games: give one for each game"
+            )
+        array = array.reshape(games)
+    if array.dtype in _NATIVE_ACTIONS and array.flags.carray:
+        return array
+    return array.astype(np.int64)
+
+
+def as_indices(picked: ArrayLike, games: int) -> Array:
+    """The indices of the games picked by a boolean mask or by a list."""
+    array = np.asarray(picked)
+    if array.dtype == bool and array.shape == (games,):
+        return np.flatnonzero(array).view(np.uintp)
+    if array.dtype == bool or array.ndim != 1:
+        raise ValueError(
+            f"an array of shape {array.shape} picks no games: give a list of indices, "
+            f"or a mask of {games} booleans"
+        )
+    wrong = _integers(array, "indices")[(array < 0) | (array >= games)]
+    if wrong.size > 0:
+        raise IndexError(f"there is no game {wrong[0]}: the batch has games 0 to {games - 1}")
+    return array.astype(np.uintp)
+
+
+def as_grids(grids: ArrayLike) -> Array:
+    array = _integers(grids, "grids")
+    if array.ndim not in (2, 3):
+        raise ValueError(
+            f"grids have shape {array.shape}: give (height, width) or (games, height, width)"
+        )
+    narrow = array.astype(np.int32)
+    if (wrong := array[narrow != array]).size > 0:
+        raise ValueError(f"{wrong[0]} means nothing in a grid: use 0, -1, and 1 to N for the body")
+    return narrow if narrow.ndim == 3 else narrow[None]
+
+
+def check_out(out: object, shape: tuple[int, ...], dtype: str) -> None:
+    fits = isinstance(out, np.ndarray) and out.shape == shape and out.dtype == dtype
+    if not (fits and np.asarray(out).flags.carray):
+        raise ValueError(f"out must be writable and contiguous, as np.empty({shape}, {dtype!r}) is")

@@ -1,0 +1,225 @@
+"""The plain API: a batch of games, with NumPy arrays in and out."""
+
+import json
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, Self, Unpack, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from viperpit import _native, _runs
+from viperpit._arrays import as_actions, as_grids, as_indices, check_out
+from viperpit._types import (
+    Adapter,
+    Array,
+    Direction,
+    FilePath,
+    Observation,
+    Options,
+    Place,
+    Restart,
+    Result,
+    Rules,
+)
+
+
+class Status(IntEnum):
+    """How a game stands after a step."""
+
+    ALIVE = 0
+    HIT_WALL = 1
+    HIT_SELF = 2
+    WON = 3
+    TRUNCATED = 4
+    ALREADY_ENDED = 5
+    RESTARTED = 6
+
+
+class Outcomes(NamedTuple):
+    """What a step did to each game, before any same-step restart."""
+
+    status: NDArray[np.uint8]
+    ate: NDArray[np.bool_]
+    score: NDArray[np.int32]
+
+    @property
+    def ended(self) -> NDArray[np.bool_]:
+        """Whether this step ended the episode, by a death, a win or a truncation."""
+        return (self.status >= Status.HIT_WALL) & (self.status <= Status.TRUNCATED)
+
+
+class Batch:
+    """Many games under one set of rules, advanced together.
+
+    A call that is refused changes no game. A pickled or copied batch carries on exactly.
+    """
+
+    def __init__(
+        self,
+        games: int | None = None,
+        *,
+        restart: Restart = "same-step",
+        **options: Unpack[Options],
+    ) -> None:
+        self._adopt(_native.Batch({"games": games, "restart": restart, **options}), options)
+
+    def _adopt(self, native: _native.Batch, options: Place) -> None:
+        self._native = native
+        self._settings = native.settings()
+        self._place = {name: options.get(name) for name in Place.__annotations__}
+
+    def __len__(self) -> int:
+        return int(self._settings["games"])
+
+    def __repr__(self) -> str:
+        return f"<viperpit.Batch of {len(self)} games on {self.backend}, seed {self.seed}>"
+
+    @property
+    def rules(self) -> Rules:
+        """The value of every rule. `Batch(**batch.rules)` plays by the same ones."""
+        return self._native.rules()
+
+    @property
+    def seed(self) -> int:
+        """The seed that was given, or else the one that was drawn."""
+        return int(self._settings["seed"])
+
+    @property
+    def backend(self) -> str:
+        """The backend in use, which is never "auto"."""
+        return str(self._settings["backend"])
+
+    @property
+    def adapter(self) -> str | None:
+        """The name of the gpu backend's adapter."""
+        return cast(str | None, self._settings["adapter"])
+
+    @property
+    def action_count(self) -> int:
+        """The number of actions: 4 absolute or 3 relative."""
+        return int(self._settings["action_count"])
+
+    def step(self, actions: ArrayLike) -> Outcomes:
+        """Moves every game by its action."""
+        return Outcomes(*self._native.step(as_actions(actions, len(self))))
+
+    def observe(
+        self,
+        observation: Observation = "grid",
+        games: ArrayLike | None = None,
+        *,
+        window: int = 11,
+        last: bool = False,
+        out: Array | None = None,
+    ) -> Array:
+        """An observation of every game, or of those that a mask or a list of indices picks.
+
+        With `last`, a game that has just ended shows its last board, not its restart.
+        """
+        indices = None if games is None else as_indices(games, len(self))
+        each, dtype = self._native.layout((observation, window))
+        shape = (len(self if indices is None else indices), *each)
+        if out is None:
+            out = np.empty(shape, dtype)
+        else:
+            check_out(out, shape, dtype)
+        self._native.observe((observation, window), indices, last, out.view(np.uint8))
+        return out
+
+    def grids(self, games: ArrayLike | None = None) -> Array:
+        """The boards: 0 is empty, -1 is food, and the body counts from 1 at the tail."""
+        return self.observe("grid", games)
+
+    def set_grids(
+        self, grids: ArrayLike, *, first: int = 0, heading: Direction | None = None
+    ) -> None:
+        """Replaces the games from index `first` on with one grid or a stack of them.
+
+        `heading` is for snakes whose grid does not show it, as at length 1.
+        """
+        self._native.set_grids(as_grids(grids), first, heading)
+
+    def reset(self, games: ArrayLike | None = None) -> None:
+        """Starts the next episode of every game, or of those picked."""
+        self._native.reset(None if games is None else as_indices(games, len(self)))
+
+    def reseed(self, seed: int | Sequence[int | None] | Array) -> None:
+        """Starts over, as a new batch with this seed would.
+
+        A list gives each game a seed of its own, and leaves a game alone for `None`.
+        """
+        if np.iterable(seed) and not isinstance(seed, str):
+            seeds = list(seed)
+            if len(seeds) != len(self):
+                raise ValueError(f"got {len(seeds)} seeds for {len(self)} games: give one each")
+            self._native.reseed_games([pair for pair in enumerate(seeds) if pair[1] is not None])
+        else:
+            self._native.reseed(seed)
+            self._settings = self._native.settings()
+
+    def run(
+        self,
+        policy: FilePath,
+        *,
+        steps: int | None = None,
+        episodes: int | None = None,
+        parameters: ArrayLike | None = None,
+    ) -> Result:
+        """Plays each game for so many steps or episodes, by default one episode.
+
+        `policy` is "random", "greedy", "cycle", "shortcut", a .wgsl file or WGSL source. Several
+        rows of `parameters` split the games into as many groups. Ctrl-C stops the run, and leaves
+        each game where it has got to.
+        """
+        return _runs.merge([self._play(_runs.read_policy(policy, parameters), steps, episodes)])
+
+    def _play(self, policy: _runs.Policy, steps: int | None, episodes: int | None) -> _runs.Part:
+        totals, group_scores = self._native.run(policy, {"steps": steps, "episodes": episodes})
+        checksum = self._native.checksum()
+        return _runs.Part(self.backend, self.seed, len(self), totals, checksum, group_scores)
+
+    def checksum(self) -> str:
+        """Sixteen hex digits that stand for every game, the same on every backend."""
+        return f"{self._native.checksum():016x}"
+
+    def save(self, path: FilePath) -> None:
+        """Writes a snapshot. The old file stays until the new one is whole."""
+        self._native.save(path)
+
+    @classmethod
+    def load(cls, path: FilePath, **place: Unpack[Place]) -> Self:
+        """Carries on from a snapshot, on any backend."""
+        batch = cls.__new__(cls)
+        batch._adopt(_native.Batch.load(path, place), place)
+        return batch
+
+    def __getstate__(self) -> tuple[bytes, dict[str, Any]]:
+        return self._native.to_bytes(), self._place
+
+    def __setstate__(self, state: tuple[bytes, Place]) -> None:
+        snapshot, place = state
+        self._adopt(_native.Batch.from_bytes(snapshot, place), place)
+
+
+def run(
+    policy: FilePath,
+    games: int | None = None,
+    *,
+    steps: int | None = None,
+    episodes: int | None = None,
+    parameters: ArrayLike | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Makes a batch and runs it, as the `viperpit run` command does. See `Batch.run`.
+
+    Unless `steps` is given, `max_hunger` is "auto", which ends a snake that circles for ever.
+    """
+    chosen = _runs.read_policy(policy, parameters)
+    batch = Batch(games, **_runs.with_defaults(options, chosen, steps))
+    return _runs.merge([batch._play(chosen, steps, episodes)])
+
+
+def adapters() -> list[Adapter]:
+    """The adapters of this machine, fastest kind first."""
+    return cast(list[Adapter], json.loads(_native.adapters()))

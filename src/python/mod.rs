@@ -1,0 +1,49 @@
+//! `viperpit._native`, which does the work of the Python package. It uses only what the crate
+//! exports. The package in `python/viperpit` adds types and documentation, and makes the arrays.
+
+mod arrays;
+mod batch;
+mod environment;
+mod leetcode;
+mod options;
+mod run;
+
+use crate::Error;
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use std::ffi::OsString;
+
+#[pymodule(name = "_native")]
+mod native {
+    #[pymodule_export]
+    use super::{
+        adapters, batch::NativeBatch, environment::step_environment, leetcode::NativeGame, main,
+        options::resolve_rules, run::summarize,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input(text) | Error::Policy(text) => PyValueError::new_err(text),
+            Error::Adapter(text) | Error::Device(text) => PyRuntimeError::new_err(text),
+            Error::Memory(text) => PyMemoryError::new_err(text),
+            Error::Io(error) => error.into(),
+        }
+    }
+}
+
+/// The adapters of this machine, as JSON.
+#[pyfunction]
+fn adapters(py: Python) -> String {
+    serde_json::json!(py.detach(crate::adapters)).to_string()
+}
+
+/// Runs the `viperpit` command, and returns its exit status.
+#[pyfunction]
+fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| crate::cli::main(arguments))
+}

@@ -1,0 +1,200 @@
+//! Reads keyword arguments, which have the names and values of the command's flags.
+
+use crate::{Backend, Cell, Food, Preset, Rules, Tuning};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyString};
+use std::fmt::Display;
+use std::str::FromStr;
+
+type Object<'py> = Bound<'py, PyAny>;
+
+/// Keyword arguments. Whichever are not asked for are refused by [`finish`](Self::finish).
+pub struct Options<'py> {
+    given: Bound<'py, PyDict>,
+    known: Vec<&'static str>,
+}
+
+/// Where the games are played.
+pub struct Place {
+    pub backend: Backend,
+    pub adapter: Option<String>,
+    pub tuning: Tuning,
+}
+
+impl<'py> Options<'py> {
+    pub fn new(given: Bound<'py, PyDict>) -> Self {
+        Self { given, known: Vec::new() }
+    }
+
+    /// The option's value, unless it is missing or `None`.
+    pub fn get<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&str, &Object<'py>) -> PyResult<T>,
+    ) -> PyResult<Option<T>> {
+        self.known.push(name);
+        let value = self.given.get_item(name)?.filter(|value| !value.is_none());
+        value.map(|value| read(name, &value)).transpose()
+    }
+
+    pub fn finish(self) -> PyResult<()> {
+        let mut names = self.given.keys().into_iter().map(|name| name.to_string());
+        match names.find(|name| !self.known.contains(&name.as_str())) {
+            None => Ok(()),
+            Some(name) => Err(PyTypeError::new_err(format!(
+                "there is no option `{name}`: the options of a batch are {}",
+                self.known.join(", ")
+            ))),
+        }
+    }
+
+    pub fn place(&mut self) -> PyResult<Place> {
+        Ok(Place {
+            backend: self.get("backend", named)?.unwrap_or(Backend::Auto),
+            adapter: self.get("adapter", |_, adapter| Ok(adapter.to_string()))?,
+            tuning: Tuning { threads: self.get("threads", whole)?, ..Tuning::default() },
+        })
+    }
+
+    pub fn rules(&mut self) -> PyResult<Rules> {
+        let mut rules = Rules::from(self.get("preset", named)?.unwrap_or(Preset::Classic));
+        (rules.width, rules.height) = self.sides((rules.width, rules.height))?;
+        rules.edges = self.get("edges", named)?.unwrap_or(rules.edges);
+        rules.actions = self.get("actions", named)?.unwrap_or(rules.actions);
+        rules.tail = self.get("tail", named)?.unwrap_or(rules.tail);
+        rules.reverse = self.get("reverse", named)?.unwrap_or(rules.reverse);
+        rules.start = self.get("start", word_or("random", cell))?.unwrap_or(rules.start);
+        rules.heading = self.get("heading", named)?.unwrap_or(rules.heading);
+        rules.length = self.get("length", whole)?.unwrap_or(rules.length);
+        rules.food = self.get("food", food)?.unwrap_or(rules.food);
+        rules.max_steps = self.get("max_steps", whole)?;
+        match self.get("max_hunger", word_or("auto", whole))? {
+            Some(None) => rules = rules.with_default_hunger(),
+            limit => rules.max_hunger = limit.flatten(),
+        }
+        rules.validate()?;
+        Ok(rules)
+    }
+
+    fn sides(&mut self, (width, height): (u32, u32)) -> PyResult<(u32, u32)> {
+        match (self.get("size", size)?, self.get("width", whole)?, self.get("height", whole)?) {
+            (Some(size), None, None) => Ok(size),
+            (Some(_), ..) => Err(PyTypeError::new_err("give size, or width and height, not both")),
+            (None, columns, rows) => Ok((columns.unwrap_or(width), rows.unwrap_or(height))),
+        }
+    }
+}
+
+/// Checks the options for rules, and returns the value of every rule.
+#[pyfunction]
+pub fn resolve_rules<'py>(options: Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
+    let (py, mut options) = (options.py(), Options::new(options));
+    let rules = options.rules()?;
+    options.finish()?;
+    describe(py, &rules)
+}
+
+/// The options that give these rules.
+pub fn describe<'py>(py: Python<'py>, rules: &Rules) -> PyResult<Bound<'py, PyDict>> {
+    let pairs = |cells: &Vec<Cell>| cells.iter().map(|&cell| cell.into()).collect::<Vec<(_, _)>>();
+    let options = PyDict::new(py);
+    options.set_item("width", rules.width)?;
+    options.set_item("height", rules.height)?;
+    options.set_item("edges", rules.edges.to_string())?;
+    options.set_item("actions", rules.actions.to_string())?;
+    options.set_item("tail", rules.tail.to_string())?;
+    options.set_item("reverse", rules.reverse.to_string())?;
+    match rules.start {
+        Some(cell) => options.set_item("start", (cell.row, cell.column))?,
+        None => options.set_item("start", "random")?,
+    }
+    options.set_item("heading", rules.heading.to_string())?;
+    options.set_item("length", rules.length)?;
+    match &rules.food {
+        Food::Random(count) => options.set_item("food", count)?,
+        Food::List(list) => options.set_item("food", pairs(list))?,
+        Food::Lists(lists) => options.set_item("food", Vec::from_iter(lists.iter().map(pairs)))?,
+    }
+    options.set_item("max_steps", rules.max_steps)?;
+    options.set_item("max_hunger", rules.max_hunger)?;
+    Ok(options)
+}
+
+/// The message for a `value` that is not what `name` must be.
+fn must_be(name: &str, what: impl Display, value: &Object) -> String {
+    format!("{name} must be {what}, not {:.80}", format!("{value:?}"))
+}
+
+/// One of an option's values, by its name.
+pub fn named<T: strum::VariantArray + Display + FromStr>(
+    name: &str,
+    value: &Object,
+) -> PyResult<T> {
+    value.to_string().replace('_', "-").parse().map_err(|_| {
+        let values: Vec<_> = T::VARIANTS.iter().map(|value| format!("'{value}'")).collect();
+        PyValueError::new_err(must_be(name, format!("one of {}", values.join(", ")), value))
+    })
+}
+
+/// A Python or NumPy integer that fits the unsigned `T`.
+pub fn whole<T: TryFrom<u64>>(name: &str, value: &Object) -> PyResult<T> {
+    let out_of_range = || {
+        let range = format!("from 0 to 2**{} - 1", 8 * size_of::<T>());
+        PyValueError::new_err(must_be(name, range, value))
+    };
+    match value.extract::<u64>() {
+        Ok(number) if !value.is_instance_of::<PyBool>() => {
+            T::try_from(number).map_err(|_| out_of_range())
+        }
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => Err(out_of_range()),
+        _ => Err(PyTypeError::new_err(must_be(name, "an integer", value))),
+    }
+}
+
+/// Reads `word` as `None`, and anything else with `read`.
+fn word_or<T>(
+    word: &str,
+    read: fn(&str, &Object) -> PyResult<T>,
+) -> impl Fn(&str, &Object) -> PyResult<Option<T>> {
+    move |name, value| match value.cast::<PyString>() {
+        Ok(text) if text == word => Ok(None),
+        _ => read(&format!("{name}, unless it is '{word}',"), value).map(Some),
+    }
+}
+
+fn size(name: &str, value: &Object) -> PyResult<(u32, u32)> {
+    let from_text = || {
+        let text = value.extract::<String>().ok()?;
+        let (width, height) = text.split_once(['x', 'X'])?;
+        width.parse().ok().zip(height.parse().ok())
+    };
+    let square = || whole(name, value).ok().map(|side| (side, side));
+    (value.extract::<[u32; 2]>().ok().map(Into::into).or_else(from_text).or_else(square))
+        .ok_or_else(|| PyValueError::new_err(must_be(name, "8, (20, 10) or '20x10'", value)))
+}
+
+fn cell(name: &str, value: &Object) -> PyResult<Cell> {
+    let [row, column] = value.extract().map_err(|_| {
+        PyValueError::new_err(must_be(name, "a (row, column) counted from 0", value))
+    })?;
+    Ok(Cell::new(row, column))
+}
+
+pub fn cells(name: &str, value: &Object) -> PyResult<Vec<Cell>> {
+    let no_list = |_| PyTypeError::new_err(must_be(name, "a list of (row, column)", value));
+    value.try_iter().map_err(no_list)?.map(|item| cell("each food", &item?)).collect()
+}
+
+fn food(name: &str, value: &Object) -> PyResult<Food> {
+    let Ok(items) = value.extract::<Vec<Object>>() else {
+        return whole("food, unless it is a list,", value).map(Food::Random);
+    };
+    let is_cell = |item: &Object| item.get_item(0).is_ok_and(|row| row.len().is_err());
+    match items.first() {
+        Some(first) if first.len().is_ok() && !is_cell(first) => {
+            items.iter().map(|list| cells(name, list)).collect::<PyResult<_>>().map(Food::Lists)
+        }
+        _ => cells(name, value).map(Food::List),
+    }
+}
