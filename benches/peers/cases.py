@@ -1,0 +1,70 @@
+"""What is measured, and what is compared with what."""
+
+from typing import NamedTuple
+
+
+class Case(NamedTuple):
+    simulator: str
+    preset: str
+    side: int
+    games: int
+
+
+PYTORCH, JUMANJI, PUFFERLIB, SYNC = "PyTorch grid", "Jumanji", "PufferLib", "SyncVectorEnv"
+MODES = ["step", "rollout", "host"]
+
+_WAYS: dict[str, dict[str, object]] = {
+    "reused": {"copy": False},
+    "fresh": {},
+    "same-step": {"copy": False, "autoreset_mode": "SameStep"},
+}
+# The options of our Gymnasium environment, by the name of their row.
+ENVIRONMENTS = {
+    f"Gymnasium {observation}, {way}": {"observation": observation, **options}
+    for observation in ["grid", "planes", "window"]
+    for way, options in _WAYS.items()
+}
+
+
+def _against(peer: str, ours: list[str], *work: tuple[str, int, int]) -> list[tuple[Case, Case]]:
+    return [(Case(name, *each), Case(peer, *each)) for name in ours for each in work]
+
+
+def _environments(observation: str) -> list[str]:
+    return [name for name, options in ENVIRONMENTS.items() if options["observation"] == observation]
+
+
+_LARGE = [("torus", 8, 131_072), ("torus", 12, 131_072)]
+_LEARNER = ("classic", 12, 4096)
+
+# The table: ours, and the peer that it is set against.
+PAIRS = [
+    *_against(PYTORCH, ["cpu step", "cpu rollout"], *_LARGE),
+    *_against(PYTORCH, ["cpu host"], ("torus", 8, 4096), _LARGE[0]),
+    *_against(PYTORCH, ["gpu step", "gpu rollout", "gpu host"], _LARGE[0]),
+    *_against(JUMANJI, ["cpu host", *_environments("planes")], _LEARNER),
+    *_against(PUFFERLIB, _environments("window"), _LEARNER),
+    *_against(SYNC, _environments("grid"), _LEARNER),
+]
+
+_BENCHED = [f"{backend} {mode}" for backend in ["cpu", "gpu"] for mode in MODES]
+_REUSED = [name for name in ENVIRONMENTS if name.endswith("reused")]
+
+# The plot: for each panel's title, the points of its lines.
+PANELS = {
+    "viperpit bench, torus 8x8": [
+        Case(name, "torus", 8, games)
+        for name in [*_BENCHED, PYTORCH]
+        for games in [16, 256, 4096, 131_072]
+    ],
+    "From Python with observations, classic 12x12": [
+        Case(name, "classic", 12, games)
+        for name in [*_REUSED, JUMANJI, PUFFERLIB, SYNC]
+        for games in [16, 256, 4096, 16_384]
+        if name != SYNC or games <= 4096
+    ],
+}
+
+CASES = sorted(
+    {case for cases in [*PAIRS, *PANELS.values()] for case in cases}, key=lambda c: (c[1:], c)
+)
