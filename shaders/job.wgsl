@@ -33,7 +33,10 @@ struct Report {
     sums: array<atomic<u32>, 2u * SUMS>,
 }
 
-@group(0) @binding(0) var<uniform> job: Job;
+// Only the first is used. Lavapipe compiles a kernel afresh for each value of a plain uniform, but
+// not for one that is found by an index.
+@group(0) @binding(0) var<uniform> jobs: array<Job, 2>;
+var<private> job: Job;
 // Binding 1 is the games' state, which the board declares, and 2 is the kernel's output.
 // Actions, reset orders or a policy's parameters.
 @group(0) @binding(3) var<storage, read> input: array<u32>;

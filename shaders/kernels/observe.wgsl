@@ -28,6 +28,7 @@ fn put(place: u32, value: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    job = jobs[id.z];
     lane = id.x * GAMES_PER_GROUP + local;
     slot_on_sheet = select(lane, local, SHEET_WORDS > 0u);
     for (var word = local; word < SHEET_WORDS; word += WORKGROUP) {

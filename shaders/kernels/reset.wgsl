@@ -7,7 +7,8 @@ struct Output {
 @group(0) @binding(2) var<storage, read_write> output: Output;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    job = jobs[group.z];
     lane = id.x;
     if lane < job.games {
         load_game();

@@ -11,7 +11,8 @@ struct Output {
 const PENDING = 0xffffffffu;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    job = jobs[group.z];
     lane = id.x;
     if lane < job.games {
         load_game();

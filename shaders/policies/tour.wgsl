@@ -39,7 +39,8 @@ fn choose() -> u32 {
     bearings.is_backward = neck < select(stride_to(game.tail), onward(neck, 0u), game.length <= 2u);
     if (game.length >= 3u) & (game.length < CUT_BELOW) & has_target() {
         let room = max(stride_to(game.tail), CUT_MARGIN + 1u) - (CUT_MARGIN + 1u);
-        bearings.longest = max(min(stride_to(game.food), room), 1u);
+        let food = stride_to(game.food);
+        bearings.longest = select(1u, max(min(food, room), 1u), food + CUT_LEEWAY > game.length);
     }
     return cheapest_action();
 }

@@ -121,3 +121,11 @@ impl<S: Simd> LanesExt<S> for Lanes<S> {
 pub(super) fn indices<S: Simd>(simd: S) -> Lanes<S> {
     Lanes::load_array(simd, std::array::from_fn(|lane| lane as u32))
 }
+
+/// The lanes whose bits are set. With `Mask::from_bitmask`, the compiler would do all later logic
+/// on masks in scalar registers, and the trips there and back are slow.
+#[inline(always)]
+pub(super) fn mask_of<S: Simd>(simd: S, bits: u64) -> Mask<S> {
+    let own_bits = Lanes::load_array(simd, std::array::from_fn(|lane| 1 << lane));
+    (own_bits & bits as u32).is(own_bits)
+}

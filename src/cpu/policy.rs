@@ -145,7 +145,8 @@ impl<S: Simd> Block<'_, S> {
             let room =
                 self.ahead(self.all(0), tail, backward).max(tour.margin + 1) - (tour.margin + 1);
             let cuts = length.is_below(tour.cut_below) & !length.is_below(3) & !self.lacks_food();
-            longest = longest.max(food.min(room).only(cuts));
+            let pays = length.is_below(food + tour.leeway);
+            longest = longest.max(food.min(room).only(cuts & pays));
         }
         let mut cheapest = Cheapest::new(self.simd);
         for action in 0..count {

@@ -73,7 +73,7 @@ pub(super) fn advance(
             if moving == 0 && restart == Restart::SameStep {
                 continue;
             }
-            let moving = Mask::from_bitmask(simd, moving);
+            let moving = mask_of(simd, moving);
             let mut block = Block::load(simd, plan, stored.header, stored.board);
             let eats = block.advance(moving, line.load(simd));
             block.store(stored.header);

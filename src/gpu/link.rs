@@ -49,7 +49,9 @@ pub(super) struct Ticket {
 impl Link {
     pub fn new(device: Arc<Device>) -> Result<Self> {
         Ok(Self {
-            job: device.buffer(size_of::<Job>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
+            // `shaders/job.wgsl` says why there is room for two.
+            job: device
+                .buffer(2 * size_of::<Job>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST)?,
             belt: StagingBelt::new(device.device.clone(), 1 << 16),
             encoder: None,
             uploaded: 0,

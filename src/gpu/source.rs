@@ -234,6 +234,7 @@ fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
         ("BINS", plan.bins() as u32),
         ("LANE_BITS", plan.lane_bits()),
         ("CUT_BELOW", tour.cut_below),
+        ("CUT_LEEWAY", tour.leeway),
         ("CUT_MARGIN", tour.margin),
     ]);
     text.flags([

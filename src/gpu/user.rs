@@ -29,7 +29,7 @@ pub(super) fn link(shader: &Shader, rollout: &str) -> Result<String> {
     let (name, own) = (&shader.name, shader.source.trim_start_matches('\u{feff}'));
     // The user's code comes first, so that its line numbers are those of the file.
     let source = format!("{own}\n{}", hide_names(rollout));
-    let is_own = |place: naga::SourceLocation| (place.offset as usize) < own.len();
+    let is_own = |place: naga::SourceLocation| (place.offset + place.length) as usize <= own.len();
     let blame = |place: Option<naga::SourceLocation>, message: String, shown: String| {
         Error::Policy(match place {
             Some(place) if is_own(place) => {

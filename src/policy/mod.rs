@@ -114,23 +114,30 @@ pub(crate) struct Tour {
     pub transposed: bool,
     /// Only a snake shorter than this cuts across.
     pub cut_below: u32,
+    /// It does so only while the food is further ahead than its length less this. The gaps that
+    /// a cut leaves cost more the longer the snake is, so the cut has to save more.
+    pub leeway: u32,
     /// A cut leaves the tail more than this many cells ahead of the head.
     pub margin: u32,
 }
 
 impl Tour {
     pub fn new(rules: &Rules, policy: &Policy) -> Self {
+        let area = rules.area();
         // A cut leaves gaps in the body, and the head meets the tail if it eats on every free cell
         // ahead before they close. That is harmless if the tail vacates. If it blocks, it must take
-        // 32 meals in quick succession, which has a chance below 10⁻¹⁶ with one random food.
+        // `margin` such meals in quick succession: a chance below 10⁻¹⁴ with one random food.
         let (margin, is_safe) = match rules.tail {
             Tail::Vacates => (1, rules.food.is_random()),
-            Tail::Blocks => (32, rules.food == crate::Food::Random(1)),
+            Tail::Blocks => {
+                (if area < 500 { 32 } else { 10 }, rules.food == crate::Food::Random(1))
+            }
         };
         let cuts = is_safe && matches!(policy, Policy::Shortcut);
         Self {
             transposed: rules.edges == Edges::Walls && rules.height % 2 == 1,
-            cut_below: if cuts { rules.area() / 2 } else { 0 },
+            cut_below: if cuts { area / 5 * 3 } else { 0 },
+            leeway: area / 4,
             margin,
         }
     }

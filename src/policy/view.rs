@@ -1,4 +1,4 @@
-//! What a policy in Rust sees of a game. `shaders/view.wgsl` is its twin.
+//! What a policy in Rust sees of a game. `shaders/policies/view.wgsl` is its twin.
 
 use crate::random::{Key, START_SLOT};
 use crate::{Actions, Cell, Direction, Reverse, Rules, Tail, Turn};

@@ -64,9 +64,10 @@ fn follow(view: &View, tour: Tour) -> u8 {
     };
     let ahead = |cell| if backward { onward(cell, view.head) } else { onward(view.head, cell) };
 
-    let longest = match view.food {
-        Some(food) if (3..tour.cut_below).contains(&view.length) => {
-            ahead(food).min(ahead(view.tail).saturating_sub(tour.margin + 1)).max(1)
+    let may_cut = (3..tour.cut_below).contains(&view.length);
+    let longest = match view.food.map(ahead) {
+        Some(food) if may_cut && food + tour.leeway > view.length => {
+            food.min(ahead(view.tail).saturating_sub(tour.margin + 1)).max(1)
         }
         _ => 1,
     };

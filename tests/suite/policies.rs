@@ -40,7 +40,9 @@ fn cycle_and_shortcut_win_under_all_rules_that_have_a_cycle() {
             rules.heading = Direction::ALL[options / 24 % 4];
             rules.length = 1 + options as u32 / 96 % 3;
             rules.food = Food::Random(1 + 2 * (options as u32 / 288));
-            if rules.validate().is_ok() && Policy::Cycle.validate(&rules).is_ok() {
+            // docs/policies.md states this exception: such a snake may start across the cycle.
+            let may_lose = rules.tail == Tail::Blocks && rules.length > 1;
+            if !may_lose && rules.validate().is_ok() && Policy::Cycle.validate(&rules).is_ok() {
                 for policy in [Policy::Cycle, Policy::Shortcut] {
                     assert_eq!(score(rules.clone(), &policy, 32).wins, 32, "{policy} {rules:?}");
                 }
@@ -49,6 +51,9 @@ fn cycle_and_shortcut_win_under_all_rules_that_have_a_cycle() {
         }
     }
     assert!(tried > 2000, "{tried}");
+    for policy in [Policy::Cycle, Policy::Shortcut] {
+        assert_eq!(score(Rules::torus(), &policy, 1000).wins, 1000, "{policy}");
+    }
 }
 
 #[test]

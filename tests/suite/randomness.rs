@@ -99,8 +99,9 @@ fn seeds_and_far_apart_numbers_share_no_games() {
 fn known_seeds_give_known_games() {
     let builder = Batch::builder(Rules::classic()).games(3).seed(1);
     let games = agreed(builder, |batch| batch.games(..).unwrap());
-    let cells = Vec::from_iter(games.iter().map(|game| format!("{} {}", game.head(), food(game))));
-    assert_eq!(cells, ["", "", ""]);
+    let cells = Vec::from_iter(games.iter().map(|game| [game.head(), food(game)]));
+    let known = [[(1, 7), (4, 11)], [(9, 6), (4, 8)], [(6, 5), (4, 7)]];
+    assert_eq!(cells, known.map(|pair| pair.map(Cell::from)));
 
     let foods = changed(board(20, 10), |rules| rules.food = Food::Random(5));
     let cases = [
@@ -117,5 +118,13 @@ fn known_seeds_give_known_games() {
             format!("{:016x}", batch.checksum().unwrap())
         })
     });
-    assert_eq!(found, [""; 6]);
+    let known = [
+        "f31dcbe5a202742d",
+        "91b8e25741c5b5c0",
+        "9cd13ef303c8d051",
+        "fc682d20cd24430a",
+        "b173b3a4028a8813",
+        "dbbc59bda82c2383",
+    ];
+    assert_eq!(found, known);
 }

@@ -115,5 +115,8 @@ fn the_engine_runs_within_the_downlevel_limits_and_with_no_feature() {
     }
     let own = OWN_DEVICE.take().unwrap();
     assert!(own.device.limits().check_limits(&wgpu::Limits::downlevel_defaults()));
-    assert!(own.device.features().is_empty());
+    assert_eq!(
+        own.device.features() - wgpu::Features::CORE_FEATURES_AND_LIMITS,
+        wgpu::Features::empty()
+    );
 }
