@@ -6,7 +6,7 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 use std::time::{Duration, Instant};
-use viperpit::{Backend, Batch, Food, Length, Observation, Policy, Rules};
+use viperpit::{Backend, Batch, Food, Grid, Length, Observation, Policy, Rules};
 
 const GAMES: usize = 1 << 17;
 const ROLLOUT_STEPS: u32 = 256;
@@ -19,6 +19,8 @@ enum Mode {
     Rollout(Policy),
     /// Steps once under the policy, and brings the grids to the host.
     Observe(Policy),
+    /// One step in which every snake eats.
+    Meal,
 }
 
 struct Case {
@@ -34,8 +36,8 @@ impl Case {
         Self { rules, games, mode, warm_up: 0 }
     }
 
-    /// The case's first `games` games, and what plays them one round further.
-    fn start(&self, backend: Backend, games: usize) -> (Batch, impl FnMut(&mut Batch)) {
+    /// The case's first `games` games, and what plays and times one more round of them.
+    fn start(&self, backend: Backend, games: usize) -> (Batch, impl FnMut(&mut Batch) -> Duration) {
         let builder = Batch::builder(self.rules.clone()).games(games).seed(1).backend(backend);
         let mut batch = builder.build().unwrap();
         match &self.mode {
@@ -49,16 +51,27 @@ impl Case {
             Mode::Rollout(policy) | Mode::Observe(policy) => {
                 batch.run(policy, Length::Steps(self.warm_up)).unwrap();
             }
+            Mode::Meal => (),
         }
         let mut grids = Vec::new();
-        let round = move |batch: &mut Batch| match &self.mode {
-            Mode::Step => batch.step_loaded(1).unwrap(),
-            Mode::Rollout(policy) => _ = batch.run(policy, Length::Steps(ROLLOUT_STEPS)).unwrap(),
-            Mode::Observe(policy) => {
-                grids.resize(games * self.rules.area() as usize, 0i16);
-                batch.run(policy, Length::Steps(1)).unwrap();
-                batch.observe(Observation::Grid, .., &mut grids).unwrap();
+        let round = move |batch: &mut Batch| {
+            if let Mode::Meal = self.mode {
+                batch.set_grids(0, &vec![laid_table(&self.rules); games], None).unwrap();
             }
+            let started = Instant::now();
+            match &self.mode {
+                Mode::Step => batch.step_loaded(1).unwrap(),
+                Mode::Rollout(policy) => {
+                    batch.run(policy, Length::Steps(ROLLOUT_STEPS)).unwrap();
+                }
+                Mode::Observe(policy) => {
+                    grids.resize(games * self.rules.area() as usize, 0i16);
+                    batch.run(policy, Length::Steps(1)).unwrap();
+                    batch.observe(Observation::Grid, .., &mut grids).unwrap();
+                }
+                Mode::Meal => assert!(batch.step(&vec![1; games]).unwrap()[0].ate()),
+            }
+            started.elapsed()
         };
         (batch, round)
     }
@@ -71,15 +84,13 @@ impl Case {
             group.bench_function(format!("{backend}/{name}"), |bencher| {
                 let (batch, round) = subject.get_or_insert_with(|| self.start(backend, self.games));
                 bencher.iter_custom(|count| {
-                    let started = Instant::now();
-                    (0..count).for_each(|_| round(batch));
                     rounds += count;
-                    started.elapsed()
+                    (0..count).map(|_| round(batch)).sum()
                 });
             });
             if let Some((mut batch, _)) = subject {
                 let (mut reference, mut round) = self.start(Backend::Reference, 2);
-                (0..rounds).for_each(|_| round(&mut reference));
+                (0..rounds).for_each(|_| _ = round(&mut reference));
                 assert!(
                     batch.games(..2).unwrap() == reference.games(..).unwrap(),
                     "{name} is wrong"
@@ -91,6 +102,13 @@ impl Case {
 
 fn torus(side: u32) -> Rules {
     Rules::torus().with_size(side, side)
+}
+
+/// A snake in the top left corner, with all its food in the cells that follow.
+fn laid_table(rules: &Rules) -> Grid {
+    let Food::Random(foods) = rules.food else { unreachable!("meals are of random food") };
+    let cells = (0..rules.area()).map(|cell| if cell == 0 { 1 } else { -i32::from(cell <= foods) });
+    Grid::new(rules.width, rules.height, cells.collect()).unwrap()
 }
 
 fn modes(criterion: &mut Criterion) {
@@ -128,14 +146,13 @@ fn long_snakes(criterion: &mut Criterion) {
     }
 }
 
-/// With 1,000 foods the snake eats 1,000 times as often, so this also shows what a meal costs.
+/// Eating one food and placing the next. Only rules with several keep a plane of them.
 fn foods(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("foods");
     for foods in [1, 2, 1000] {
-        let mut rules = torus(200);
+        let mut rules = Rules::classic().with_size(100, 100);
         rules.food = Food::Random(foods);
-        let case = Case::new(rules, 4096, Mode::Rollout(Policy::Cycle));
-        case.measure(&mut group, &foods.to_string());
+        Case::new(rules, 2048, Mode::Meal).measure(&mut group, &foods.to_string());
     }
 }
 

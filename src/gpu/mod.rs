@@ -24,7 +24,7 @@ use crate::{Food, Game, Outcome, Result, Tuning, memory};
 use device::Device;
 use job::Job;
 use link::Link;
-use plan::{MAX_WALKED_AREA, Plan, TILE};
+use plan::{MAX_WALKED_AREA, Plan};
 use rustc_hash::FxHashMap;
 use shard::Shard;
 use source::Kernel;
@@ -113,7 +113,7 @@ fn games_per_shard(device: &Device, plan: &Plan) -> usize {
     let games = (device.max_binding() / bytes)
         .min(device.adapter.max_workgroups as usize * plan.workgroup as usize)
         .min(1 << plan.lane_bits());
-    if games < TILE { games.max(1) } else { games / TILE * TILE }
+    if games < plan.tile() { games.max(1) } else { games / plan.tile() * plan.tile() }
 }
 
 impl Drop for GpuEngine {

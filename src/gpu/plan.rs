@@ -6,8 +6,11 @@ use crate::{Game, Observation, Result, Rules, Tuning, totals};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Games whose words are interleaved, so that neighbouring lanes load neighbouring bytes.
-pub(super) const TILE: usize = 64;
+/// The most games of a tile. Shorter runs of memory defeat a CPU's prefetcher, and cost a
+/// software adapter a third of its speed.
+const TILE: usize = 4096;
+/// The most bytes of a tile of several games, which a batch of one game takes too.
+const TILE_BYTES: usize = 4 << 20;
 /// The loop iterations of one lane in one dispatch. Eight lanes share old Mesa's 65,535.
 pub(super) const FUEL: usize = 6000;
 /// Kernels that walk a whole body stay within that budget up to this area. Larger boards are
@@ -52,9 +55,9 @@ impl Plan {
         games.div_ceil(self.workgroup as usize) as u32
     }
 
-    /// The fewest games that fill a stretch of the buffer by themselves.
+    /// The games whose words are interleaved, so that neighbouring lanes load neighbouring bytes.
     pub fn tile(&self) -> usize {
-        if self.layout.in_place { 1 } else { TILE }
+        1 << (TILE_BYTES / self.bytes_per_game()).clamp(1, TILE).ilog2()
     }
 
     /// The whole tiles around `games`.
@@ -62,14 +65,16 @@ impl Plan {
         games.start / self.tile() * self.tile()..games.end.next_multiple_of(self.tile())
     }
 
-    /// The twin of `place_of` in the shaders.
+    /// The twin of `place_of` and `place_on_board` in the shaders.
     fn place(&self, game: usize, word: usize) -> usize {
-        match self.layout.in_place {
-            true => game * self.words() + word,
-            false => {
-                game / TILE * TILE * self.words() + (word / 4 * TILE + game % TILE) * 4 + word % 4
+        let (tile, header) = (self.tile(), self.layout.header_words());
+        let (start, slot) = (game / tile * tile * self.words(), game % tile);
+        start
+            + match self.layout.in_place {
+                false => (word / 4 * tile + slot) * 4 + word % 4,
+                true if word < header => word * tile + slot,
+                true => header * tile + slot * self.layout.board_words() + word - header,
             }
-        }
     }
 
     /// The game at `index` of some whole tiles.

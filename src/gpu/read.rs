@@ -70,7 +70,9 @@ impl GpuEngine {
         device.guard(|| {
             let output = &device
                 .reuse(canvas, REPORT_BYTES + at_once.next_multiple_of(sheet.games) * bytes)?;
-            let copy = &device.reuse(copy, if settle.is_some() { at_once * size } else { 0 })?;
+            // A part may begin and end inside a tile.
+            let copied = plan.tiles(&(0..at_once + plan.tile() - 1)).len() * size;
+            let copy = &device.reuse(copy, if settle.is_some() { copied } else { 0 })?;
             let send = |link: &mut Link, part: &Part| {
                 let (shard, games) = part;
                 let mut bindings = Bindings { output, ..shard.bindings() };
@@ -80,15 +82,10 @@ impl GpuEngine {
                 }
                 if let Some(settle) = &settle {
                     // The ended games must stay as they are stored, so a copy is restarted.
-                    let from = (local(part).start * size) as u64;
-                    link.encoder().copy_buffer_to_buffer(
-                        &shard.state,
-                        from,
-                        copy,
-                        0,
-                        (games.len() * size) as u64,
-                    );
-                    (bindings.state, job.stored_at) = (copy, 0);
+                    let tiles = plan.tiles(&local(part));
+                    let (from, bytes) = ((tiles.start * size) as u64, (tiles.len() * size) as u64);
+                    link.encoder().copy_buffer_to_buffer(&shard.state, from, copy, 0, bytes);
+                    (bindings.state, job.stored_at) = (copy, job.first - tiles.start as u32);
                     link.complete(
                         settle,
                         bindings,

@@ -1,7 +1,7 @@
 //! Puts a kernel's WGSL together: constants for the rules, then files from `shaders/`.
 
 use super::job;
-use super::plan::{FUEL, OBSERVE_WORKGROUP, Plan, TILE};
+use super::plan::{FUEL, OBSERVE_WORKGROUP, Plan};
 use crate::engine::{PAUSE, Reset};
 use crate::policy::Tour;
 use crate::{
@@ -158,6 +158,7 @@ fn board(text: &mut Text, plan: &Plan) {
     let each =
         |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
     let (load, store);
+    text.numbers([("TILE", plan.tile() as u32)]);
     if plan.layout.in_place {
         text.numbers([("HEADER_WORDS", header as u32), ("BOARD_WORDS", board as u32)]);
         text.add(files!("board/in_place"));
@@ -183,7 +184,7 @@ fn board(text: &mut Text, plan: &Plan) {
             Some(_) => "0u".into(),
         };
         let part = |word: usize| format!("quad{}[{}]", word / 4, word % 4);
-        text.numbers([("TILE", TILE as u32), ("QUADS", quads as u32)]);
+        text.numbers([("QUADS", quads as u32)]);
         text.add(files!("board/registers"));
         text.add(&each(board, &|w| format!("var<private> word{w}: u32;\n")));
         let find = each(board, &|w| format!("found = select(found, word{w}, word == {w}u);\n"));

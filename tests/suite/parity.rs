@@ -100,6 +100,20 @@ fn no_tuning_changes_a_game() {
 }
 
 #[test]
+fn games_are_written_and_read_across_the_tiles_of_a_buffer() {
+    // A tile has 4,096 games on the smaller boards, and 1,024 on the largest.
+    for side in [12, 17, 100] {
+        agreed(Batch::builder(board(side, side)).games(4200).seed(1), |batch| {
+            batch.set_grids(4090, &vec![coil(side, side, 30); 10], None).unwrap();
+            batch.run(&Policy::Random, Length::Steps(7)).unwrap();
+            let mut windows = vec![0i8; 3199 * 25];
+            batch.observe(Observation::Window(5), 1001.., &mut windows).unwrap();
+            (windows, batch.games(4000..).unwrap(), batch.checksum().unwrap())
+        });
+    }
+}
+
+#[test]
 fn a_game_is_the_same_in_a_batch_that_fills_several_buffers_as_alone() {
     // 128 MiB, which software adapters can bind, hold 4,194,304 of these.
     const GAMES: usize = 4_200_000;

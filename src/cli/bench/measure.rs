@@ -1,6 +1,8 @@
 //! Times one mode on one batch, and checks the games that it played against the reference.
 
-use crate::{Backend, Batch, Builder, Element, Error, Length, Observation, Policy, Tuning, Value};
+use crate::{
+    Backend, Batch, Builder, Element, Error, Length, Observation, Policy, Storage, Tuning, Value,
+};
 use anyhow::{Result, ensure};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use serde::Serialize;
@@ -75,8 +77,11 @@ impl Trial<'_> {
         let started = Instant::now();
         let mut batch = self.builder.build()?;
         let building = started.elapsed();
+        // In place a step moves only a part of the state, so a share would overstate it.
+        let moves_all = Storage::Registers.suits(batch.rules())
+            && self.tuning.storage != Some(Storage::InPlace);
         let copy_bytes_per_second =
-            (self.mode == Mode::Step).then(|| batch.copy_bandwidth()).transpose()?;
+            (self.mode == Mode::Step && moves_all).then(|| batch.copy_bandwidth()).transpose()?;
         let (games, bytes_per_game) = (batch.len(), batch.bytes_per_game());
         let actions = if self.mode == Mode::Rollout { Vec::new() } else { random_actions(&batch) };
         let checked = [0, games.saturating_sub(CHECKED_GAMES)].map(|first| {
