@@ -53,6 +53,14 @@ pub mod cli;
 #[cfg(feature = "python")]
 mod python;
 
+// The manual's code runs with the documentation tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/leetcode.md")]
+#[doc = include_str!("../docs/policies.md")]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
+
 pub use batch::{Backend, Batch, Builder, Snapshot};
 pub use engine::{Hooks, Length, Storage, Tuning};
 pub use error::{Error, Result};

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+MANUAL = "".join((ROOT / page).read_text("utf-8") for page in ["README.md", "docs/python.md"])
 EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 
 

@@ -12,6 +12,7 @@ use crate::{Adapter, Food, Restart, Result, Rules, Tuning, memory};
 use std::sync::Arc;
 
 /// The `cpu` backend steps this many games in about the time of one round trip to a device.
+/// docs/performance.md has the measurement.
 const GAMES_FOR_A_GPU: usize = 1 << 16;
 
 named_option! {

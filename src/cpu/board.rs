@@ -15,6 +15,7 @@ fn word_and_shift<S: Simd>(cell: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
     (cell >> CELLS_PER_WORD.ilog2(), (cell & (CELLS_PER_WORD - 1)) << 1)
 }
 
+#[allow(clippy::explicit_counter_loop, reason = "the counter is a vector")]
 impl Board<'_> {
     /// The codes of `N` cells in each game, found in one pass.
     #[inline(always)]

@@ -71,9 +71,10 @@ pub(super) fn level() -> Level {
 }
 
 /// Shorthands that the kernels use throughout.
-pub(super) trait LanesExt<S: Simd>: Sized {
+pub(super) trait LanesExt<S: Simd>: Copy {
     fn is(self, other: impl SimdInto<Self, S>) -> Mask<S>;
     /// For values below 2³¹, since AVX2 compares only signed numbers in one instruction.
+    #[allow(clippy::wrong_self_convention, reason = "vectors are `Copy`")]
     fn is_below(self, other: impl SimdInto<Self, S>) -> Mask<S>;
     /// Zero outside `mask`.
     fn only(self, mask: Mask<S>) -> Self;

@@ -19,7 +19,8 @@ pub enum Policy {
     Random,
     /// The safe move that ends nearest to the food.
     Greedy,
-    /// Follows a fixed cycle through every cell, and so wins.
+    /// Follows a fixed cycle through every cell, and so wins. The exception is a snake that starts
+    /// across the cycle with a tail that blocks.
     Cycle,
     /// Follows the cycle, but cuts across it where that is safe.
     Shortcut,

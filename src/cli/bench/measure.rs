@@ -62,13 +62,16 @@ pub struct Measurement {
     pub tuning: Tuning,
 }
 
+/// Brings every game's grid to the host.
+type Observer = Box<dyn FnMut(&mut Batch) -> crate::Result<()>>;
+
 /// A batch, and what plays it.
 struct Player<'a> {
     batch: Batch,
     trial: &'a Trial<'a>,
     /// Rows of actions, which `step` mode hands over to the batch.
     actions: Vec<u8>,
-    observe: Box<dyn FnMut(&mut Batch) -> crate::Result<()>>,
+    observe: Observer,
     steps: usize,
 }
 
@@ -197,7 +200,7 @@ fn random_actions(batch: &Batch) -> Vec<u8> {
     actions
 }
 
-fn observer<T: Value + Default>() -> Box<dyn FnMut(&mut Batch) -> crate::Result<()>> {
+fn observer<T: Value + Default>() -> Observer {
     let mut grids = Vec::new();
     Box::new(move |batch| {
         let (games, area) = (batch.len(), batch.rules().area() as usize);

@@ -27,15 +27,15 @@ pub fn objection(module: &Module) -> Option<&'static str> {
 
 /// Every statement of a block, in the order of the source.
 fn flatten(block: &Block) -> Vec<&Statement> {
-    let inner = |statement| -> Vec<&Block> {
+    fn inner(statement: &Statement) -> Vec<&Block> {
         match statement {
-            &Statement::Block(ref block) => vec![block],
+            Statement::Block(block) => vec![block],
             Statement::If { accept, reject, .. } => vec![accept, reject],
             Statement::Loop { body, continuing, .. } => vec![body, continuing],
             Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
             _ => Vec::new(),
         }
-    };
+    }
     let with_inner =
         |statement| [statement].into_iter().chain(inner(statement).into_iter().flat_map(flatten));
     block.iter().flat_map(with_inner).collect()

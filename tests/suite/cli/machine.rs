@@ -98,6 +98,16 @@ fn a_request_beyond_a_memory_cap_is_refused() {
 }
 
 #[test]
+fn the_commands_in_the_readme_run() {
+    let lines = include_str!("../../../README.md").lines();
+    let commands = lines.filter_map(|line| line.strip_prefix("viperpit ")?.split_once(" #"));
+    let folder = Folder::new();
+    let printed: String = commands.map(|(command, _)| folder.text(command)).collect();
+    assert!(printed.contains("mean score") && printed.contains("equals the reference"));
+    assert!(folder.read("a.gif").starts_with(b"GIF89a"));
+}
+
+#[test]
 fn every_command_has_an_example_in_its_help_and_is_completed() {
     let folder = Folder::new();
     let (help, completions) = (folder.text("--help"), folder.text("completions bash"));
