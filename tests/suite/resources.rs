@@ -37,25 +37,6 @@ fn a_step_and_its_observation_allocate_nothing_on_the_cpu() {
 }
 
 #[test]
-fn small_calls_leak_nothing() {
-    // A call on a device takes a thousand times as long. `benches/leaks.rs` makes a million there.
-    for (backend, rounds) in [(Backend::Cpu, 250_000), (Backend::Gpu, 1000)] {
-        let mut batch = Batch::builder(Rules::torus()).games(3).backend(backend).build().unwrap();
-        let mut play = |rounds| {
-            for _ in 0..rounds {
-                batch.step(&[0, 1, 2]).unwrap();
-                batch.observe(Observation::Features, .., &mut [0u8; 33]).unwrap();
-                batch.reset_games(&[1]).unwrap();
-                batch.run(&Policy::Random, Length::Steps(1)).unwrap();
-            }
-        };
-        play(100);
-        let kept = allocation_counter::measure(|| play(rounds)).count_current;
-        assert!(kept < 500, "{backend} kept {kept} allocations");
-    }
-}
-
-#[test]
 fn batches_on_several_threads_share_a_device_and_a_pool() {
     let play = |backend, seed| {
         let builder = Batch::builder(Rules::torus()).games(3000).seed(seed).backend(backend);

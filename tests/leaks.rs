@@ -1,0 +1,22 @@
+//! This test has a process to itself: on a shared device, one thread frees what another allocated.
+
+use viperpit::{Backend, Batch, Length, Observation, Policy, Rules};
+
+#[test]
+fn small_calls_leak_nothing() {
+    // A call on a device takes a thousand times as long. `benches/leaks.rs` makes a million there.
+    for (backend, rounds) in [(Backend::Cpu, 250_000), (Backend::Gpu, 1000)] {
+        let mut batch = Batch::builder(Rules::torus()).games(3).backend(backend).build().unwrap();
+        let mut play = |rounds| {
+            for _ in 0..rounds {
+                batch.step(&[0, 1, 2]).unwrap();
+                batch.observe(Observation::Features, .., &mut [0u8; 33]).unwrap();
+                batch.reset_games(&[1]).unwrap();
+                batch.run(&Policy::Random, Length::Steps(1)).unwrap();
+            }
+        };
+        play(100);
+        let kept = allocation_counter::measure(|| play(rounds)).count_current;
+        assert!(kept < 500, "{backend} kept {kept} allocations");
+    }
+}
