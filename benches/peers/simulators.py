@@ -12,8 +12,6 @@ from typing import Any
 import gymnasium
 import jax
 import torch
-from jumanji.environments import Snake
-from jumanji.wrappers import AutoResetWrapper
 
 import viperpit
 from timing import Sampler, random_actions, sampler
@@ -63,6 +61,10 @@ def pytorch(side: int, games: int) -> Sampler:
 
 def jumanji(side: int, games: int) -> Sampler:
     """One device for each core, which is faster than leaving the threads to XLA."""
+    # Importing Jumanji starts JAX, whose devices must have been set by then.
+    from jumanji.environments import Snake
+    from jumanji.wrappers import AutoResetWrapper
+
     env, shape = AutoResetWrapper(Snake(side, side)), (SHARES, games // SHARES)
     states, _ = jax.pmap(jax.vmap(env.reset))(jax.random.split(jax.random.PRNGKey(1), shape))
     advance = jax.pmap(jax.vmap(env.step), donate_argnums=0)
