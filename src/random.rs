@@ -1,7 +1,7 @@
 //! Every random draw is a pure function of seed, game, episode, step and purpose.
 //!
-//! `shaders/random.wgsl` and `cpu/random.rs` are twins of this file. Changing any value here
-//! changes the games that a seed gives.
+//! `shaders/random.wgsl` is this file's twin, and `cpu/policy.rs` has `draw` across lanes. Changing
+//! any value here changes the games that a seed gives.
 
 pub(crate) const GOLDEN: u32 = 0x9e37_79b9;
 pub(crate) const SLOT_STRIDE: u32 = 0x85eb_ca6b;

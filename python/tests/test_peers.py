@@ -1,9 +1,14 @@
-"""The benchmark's PyTorch grid, which is a fair peer only if it plays the same game."""
+"""The benchmark against peers."""
+
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import torch
 from numpy.testing import assert_array_equal
 
+import cases
 from torch_grid import TorchGrid
 from viperpit import Batch
 
@@ -23,3 +28,20 @@ def test_the_pytorch_grid_plays_the_torus_rules(side):
         assert ((peer.grids < 0).sum(1) == 1).all()
         meals, ends = meals + fed.sum(), ends + ended.sum()
     assert min(meals, ends) > 0
+
+
+def test_the_benchmark_measures_every_peer_and_reports_it(tmp_path):
+    # JAX's devices can be set only once in a process.
+    script = """
+import cases, compare
+pairs = [pair for pair in cases.PAIRS if pair[0].simulator in ("cpu host", "Gymnasium grid, fresh")]
+cases.PAIRS[:] = [tuple(case._replace(games=16) for case in pair) for pair in pairs]
+cases.CASES[:] = {case for pair in cases.PAIRS for case in pair}
+compare.main()
+"""
+    command = [sys.executable, "-c", script, "--rounds=1", "--seconds=0.01", f"--out={tmp_path}"]
+    subprocess.run(command, check=True, cwd=Path(cases.__file__).parent)
+    table = (tmp_path / "peers.md").read_text(encoding="utf-8")
+    assert all(f"| {peer} |" in table for peer in (cases.PYTORCH, cases.JUMANJI, cases.SYNC))
+    assert "not measured" not in table
+    assert (tmp_path / "peers.png").read_bytes().startswith(b"\x89PNG")

@@ -6,7 +6,6 @@ use crate::{Adapter, Capacity};
 use anyhow::Result;
 use serde::Serialize;
 
-/// List the GPU adapters, their limits and how many games fit
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  viperpit adapters --size 30x30")]
 pub struct Adapters {

@@ -49,7 +49,10 @@ enum Command {
     Play(play::Play),
     /// Show a recorded game, in the terminal or in a picture
     Replay(replay::Replay),
-    /// Check this machine's adapter against the reference
+    /// Check this machine's adapter against the reference, step by step
+    ///
+    /// It sweeps the rule options, sizes, policies and observations, unless you give rules of your
+    /// own. The seed is 0 unless you give one, so that checksums compare between machines.
     Verify(verify::Verify),
     /// List the adapters, their limits, and how many games fit on each
     Adapters(adapters::Adapters),

@@ -6,10 +6,6 @@ use crate::{Backend, Verdict, Verification};
 use anyhow::{Result, bail};
 use serde_json::json;
 
-/// Check this machine's adapter against the reference, step by step
-///
-/// It sweeps the rule options, sizes, policies and observations, unless you give rules of your own.
-/// The seed is 0 unless you give one, so that checksums compare between machines.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  viperpit verify\n  viperpit verify --backend cpu --size 30x30 --edges wrap"

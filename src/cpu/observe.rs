@@ -149,14 +149,14 @@ impl<S: Simd> Block<'_, S> {
     fn draw_grid<T: Copy + Default>(&self, mut canvas: Canvas<T>, narrow: impl Fn(u32) -> T) {
         canvas.out.fill(T::default());
         self.draw_food(&mut canvas, 1, 0, narrow(u32::MAX));
+        // A shorter snake waits at its head and is given wrong numbers there, so heads come last.
         let mut walk = self.walk();
-        loop {
-            let numbers = walk.number.to_array();
-            canvas.put(self.index(walk.cells), |lane| narrow(numbers[lane]));
-            if walk.next(self).is_none() {
-                break;
-            }
+        for number in 1..self.game.length.reduce_max() {
+            canvas.put(self.index(walk.cells), |_| narrow(number));
+            walk.next(self);
         }
+        let lengths = self.game.length.to_array();
+        canvas.put(self.index(self.head()), |lane| narrow(lengths[lane]));
     }
 
     /// `strides` are the distances between cells and between planes.

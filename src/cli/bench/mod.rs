@@ -16,7 +16,6 @@ const DEFAULT_GAMES_ON_A_CARD: usize = 1 << 22;
 /// Fewer games are played by default where they would take more cells than this.
 const DEFAULT_CELLS: usize = 1 << 30;
 
-/// Measure steps a second on each backend of this machine
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  viperpit bench\n  viperpit bench --preset torus --games 100M --backend gpu --mode step\n  viperpit bench --backend gpu --sweep"
