@@ -171,5 +171,5 @@ impl Adapter {
     /// Advice for a machine on which [`adapters`] finds none.
     pub const HOW_TO_GET_ONE: &str = "Install your GPU's Vulkan driver, or a software adapter \
         (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1). The cpu backend \
-        needs neither.";
+        needs neither, and does everything but WGSL policies.";
 }
