@@ -36,7 +36,8 @@ def parse_arguments() -> argparse.Namespace:
     default_out = Path(__file__).parents[2] / "target/peers"
     parser.add_argument("--out", type=Path, default=default_out, help="default: target/peers")
     parser.add_argument("--rounds", type=int, default=3, help="samples of each case")
-    parser.add_argument("--seconds", type=float, default=0.3, help="the length of a sample")
+    # Less than a second leaves a rollout too few steps to cover the cost of a call.
+    parser.add_argument("--seconds", type=float, default=1.0, help="the length of a sample")
     parser.add_argument("--pufferlib", type=Path, metavar="PYTHON", help="one that has PufferLib")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not arguments.seconds > 0:

@@ -56,8 +56,9 @@ def table(samples: Samples) -> str:
         if ours in samples:
             versus = "| not measured | "
             if peer in samples:
-                ratio = median(samples[ours]) / median(samples[peer])
-                versus = f"| {_millions(samples[peer])} | {_rounded(ratio)}"
+                # A shared machine's speed drifts, so each round is compared within itself.
+                ratios = [a / b for a, b in zip(samples[ours], samples[peer], strict=True)]
+                versus = f"| {_millions(samples[peer])} | {_rounded(median(ratios))}"
             lines.append(
                 f"| {ours.simulator} | {ours.preset} {ours.side}x{ours.side} | {ours.games:,} "
                 f"| {_millions(samples[ours])} | {peer.simulator} {versus} |"

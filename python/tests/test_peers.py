@@ -9,6 +9,7 @@ import torch
 from numpy.testing import assert_array_equal
 
 import cases
+import report
 from torch_grid import TorchGrid
 from viperpit import Batch
 
@@ -28,6 +29,12 @@ def test_the_pytorch_grid_plays_the_torus_rules(side):
         assert ((peer.grids < 0).sum(1) == 1).all()
         meals, ends = meals + fed.sum(), ends + ended.sum()
     assert min(meals, ends) > 0
+
+
+def test_a_ratio_compares_samples_of_the_same_round():
+    ours, peer = cases.PAIRS[0]
+    table = report.table({ours: [10.0, 20.0, 90.0], peer: [1.0, 10.0, 9.0]})
+    assert table.endswith("| 10 |")
 
 
 def test_the_benchmark_measures_every_peer_and_reports_it(tmp_path):
