@@ -14,35 +14,38 @@
 //! # Ok::<(), viperpit::Error>(())
 //! ```
 
-// A map of the crate. Each group imports only from those above it.
+// A map of the crate, from the bottom up. Each group imports only from those before it.
 
-// What a game is.
+// What knows nothing of Snake.
 mod error;
-mod game;
-mod grid;
 mod memory;
-mod observation;
-mod outcome;
-mod policy;
-mod position;
+mod named;
 mod random;
-mod rules;
-mod totals;
 
-// The specification as code, and the files.
-mod formats;
+mod device;
+
+// What a game is, its specification as code, and the strategies that play it.
+mod game;
+
 mod reference;
 
-// The backends, and what they have in common.
-mod cpu;
+mod policy;
+
+// What the engines have in common, and the engines.
 mod engine;
-mod gpu;
+
 mod packed;
+
+mod cpu;
+mod gpu;
 
 // The handles that users hold.
 mod batch;
 mod leetcode;
 mod verify;
+
+// Files and pictures.
+mod formats;
 
 // The command. It is in the library so that the Python wheel can carry it too.
 #[cfg(feature = "cli")]
@@ -62,18 +65,15 @@ mod python;
 struct Manual;
 
 pub use batch::{Backend, Batch, Builder, Snapshot};
+pub use device::{Adapter, AdapterKind, adapters};
 pub use engine::{Hooks, Length, Storage, Tuning};
 pub use error::{Error, Result};
-pub use game::Game;
-pub use gpu::{Adapter, AdapterKind, Capacity, adapters};
-pub use grid::Grid;
-pub use leetcode::{Budget, SnakeGame, Solution};
-pub use observation::{Element, Observation, Value};
-pub use outcome::{Outcome, Status};
-pub use policy::{Closure, Policy, Shader, View};
-pub use position::Position;
-pub use rules::{
-    Actions, Cell, Direction, Edges, Food, Preset, Restart, Reverse, Rules, Tail, Turn,
+pub use game::{
+    Actions, Cell, Direction, Edges, Element, Episode, Extreme, Food, Game, Grid, Observation,
+    Outcome, Position, Preset, Restart, Reverse, Rules, Status, Tail, Totals, Turn, Value,
 };
-pub use totals::{Episode, Extreme, Totals};
+pub use gpu::Capacity;
+pub use leetcode::{Budget, SnakeGame, Solution};
+pub use policy::{Closure, Policy, Shader};
+pub use reference::View;
 pub use verify::{Verdict, Verification};

@@ -1,6 +1,6 @@
 //! Refuses what would not fit in the host's memory, before the kernel kills us for it.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use sysinfo::System;
 
 /// Asking the system takes longer than making a batch below this size.

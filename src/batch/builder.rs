@@ -3,12 +3,14 @@
 use super::Batch;
 use super::guarded::Guarded;
 use crate::cpu::CpuEngine;
-use crate::engine::{Engine, PlainEngine, Reset, Resets, Setup};
-use crate::error::require;
+use crate::device::Adapter;
+use crate::engine::{Engine, PlainEngine, Reset, Resets, Setup, Tuning};
+use crate::error::{Result, require};
+use crate::game::{Food, Restart, Rules};
 use crate::gpu::{self, GpuEngine};
+use crate::memory;
+use crate::named::named_option;
 use crate::random::{Streams, stream};
-use crate::rules::named_option;
-use crate::{Adapter, Food, Restart, Result, Rules, Tuning, memory};
 use std::sync::Arc;
 
 /// The `cpu` backend steps this many games in about the time of one round trip to a device.

@@ -1,7 +1,7 @@
 //! Keeps a batch away from an engine that can no longer be trusted.
 
 use crate::engine::Engine;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// An engine that is shut off once its device fails, since its games may then be half stepped.
 pub(super) struct Guarded {

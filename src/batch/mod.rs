@@ -11,9 +11,10 @@ mod step;
 pub use builder::{Backend, Builder};
 pub use snapshot::Snapshot;
 
+use crate::device::Adapter;
 use crate::engine::Setup;
-use crate::error::require;
-use crate::{Adapter, Outcome, Restart, Result, Rules};
+use crate::error::{Result, require};
+use crate::game::{Outcome, Restart, Rules};
 use guarded::Guarded;
 use std::ops::{Bound, Range, RangeBounds};
 

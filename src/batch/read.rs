@@ -3,7 +3,8 @@
 use super::Batch;
 use crate::engine::Look;
 use crate::error::{Result, require};
-use crate::{Game, Grid, Observation, Restart, Value, memory};
+use crate::game::{Game, Grid, Observation, Restart, Value};
+use crate::memory;
 use std::ops::RangeBounds;
 
 impl Batch {

@@ -3,9 +3,10 @@
 use super::Batch;
 use super::step::LastStep;
 use crate::engine::{Reset, Resets};
+use crate::error::{Error, Result};
+use crate::game::{Direction, Game, Grid, Position};
 use crate::random::{Streams, stream};
 use crate::reference::Snake;
-use crate::{Direction, Error, Game, Grid, Position, Result};
 use std::borrow::Borrow;
 use std::sync::Arc;
 

@@ -2,9 +2,11 @@
 
 use super::step::LastStep;
 use super::{Backend, Batch};
-use crate::engine::Run;
-use crate::error::{Result, require};
-use crate::{Error, Hooks, Length, Policy, Totals, memory};
+use crate::engine::{Hooks, Length, Run};
+use crate::error::{Error, Result, require};
+use crate::game::Totals;
+use crate::memory;
+use crate::policy::Policy;
 
 impl Batch {
     /// Plays every game under `policy`, where the games are. Only the totals come back.

@@ -1,9 +1,11 @@
 //! Saving a batch and loading it again. `formats/snapshot.rs` has the format.
 
 use super::{Backend, Batch, Builder};
+use crate::engine::Tuning;
+use crate::error::{Error, Result};
 use crate::formats::snapshot::{Header, Reader, Writer};
+use crate::memory;
 use crate::random::Streams;
-use crate::{Error, Result, Tuning, memory};
 use atomic_write_file::AtomicWriteFile;
 use std::io::{Read, Seek, Write};
 use std::path::Path;

@@ -2,8 +2,9 @@
 
 use super::Batch;
 use crate::engine::PAUSE;
-use crate::error::{Result, require};
-use crate::{Error, Outcome, memory};
+use crate::error::{Error, Result, require};
+use crate::game::Outcome;
+use crate::memory;
 
 /// Where the outcomes of the last step are.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

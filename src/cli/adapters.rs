@@ -2,7 +2,8 @@
 
 use super::flags::RuleFlags;
 use super::output::{count, note, print, print_json, table};
-use crate::{Adapter, Capacity};
+use crate::device::Adapter;
+use crate::gpu::Capacity;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -28,7 +29,8 @@ impl Adapters {
     pub fn run(self) -> Result<()> {
         let rules = self.rules.rules()?;
         let entry = |adapter: Adapter| Ok(Entry { capacity: adapter.capacity(&rules)?, adapter });
-        let entries = crate::adapters().into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+        let entries =
+            crate::device::adapters().into_iter().map(entry).collect::<Result<Vec<_>>>()?;
         if entries.is_empty() {
             note(format!("No GPU adapter was found. {}", Adapter::HOW_TO_GET_ONE));
         }

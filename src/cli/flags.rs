@@ -1,10 +1,10 @@
 //! The flags that several commands share.
 
 use super::output::bad_input;
-use crate::{
-    Actions, Backend, Builder, Cell, Direction, Edges, Food, Length, Policy, Preset, Reverse,
-    Rules, Shader, Tail, Tuning,
-};
+use crate::batch::{Backend, Builder};
+use crate::engine::{Length, Tuning};
+use crate::game::{Actions, Cell, Direction, Edges, Food, Preset, Reverse, Rules, Tail};
+use crate::policy::{Policy, Shader};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};

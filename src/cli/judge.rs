@@ -3,7 +3,9 @@
 use super::flags::BackendFlags;
 use super::input::{self, Case};
 use super::output;
-use crate::{Backend, Batch, Food, Outcome, Restart, Rules, SnakeGame, Status};
+use crate::batch::{Backend, Batch};
+use crate::game::{Food, Outcome, Restart, Rules, Status};
+use crate::leetcode::SnakeGame;
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::path::PathBuf;

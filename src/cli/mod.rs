@@ -110,7 +110,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
     output::note(format_args!("error: {error:#}"));
     match error.downcast_ref() {
-        None | Some(crate::Error::Device(_) | crate::Error::Io(_)) => FAILED,
+        None | Some(crate::error::Error::Device(_) | crate::error::Error::Io(_)) => FAILED,
         Some(_) => BAD_INPUT,
     }
 }

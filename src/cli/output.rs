@@ -2,7 +2,8 @@
 //!
 //! `println!` panics when a pipe closes, so the commands print through here.
 
-use crate::{Batch, Error};
+use crate::batch::Batch;
+use crate::error::Error;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;
 use std::io::{Result, Write};

@@ -2,7 +2,8 @@
 
 use super::flags::count;
 use super::{input, output};
-use crate::{Budget, Direction, SnakeGame, Solution};
+use crate::game::Direction;
+use crate::leetcode::{Budget, SnakeGame, Solution};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;

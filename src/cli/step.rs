@@ -3,7 +3,8 @@
 use super::flags::{BackendFlags, GameFlags, RuleChanges, count, named};
 use super::input::{self, Board, Notes, Standing};
 use super::output::{self, bad_input};
-use crate::{Actions, Batch, Cell, Food, Game, Grid, Position, Restart, Rules, Status};
+use crate::batch::Batch;
+use crate::game::{Actions, Cell, Food, Game, Grid, Position, Restart, Rules, Status};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;

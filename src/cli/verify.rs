@@ -2,7 +2,8 @@
 
 use super::flags::{BackendFlags, GameFlags, RuleFlags};
 use super::output::{count, print, print_json, progress};
-use crate::{Backend, Verdict, Verification};
+use crate::batch::Backend;
+use crate::verify::{Verdict, Verification};
 use anyhow::{Result, bail};
 use serde_json::json;
 
@@ -53,10 +54,12 @@ impl Verify {
     fn verification(&self, seed: u64) -> Result<Verification> {
         let BackendFlags { backend, adapter, .. } = &self.backend;
         let backend = match backend {
-            None | Some(Backend::Auto) if adapter.is_none() && crate::adapters().is_empty() => {
+            None | Some(Backend::Auto)
+                if adapter.is_none() && crate::device::adapters().is_empty() =>
+            {
                 super::output::note(format!(
                     "No GPU adapter was found, so this checks the cpu backend. {}",
-                    crate::Adapter::HOW_TO_GET_ONE
+                    crate::device::Adapter::HOW_TO_GET_ONE
                 ));
                 Backend::Cpu
             }
@@ -75,7 +78,7 @@ impl Verify {
     }
 }
 
-fn report(verdict: &crate::Result<Verdict>, seed: u64) -> serde_json::Value {
+fn report(verdict: &crate::error::Result<Verdict>, seed: u64) -> serde_json::Value {
     let found = verdict.as_ref().ok();
     json!({
         "ok": found.is_some_and(|verdict| verdict.mismatch.is_none()),
@@ -90,6 +93,6 @@ fn report(verdict: &crate::Result<Verdict>, seed: u64) -> serde_json::Value {
         "version": env!("CARGO_PKG_VERSION"),
         "os": std::env::consts::OS,
         "arch": std::env::consts::ARCH,
-        "adapters": crate::adapters(),
+        "adapters": crate::device::adapters(),
     })
 }

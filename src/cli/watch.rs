@@ -6,7 +6,10 @@ use super::output::{self, bad_input};
 use super::show::picture::Picture;
 use super::show::terminal::{Wall, Window};
 use super::show::{Mover, Recording, Script, ShowFlags, show, summary};
-use crate::{Batch, Length, Policy, Rules};
+use crate::batch::Batch;
+use crate::engine::Length;
+use crate::game::Rules;
+use crate::policy::Policy;
 use anyhow::Result;
 use std::path::PathBuf;
 

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::lanes::*;
 use super::plan::{Plan, Terms};
-use crate::Status;
+use crate::game::Status;
 use crate::packed::{COMPACT, COMPACT_WORDS, Field, Header, STRAIGHT, WIDE, WIDE_WORDS};
 
 /// A cell in each lane.

@@ -5,9 +5,9 @@ use super::chunk::Set;
 use super::plan::{Plan, Terms};
 use super::single::Single;
 use super::span::{Span, specialized};
+use crate::game::{Cell, Food};
 use crate::packed::{CELLS_PER_WORD, Header, STRAIGHT};
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
-use crate::{Cell, Food};
 
 /// Starts the next episode of `games`, and tells `started` each one's slot and key.
 #[inline(always)]

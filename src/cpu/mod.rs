@@ -19,10 +19,13 @@ mod tests;
 mod window;
 mod workers;
 
-use crate::engine::{self, Engine, Look, Resets, Run, Setup};
+use crate::engine::{self, Engine, Length, Look, Resets, Run, Setup, Tuning};
+use crate::error::Result;
+use crate::game::{Game, Observation, Outcome};
+use crate::memory;
 use crate::packed::Layout;
+use crate::policy::Policy;
 use crate::random::Streams;
-use crate::{Game, Length, Observation, Outcome, Policy, Result, Tuning, memory};
 use lanes::{LANES, Line};
 use plan::Plan;
 use rollout::Pass;

@@ -8,8 +8,8 @@ use super::span::{Span, board_words};
 use super::step::{ended, restart_games};
 use super::window::Walls;
 use crate::engine::Look;
+use crate::game::{Element, Observation};
 use crate::packed::food_cells;
-use crate::{Element, Observation};
 use std::cell::RefCell;
 use std::ops::Range;
 

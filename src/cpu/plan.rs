@@ -1,9 +1,9 @@
 //! What the kernels know of a batch, worked out once.
 
 use crate::engine::Setup;
+use crate::game::{Actions, Cell, Edges, Reverse, Rules, Tail};
 use crate::packed::start_tail_offset;
 use crate::random::Key;
-use crate::{Actions, Cell, Edges, Reverse, Rules, Tail};
 use fearless_simd::Level;
 
 pub(super) struct Plan {

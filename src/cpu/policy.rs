@@ -6,9 +6,10 @@ use super::lanes::*;
 use super::plan::Plan;
 use super::single::Single;
 use super::span::Span;
-use crate::policy::Tour;
+use crate::game::{Cell, Direction};
+use crate::policy::{Closure, Policy};
 use crate::random::{GOLDEN, Key, STIR};
-use crate::{Cell, Closure, Direction, Policy, View};
+use crate::reference::{Tour, View};
 use bytemuck::Zeroable;
 
 /// Chooses the actions of a chunk's games.
@@ -22,7 +23,7 @@ pub(super) struct Chooser<'a> {
 
 impl<'a> Chooser<'a> {
     pub fn new(plan: &Plan, policy: &'a Policy, chunk: &mut Span) -> Self {
-        let (tour, zeros) = (Tour::new(&plan.setup.rules, policy), Numbers::zeroed());
+        let (tour, zeros) = (policy.tour(&plan.setup.rules), Numbers::zeroed());
         let mut chooser = Self { policy, tour, lows: zeros, highs: zeros };
         if let Policy::Random = policy {
             for (slot, index) in chunk.range.clone().enumerate() {

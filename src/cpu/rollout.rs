@@ -7,7 +7,9 @@ use super::policy::Chooser;
 use super::span::{Span, specialized};
 use super::step::{advance, ended};
 use super::workers::Join;
-use crate::{Episode, Length, Policy, Restart, Status, Totals};
+use crate::engine::Length;
+use crate::game::{Episode, Restart, Status, Totals};
+use crate::policy::Policy;
 use bytemuck::Zeroable;
 
 /// One turn at a run: every game plays up to `steps` steps.

@@ -2,7 +2,7 @@
 
 use super::block::Block;
 use super::lanes::*;
-use crate::Status;
+use crate::game::Status;
 use crate::packed::STRAIGHT;
 
 impl<S: Simd> Block<'_, S> {

@@ -1,8 +1,8 @@
 //! One game where it is stored, for work that few games need at a time.
 
 use super::lanes::{LANES, Line};
+use crate::game::{Cell, Game, Rules};
 use crate::packed::{CELLS_PER_WORD, Field, Header, LOW_BITS, Layout, WIDE_WORDS, food_bit};
-use crate::{Cell, Game, Rules};
 
 pub(super) struct Single<'a> {
     /// The game's index in the batch.

@@ -7,7 +7,7 @@ use super::lanes::*;
 use super::plan::Plan;
 use super::span::{Span, specialized};
 use crate::engine::{PAUSE, Reset, Resets};
-use crate::{Outcome, Restart, Status};
+use crate::game::{Outcome, Restart, Status};
 use bytemuck::Zeroable;
 
 /// Steps the span by `actions`, which has one for each game of the batch.

@@ -1,6 +1,7 @@
 //! The vector engine against the reference, at each instruction set that this processor has.
 
-use crate::{Backend, Verification};
+use crate::batch::Backend;
+use crate::verify::Verification;
 use fearless_simd::{Level, Simd};
 use std::cell::Cell;
 

@@ -2,7 +2,7 @@
 
 use super::lanes::LANES;
 use super::span::Span;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{Arc, Mutex, PoisonError};
 

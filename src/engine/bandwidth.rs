@@ -1,6 +1,7 @@
 //! Times a plain copy, as the yardstick for a step that is bound by memory.
 
-use crate::{Error, Result, memory};
+use crate::error::{Error, Result};
+use crate::memory;
 use std::time::{Duration, Instant};
 
 /// Large enough to leave any cache behind.

@@ -11,9 +11,10 @@ pub(crate) use run::Run;
 pub use run::{Hooks, Length};
 pub use tuning::{Storage, Tuning};
 
+use crate::error::Result;
+use crate::game::{Game, Observation, Outcome, Restart, Rules};
 use crate::random::Streams;
 use crate::reference::Snake;
-use crate::{Game, Observation, Outcome, Restart, Result, Rules};
 use std::ops::Range;
 use std::sync::Arc;
 

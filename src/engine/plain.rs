@@ -1,9 +1,12 @@
 //! The `reference` backend: the specification, played one game after another.
 
 use super::{Engine, Look, PAUSE, Reset, Resets, Run, Setup};
+use crate::error::Result;
+use crate::game::{Episode, Game, Outcome, Restart};
+use crate::memory;
+use crate::policy::Policy;
 use crate::random::Streams;
 use crate::reference::Snake;
-use crate::{Episode, Game, Outcome, Policy, Restart, Result, memory};
 use std::ops::Range;
 
 pub(crate) struct PlainEngine {
@@ -83,7 +86,7 @@ impl Engine for PlainEngine {
                     left -= u32::from(restart == Restart::NextStep);
                     continue;
                 }
-                let action = snake.choose(rules, run.policy);
+                let action = snake.view(rules, |view| run.policy.choose(view));
                 if action >= rules.action_count() {
                     return Err(Policy::out_of_range(rules, action.into()));
                 }

@@ -1,6 +1,7 @@
 //! A run under a policy: how long it lasts, and who is told about it.
 
-use crate::{Episode, Policy, Restart, Totals};
+use crate::game::{Episode, Restart, Totals};
+use crate::policy::Policy;
 use std::ops::ControlFlow;
 
 /// How long each game plays in a run.

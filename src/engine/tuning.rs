@@ -1,7 +1,7 @@
 //! Choices that change the speed of a batch and never its games.
 
 use crate::error::{Result, require};
-use crate::rules::named_option;
+use crate::named::named_option;
 use serde::Serialize;
 
 named_option! {
@@ -16,7 +16,7 @@ named_option! {
 
 impl Storage {
     /// Whether boards under `rules` can be stepped from here.
-    pub fn suits(self, rules: &crate::Rules) -> bool {
+    pub fn suits(self, rules: &crate::game::Rules) -> bool {
         let is_small = rules.width.max(rules.height) <= 16 && rules.food.at_once() == 1;
         is_small || self == Self::InPlace
     }

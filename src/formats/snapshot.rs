@@ -1,7 +1,7 @@
 //! The snapshot format, version 1, as `docs/formats.md` describes it.
 
-use crate::error::{Result, require};
-use crate::{Cell, Direction, Error, Game, Restart, Rules, Status};
+use crate::error::{Error, Result, require};
+use crate::game::{Cell, Direction, Game, Restart, Rules, Status};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, VecDeque};

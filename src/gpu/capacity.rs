@@ -2,8 +2,11 @@
 
 use super::plan::Plan;
 use super::shard::EXTRA_BYTES;
-use super::{Adapter, AdapterKind};
-use crate::{Outcome, Result, Rules, Tuning, memory};
+use crate::device::{Adapter, AdapterKind};
+use crate::engine::Tuning;
+use crate::error::Result;
+use crate::game::{Outcome, Rules};
+use crate::memory;
 
 /// How many games of some rules an adapter has room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

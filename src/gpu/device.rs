@@ -1,7 +1,7 @@
 //! An open device, which batches share, and the fence that turns its faults into errors.
 
-use super::adapter::{self, Adapter};
-use crate::{Error, Result};
+use crate::device::adapter::{self, Adapter};
+use crate::error::{Error, Result};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};

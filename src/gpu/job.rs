@@ -1,6 +1,7 @@
 //! What goes to a kernel and what comes back: the twins of the structs in `shaders/job.wgsl`.
 
-use crate::{Error, Extreme, Result, Totals};
+use crate::error::{Error, Result};
+use crate::game::{Extreme, Totals};
 use bytemuck::{Pod, Zeroable};
 
 /// The uniform of one dispatch.

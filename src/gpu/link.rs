@@ -4,7 +4,7 @@
 
 use super::device::Device;
 use super::job::{Job, REPORT_BYTES};
-use crate::Result;
+use crate::error::Result;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;

@@ -1,6 +1,5 @@
 //! The `gpu` backend. This is the only module that names wgpu.
 
-mod adapter;
 mod capacity;
 mod device;
 mod job;
@@ -15,12 +14,14 @@ mod step;
 mod tests;
 mod user;
 
-pub use adapter::{Adapter, AdapterKind, adapters};
 pub use capacity::Capacity;
 
-use crate::engine::{self, Engine, Look, Resets, Run, Setup};
+use crate::device::{Adapter, AdapterKind, adapter, adapters};
+use crate::engine::{self, Engine, Look, Resets, Run, Setup, Tuning};
+use crate::error::Result;
+use crate::game::{Food, Game, Outcome};
+use crate::memory;
 use crate::random::Streams;
-use crate::{Food, Game, Outcome, Result, Tuning, memory};
 use device::Device;
 use job::Job;
 use link::Link;

@@ -1,8 +1,10 @@
 //! How games lie in a buffer and how kernels are sized, for one set of rules.
 
+use crate::engine::Tuning;
+use crate::error::Result;
+use crate::game::{Game, Observation, Rules, totals};
 use crate::packed::Layout;
 use crate::random::FOOD_TRIES;
-use crate::{Game, Observation, Result, Rules, Tuning, totals};
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -6,7 +6,8 @@ use super::link::{Bindings, CHUNK_BYTES, Link};
 use super::shard::{Shard, parts};
 use super::source::Kernel;
 use crate::engine::Look;
-use crate::{Game, Result};
+use crate::error::Result;
+use crate::game::Game;
 use std::ops::Range;
 
 type Part<'a> = (&'a Shard, Range<usize>);
@@ -78,7 +79,7 @@ impl GpuEngine {
                 let mut bindings = Bindings { output, ..shard.bindings() };
                 let mut job = shard.job(setup, games);
                 if !look.restarts {
-                    job.restart = crate::Restart::Manual as u32;
+                    job.restart = crate::game::Restart::Manual as u32;
                 }
                 if let Some(settle) = &settle {
                     // The ended games must stay as they are stored, so a copy is restarted.

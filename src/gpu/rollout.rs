@@ -6,8 +6,11 @@ use super::link::{Bindings, Link};
 use super::plan::FUEL;
 use super::shard::Shard;
 use super::source::Kernel;
-use crate::engine::Run;
-use crate::{AdapterKind, Episode, Length, Policy, Result, Shader, Status};
+use crate::device::AdapterKind;
+use crate::engine::{Length, Run};
+use crate::error::Result;
+use crate::game::{Episode, Status};
+use crate::policy::{Policy, Shader};
 use std::time::{Duration, Instant};
 
 /// A logged episode's status, number, score and steps.

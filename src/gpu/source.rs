@@ -3,11 +3,12 @@
 use super::job;
 use super::plan::{FUEL, OBSERVE_WORKGROUP, Plan};
 use crate::engine::{PAUSE, Reset};
-use crate::policy::Tour;
-use crate::{
-    Actions, Direction, Edges, Food, Observation, Outcome, Policy, Restart, Result, Reverse,
-    Status, Tail, packed, random, totals,
+use crate::error::Result;
+use crate::game::{
+    Actions, Direction, Edges, Food, Observation, Outcome, Restart, Reverse, Status, Tail, totals,
 };
+use crate::policy::Policy;
+use crate::{packed, random};
 use strum::VariantArray;
 
 macro_rules! files {
@@ -219,7 +220,7 @@ fn board(text: &mut Text, plan: &Plan) {
 }
 
 fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
-    let tour = Tour::new(&plan.rules, policy);
+    let tour = policy.tour(&plan.rules);
     // A lane that needs a chore idles until the burst ends, so bursts suit policies that are cheap
     // and seldom eat.
     let (burst, files) = match policy {

@@ -7,7 +7,8 @@ use super::plan::Plan;
 use super::shard::Shard;
 use super::source::Kernel;
 use crate::engine::{Setup, pieces};
-use crate::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 use std::ops::Range;
 use wgpu::{Buffer, ComputePipeline};
 

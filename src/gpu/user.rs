@@ -1,6 +1,7 @@
 //! Joins a user's WGSL policy to the rollout, and reports its errors in terms of the user's file.
 
-use crate::{Error, Result, Shader};
+use crate::error::{Error, Result};
+use crate::policy::Shader;
 use rustc_hash::FxHashSet;
 use wgpu::naga::{self, valid};
 

@@ -6,8 +6,9 @@ mod tour;
 
 pub use solve::{Budget, Solution};
 
+use crate::error::Result;
+use crate::game::{Cell, Direction, Food, Game, Restart, Rules, Status};
 use crate::reference::Snake;
-use crate::{Cell, Direction, Food, Game, Restart, Result, Rules, Status};
 
 /// The game of LeetCode 353, "Design Snake Game", which is [`Rules::leetcode`] played alone.
 ///

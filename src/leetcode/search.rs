@@ -2,8 +2,8 @@
 
 use super::solve::{Meter, distance};
 use super::{SnakeGame, Solution};
+use crate::game::{Direction, Status};
 use crate::reference::Snake;
-use crate::{Direction, Status};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 

@@ -2,8 +2,8 @@
 
 use super::SnakeGame;
 use super::tour::Tour;
-use crate::reference::Snake;
-use crate::{Cell, Direction, Policy, Status};
+use crate::game::{Cell, Direction, Status};
+use crate::reference::{self, Snake};
 use std::time::{Duration, Instant};
 
 /// What [`SnakeGame::solve`] may spend before it gives up.
@@ -83,7 +83,7 @@ impl SnakeGame {
             hunger = if snake.game.score == score { hunger + 1 } else { 0 };
             score = snake.game.score;
             (hunger <= 2 * (rules.width + rules.height + snake.game.length()))
-                .then(|| Direction::ALL[usize::from(snake.choose(rules, &Policy::Greedy))])
+                .then(|| Direction::ALL[usize::from(snake.view(rules, reference::greedy))])
         }
     }
 

@@ -11,8 +11,8 @@
 //! No closed path covers an odd number of cells. There two cells share a place, as 20 above, and
 //! the snake takes whichever has the food.
 
+use crate::game::{Cell, Direction, Rules};
 use crate::reference::Snake;
-use crate::{Cell, Direction, Rules};
 
 pub(super) struct Tour<'a> {
     rules: &'a Rules,

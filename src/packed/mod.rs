@@ -8,8 +8,9 @@ mod header;
 
 pub(crate) use header::{COMPACT, COMPACT_WORDS, Field, Header, WIDE, WIDE_WORDS};
 
+use crate::engine::Storage;
 use crate::error::{Result, require};
-use crate::{Cell, Direction, Game, Rules, Status, Storage};
+use crate::game::{Cell, Direction, Game, Rules, Status};
 use std::collections::VecDeque;
 
 /// A cell's code is 0 if it is empty. Otherwise it is this, less 1 for a left turn or plus 1 for a

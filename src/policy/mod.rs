@@ -1,12 +1,12 @@
 //! Strategies that choose actions where the games are, with no trip to the caller.
 
 mod shader;
-mod view;
 
 pub use shader::Shader;
-pub use view::View;
 
-use crate::{Actions, Edges, Error, Result, Rules, Tail};
+use crate::error::{Error, Result};
+use crate::game::{Actions, Edges, Rules};
+use crate::reference::{self, Tour, View};
 use std::sync::Arc;
 
 /// Chooses an action for every game at every step of a [`run`](crate::Batch::run).
@@ -68,6 +68,21 @@ impl Policy {
         Ok(())
     }
 
+    /// The action that this policy takes, by the specification.
+    pub(crate) fn choose(&self, view: &View) -> u8 {
+        match self {
+            Self::Random => reference::random(view),
+            Self::Greedy => reference::greedy(view),
+            Self::Cycle | Self::Shortcut => reference::follow(view, self.tour(view.rules)),
+            Self::Rust(closure) => closure.0(view),
+            Self::Wgsl(_) => unreachable!("a batch gives shaders only to the gpu backend"),
+        }
+    }
+
+    pub(crate) fn tour(&self, rules: &Rules) -> Tour {
+        Tour::new(rules, matches!(self, Self::Shortcut))
+    }
+
     pub(crate) fn out_of_range(rules: &Rules, action: u32) -> Error {
         Error::Policy(format!(
             "the policy chose action {action}, but {} actions are 0 to {}",
@@ -103,43 +118,5 @@ impl std::str::FromStr for Policy {
                      WGSL file"
                 ))
             })
-    }
-}
-
-/// The shape of the cycle and the limits on cutting across it, the same for every backend.
-///
-/// The cycle sweeps the rows to and fro, and returns along column 0.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tour {
-    /// Rows and columns swap roles, because walls need an even number of sweeps.
-    pub transposed: bool,
-    /// Only a snake shorter than this cuts across.
-    pub cut_below: u32,
-    /// It does so only while the food is further ahead than its length less this. The gaps that
-    /// a cut leaves cost more the longer the snake is, so the cut has to save more.
-    pub leeway: u32,
-    /// A cut leaves the tail more than this many cells ahead of the head.
-    pub margin: u32,
-}
-
-impl Tour {
-    pub fn new(rules: &Rules, policy: &Policy) -> Self {
-        let area = rules.area();
-        // A cut leaves gaps in the body, and the head meets the tail if it eats on every free cell
-        // ahead before they close. That is harmless if the tail vacates. If it blocks, it must take
-        // `margin` such meals in quick succession: a chance below 10⁻¹⁴ with one random food.
-        let (margin, is_safe) = match rules.tail {
-            Tail::Vacates => (1, rules.food.is_random()),
-            Tail::Blocks => {
-                (if area < 500 { 32 } else { 10 }, rules.food == crate::Food::Random(1))
-            }
-        };
-        let cuts = is_safe && matches!(policy, Policy::Shortcut);
-        Self {
-            transposed: rules.edges == Edges::Walls && rules.height % 2 == 1,
-            cut_below: if cuts { area / 5 * 3 } else { 0 },
-            leeway: area / 4,
-            margin,
-        }
     }
 }

@@ -1,6 +1,8 @@
 //! Actions out of NumPy arrays, and results and observations into them.
 
-use crate::{Backend, Batch, Element, Error, Observation, Result, Rules, Value};
+use crate::batch::{Backend, Batch};
+use crate::error::{Error, Result};
+use crate::game::{Element, Observation, Rules, Value};
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;

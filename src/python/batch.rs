@@ -3,7 +3,9 @@
 use super::arrays::{ActionArray, Buffer, Column, Request, dtype};
 use super::options::{Options, Place, describe, named, whole};
 use super::run;
-use crate::{Batch, Grid, Observation, Outcome, Restart, Result, Snapshot};
+use crate::batch::{Batch, Snapshot};
+use crate::error::Result;
+use crate::game::{Grid, Observation, Outcome, Restart};
 use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;

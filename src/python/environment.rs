@@ -2,7 +2,7 @@
 
 use super::arrays::{ActionArray, Buffer, Column, Request};
 use super::batch::NativeBatch;
-use crate::{Observation, Outcome, Restart, Status};
+use crate::game::{Observation, Outcome, Restart, Status};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 

@@ -1,7 +1,8 @@
 //! `viperpit.SnakeGame`.
 
 use super::options::{cells, whole};
-use crate::{Direction, SnakeGame};
+use crate::game::Direction;
+use crate::leetcode::SnakeGame;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 

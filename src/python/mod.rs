@@ -8,7 +8,7 @@ mod leetcode;
 mod options;
 mod run;
 
-use crate::Error;
+use crate::error::Error;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::ffi::OsString;
@@ -39,7 +39,7 @@ impl From<Error> for PyErr {
 /// The adapters of this machine, as JSON.
 #[pyfunction]
 fn adapters(py: Python) -> String {
-    serde_json::json!(py.detach(crate::adapters)).to_string()
+    serde_json::json!(py.detach(crate::device::adapters)).to_string()
 }
 
 /// Runs the `viperpit` command, and returns its exit status.

@@ -1,6 +1,8 @@
 //! Reads keyword arguments, which have the names and values of the command's flags.
 
-use crate::{Backend, Cell, Food, Preset, Rules, Tuning};
+use crate::batch::Backend;
+use crate::engine::Tuning;
+use crate::game::{Cell, Food, Preset, Rules};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyString};

@@ -1,7 +1,10 @@
 //! Runs under a policy, and their results.
 
 use super::options::{Options, whole};
-use crate::{Batch, Hooks, Length, Policy, Shader, Totals};
+use crate::batch::Batch;
+use crate::engine::{Hooks, Length};
+use crate::game::Totals;
+use crate::policy::{Policy, Shader};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;

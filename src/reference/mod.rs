@@ -4,11 +4,13 @@
 
 mod observe;
 mod policy;
+mod view;
 
-pub(crate) use policy::place;
+pub(crate) use policy::{Tour, follow, greedy, random};
+pub use view::View;
 
+use crate::game::{Cell, Food, Game, Outcome, Restart, Rules, Status};
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
-use crate::{Cell, Food, Game, Outcome, Restart, Rules, Status, View};
 use rustc_hash::FxHashSet;
 
 /// A game in play. Its memory follows the snake's length, and not the board's size.

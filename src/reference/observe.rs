@@ -1,7 +1,7 @@
 //! The observations, plainly.
 
 use super::Snake;
-use crate::{Direction, Element, Observation, Rules, Turn};
+use crate::game::{Direction, Element, Observation, Rules, Turn};
 
 impl Snake {
     /// Writes an observation of this game over `out`, in native byte order.

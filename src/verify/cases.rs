@@ -1,9 +1,10 @@
 //! The built-in sweep: every rule option, and sizes on either side of each boundary in the engines.
 
-use crate::random::stir;
-use crate::{
-    Actions, Cell, Direction, Edges, Food, Observation, Policy, Restart, Reverse, Rules, Tail,
+use crate::game::{
+    Actions, Cell, Direction, Edges, Food, Observation, Restart, Reverse, Rules, Tail,
 };
+use crate::policy::Policy;
+use crate::random::stir;
 
 /// One set of rules, and what to try on it. Each policy and observation costs a compilation, so
 /// the sweep deals them out over its cases.

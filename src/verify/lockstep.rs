@@ -1,12 +1,13 @@
 //! Makes the same calls on a backend and on the reference, and finds the first difference.
 
 use super::cases::Case;
-use crate::policy::Tour;
+use crate::batch::Batch;
+use crate::engine::{Hooks, Length};
+use crate::error::{Error, Result};
+use crate::game::{Element, Game, Grid, Observation, Rules, Value};
+use crate::policy::Policy;
 use crate::random::{below, stir};
-use crate::reference::{self, Snake};
-use crate::{
-    Batch, Element, Error, Game, Grid, Hooks, Length, Observation, Policy, Result, Rules, Value,
-};
+use crate::reference::Snake;
 use std::fmt::Debug;
 
 const STEPS_PER_STAGE: u32 = 40;
@@ -81,7 +82,7 @@ impl Pair<'_> {
                 let draw = stir(stir(self.step) ^ index as u32);
                 match draw % odds {
                     0 => below(draw, rules.action_count().into()) as u8,
-                    _ => Snake::resume(game, index, 0).choose(rules, policy),
+                    _ => Snake::resume(game, index, 0).view(rules, |view| policy.choose(view)),
                 }
             };
             let actions: Vec<u8> =
@@ -215,10 +216,9 @@ fn describe(game: &Game) -> String {
 
 /// A snake along the cycle that leaves a few cells free, at a place that depends on `salt`.
 fn nearly_full(rules: &Rules, salt: u32) -> Result<Grid> {
-    let (area, tour) = (rules.area(), Tour::new(rules, &Policy::Cycle));
+    let (area, tour) = (rules.area(), Policy::Cycle.tour(rules));
     let length = area.saturating_sub(1 + salt % 6).max(1);
-    let number =
-        |index| (reference::place(rules, tour, rules.cell(index)) + stir(salt) % area) % area + 1;
+    let number = |index| (tour.station(rules, rules.cell(index)) + stir(salt) % area) % area + 1;
     let cells =
         (0..area).map(number).map(|number| if number <= length { number as i32 } else { 0 });
     Grid::new(rules.width, rules.height, cells.collect())

@@ -6,8 +6,11 @@ mod lockstep;
 #[cfg(test)]
 pub(crate) use cases::rules;
 
-use crate::error::require;
-use crate::{Adapter, Backend, Batch, Builder, Result, Rules, Tuning};
+use crate::batch::{Backend, Batch, Builder};
+use crate::device::Adapter;
+use crate::engine::Tuning;
+use crate::error::{Result, require};
+use crate::game::Rules;
 use cases::Case;
 use serde::Serialize;
 
@@ -122,7 +125,7 @@ impl Verification {
 
     fn builder(&self, case: &Case) -> Builder {
         let games = match &case.rules.food {
-            crate::Food::Lists(lists) => lists.len(),
+            crate::game::Food::Lists(lists) => lists.len(),
             _ => self.games.unwrap_or(case.games),
         };
         let builder = Batch::builder(case.rules.clone()).games(games).restart(case.restart);

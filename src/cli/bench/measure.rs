@@ -1,8 +1,10 @@
 //! Times one mode on one batch, and checks the games that it played against the reference.
 
-use crate::{
-    Backend, Batch, Builder, Element, Error, Length, Observation, Policy, Storage, Tuning, Value,
-};
+use crate::batch::{Backend, Batch, Builder};
+use crate::engine::{Length, Storage, Tuning};
+use crate::error::Error;
+use crate::game::{Element, Observation, Value};
+use crate::policy::Policy;
 use anyhow::{Result, ensure};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use serde::Serialize;
@@ -45,7 +47,7 @@ pub struct Trial<'a> {
 pub struct Measurement {
     pub backend: Backend,
     pub adapter: Option<String>,
-    pub adapter_kind: Option<crate::AdapterKind>,
+    pub adapter_kind: Option<crate::device::AdapterKind>,
     pub driver: Option<String>,
     pub mode: Mode,
     pub games: usize,
@@ -63,7 +65,7 @@ pub struct Measurement {
 }
 
 /// Brings every game's grid to the host.
-type Observer = Box<dyn FnMut(&mut Batch) -> crate::Result<()>>;
+type Observer = Box<dyn FnMut(&mut Batch) -> crate::error::Result<()>>;
 
 /// A batch, and what plays it.
 struct Player<'a> {
@@ -114,7 +116,7 @@ impl Trial<'_> {
 
         let adapter = player.batch.adapter();
         let bytes_per_step =
-            (2 * bytes_per_game + size_of::<u8>() + size_of::<crate::Outcome>()) as f64;
+            (2 * bytes_per_game + size_of::<u8>() + size_of::<crate::game::Outcome>()) as f64;
         Ok(Measurement {
             backend: player.batch.backend(),
             adapter: adapter.map(|adapter| adapter.name.clone()),

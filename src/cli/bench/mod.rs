@@ -5,7 +5,11 @@ mod report;
 
 use super::flags::{BackendFlags, GameFlags, PolicyFlags, RuleFlags, count, named};
 use super::output::{bad_input, note, progress};
-use crate::{Adapter, Backend, Batch, Policy, Rules, Storage, Tuning};
+use crate::batch::{Backend, Batch};
+use crate::device::Adapter;
+use crate::engine::{Storage, Tuning};
+use crate::game::Rules;
+use crate::policy::Policy;
 use anyhow::Result;
 use measure::{Mode, Trial};
 use std::time::Duration;
@@ -99,7 +103,7 @@ impl Bench {
     fn backends(&self, policy: &Policy) -> Vec<Backend> {
         match self.backend.for_policy(policy).backend {
             Some(backend) => vec![backend],
-            None if self.backend.adapter.is_none() && crate::adapters().is_empty() => {
+            None if self.backend.adapter.is_none() && crate::device::adapters().is_empty() => {
                 note(format!(
                     "No GPU adapter was found, so only cpu is measured. {}",
                     Adapter::HOW_TO_GET_ONE
@@ -135,10 +139,12 @@ impl Bench {
 }
 
 fn default_games(rules: &Rules, backend: Backend, adapter: Option<&str>) -> usize {
-    let is_card = |adapter: &Adapter| adapter.kind == crate::AdapterKind::Discrete;
+    let is_card = |adapter: &Adapter| adapter.kind == crate::device::AdapterKind::Discrete;
     let games = match backend {
         Backend::Reference => 1 << 12,
-        Backend::Gpu if adapter.is_none() && crate::adapters().first().is_some_and(is_card) => {
+        Backend::Gpu
+            if adapter.is_none() && crate::device::adapters().first().is_some_and(is_card) =>
+        {
             DEFAULT_GAMES_ON_A_CARD
         }
         _ => DEFAULT_GAMES,

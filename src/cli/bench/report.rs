@@ -2,7 +2,10 @@
 
 use super::measure::Measurement;
 use crate::cli::output::{count, print, print_json, table};
-use crate::{AdapterKind, Policy, Rules, Tuning};
+use crate::device::AdapterKind;
+use crate::engine::Tuning;
+use crate::game::Rules;
+use crate::policy::Policy;
 use std::io::Result;
 
 /// Below this much state, a batch may sit in a cache, and a share of bandwidth says little.

@@ -1,7 +1,7 @@
 //! LeetCode cases: a JSON list of calls, then one of their arguments, among any other text.
 
 use super::excerpt;
-use crate::{Cell, Direction, Food, Rules};
+use crate::game::{Cell, Direction, Food, Rules};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 

@@ -1,7 +1,7 @@
 //! Grids as JSON: a list of rows, an object with a `grid`, or a list or a stream of either.
 
 use super::{Board, Notes, each_board, not_a_cell, number, whole};
-use crate::Grid;
+use crate::game::Grid;
 use anyhow::{Context, Result};
 use serde_json::Value;
 

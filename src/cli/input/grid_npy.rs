@@ -1,7 +1,7 @@
 //! Grids as NumPy's `.npy`: height × width, or games × height × width.
 
 use super::{Board, Notes, each_board, not_a_cell, whole};
-use crate::Grid;
+use crate::game::Grid;
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, NpyFile, TypeChar};
 

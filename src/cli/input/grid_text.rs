@@ -1,7 +1,7 @@
 //! Grids as text: a line a row, and an empty line, a comment or a title between grids.
 
 use super::{Board, Notes, each_board, not_a_cell, number, whole};
-use crate::Grid;
+use crate::game::Grid;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 

@@ -11,7 +11,7 @@ pub use cases::Case;
 
 use super::flags::read_input;
 use super::output::bad_input;
-use crate::{Cell, Direction, Grid};
+use crate::game::{Cell, Direction, Grid};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

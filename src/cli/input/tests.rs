@@ -1,7 +1,7 @@
 //! What is written in any spelling is read back, and no change to a file makes a reader panic.
 
 use super::{Case, cases, parse_boards, text};
-use crate::{Cell, Direction, Grid};
+use crate::game::{Cell, Direction, Grid};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -179,7 +179,7 @@ proptest! {
     fn damaged_cases_are_playable_or_refused_by_number(bytes in damaged(cases_text())) {
         match cases::parse(&text(&bytes)) {
             Ok(cases) => for case in cases {
-                prop_assert!(crate::SnakeGame::new(case.width, case.height, case.food).is_ok());
+                prop_assert!(crate::leetcode::SnakeGame::new(case.width, case.height, case.food).is_ok());
             },
             Err(error) => {
                 let message = error.to_string();

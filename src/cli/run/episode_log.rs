@@ -1,8 +1,8 @@
 //! `--csv`: a row for each episode, in an order that does not depend on the backend.
 
-use crate::Episode;
 use crate::cli::out_file::OutFile;
 use crate::cli::output::{bad_input, count};
+use crate::game::Episode;
 use anyhow::Result;
 use std::io::{BufWriter, Write};
 

@@ -2,7 +2,9 @@
 
 use crate::cli::flags::{PolicyChoice, PolicyFlags};
 use crate::cli::output::bad_input;
-use crate::{Length, Policy, Totals};
+use crate::engine::Length;
+use crate::game::Totals;
+use crate::policy::Policy;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;

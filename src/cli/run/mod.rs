@@ -11,7 +11,10 @@ use super::flags::{self, BackendFlags, GameFlags, LengthFlags, PolicyFlags, Rule
 use super::interrupt::{Interrupt, Interrupted};
 use super::out_file::{OutFile, check_apart};
 use super::output::{self, bad_input};
-use crate::{Backend, Batch, Length, Policy, Rules, Snapshot};
+use crate::batch::{Backend, Batch, Snapshot};
+use crate::engine::Length;
+use crate::game::Rules;
+use crate::policy::Policy;
 use anyhow::Result;
 use episode_log::EpisodeLog;
 use job::Job;

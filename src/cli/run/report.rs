@@ -3,9 +3,11 @@
 use super::histogram::{self, Bin};
 use super::job::Job;
 use super::watch_command::watch_command;
+use crate::batch::{Backend, Batch};
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::count;
-use crate::{Backend, Batch, Extreme, Length, Rules};
+use crate::engine::Length;
+use crate::game::{Extreme, Rules};
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};

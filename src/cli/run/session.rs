@@ -4,10 +4,13 @@
 
 use super::episode_log::EpisodeLog;
 use super::job::Job;
+use crate::batch::Batch;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::out_file::OutFile;
 use crate::cli::output;
-use crate::{Batch, Hooks, Length, Policy, Totals};
+use crate::engine::{Hooks, Length};
+use crate::game::Totals;
+use crate::policy::Policy;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use std::ops::ControlFlow;

@@ -1,9 +1,11 @@
 //! Writes the `watch` command that shows one episode of a run.
 
 use super::job::Job;
+use crate::batch::Batch;
 use crate::cli::flags::BackendFlags;
 use crate::cli::show::MAX_EPISODE;
-use crate::{Batch, Cell, Episode, Extreme, Food, Hooks, Length, Preset, Rules};
+use crate::engine::{Hooks, Length};
+use crate::game::{Cell, Episode, Extreme, Food, Preset, Rules};
 use anyhow::Result;
 use strum::VariantArray;
 

@@ -15,7 +15,7 @@ pub use recording::Recording;
 pub use reel::Speed;
 pub use script::{MAX_EPISODE, Mover, Script};
 
-use crate::Game;
+use crate::game::Game;
 use anyhow::Result;
 use picture::Picture;
 use std::path::PathBuf;

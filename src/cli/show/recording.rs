@@ -3,12 +3,14 @@
 use super::reel::Reel;
 use super::script::skipped_to;
 use super::{Mover, Script};
+use crate::batch::{Backend, Batch, Builder};
 use crate::cli::flags::read_input;
 use crate::cli::out_file::OutFile;
 use crate::cli::output::{self, bad_input, count};
-use crate::{
-    Actions, Backend, Batch, Builder, Direction, Game, Length, Policy, Rules, Status, View,
-};
+use crate::engine::Length;
+use crate::game::{Actions, Direction, Game, Rules, Status};
+use crate::policy::Policy;
+use crate::reference::View;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::io::Write;

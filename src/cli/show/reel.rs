@@ -1,7 +1,10 @@
 //! A script as a sequence of frames.
 
 use super::Script;
-use crate::{Batch, Game, Length, Policy};
+use crate::batch::Batch;
+use crate::engine::Length;
+use crate::game::Game;
+use crate::policy::Policy;
 use anyhow::Result;
 use std::time::Duration;
 

@@ -1,7 +1,10 @@
 //! Games that can be played again and again, the same each time.
 
+use crate::batch::{Batch, Builder};
 use crate::cli::output::{bad_input, count};
-use crate::{Batch, Builder, Game, Hooks, Length, Policy};
+use crate::engine::{Hooks, Length};
+use crate::game::Game;
+use crate::policy::Policy;
 use anyhow::Result;
 use std::ops::ControlFlow;
 use std::sync::Arc;

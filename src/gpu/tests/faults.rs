@@ -1,9 +1,12 @@
 //! A device that goes wrong gives an error, and never a wrong number.
 
 use super::{OWN_DEVICE, OWN_LIMITS, SABOTAGE};
-use crate::{
-    Backend, Batch, Error, Hooks, Length, Observation, Policy, Result, Rules, Shader, Verification,
-};
+use crate::batch::{Backend, Batch};
+use crate::engine::{Hooks, Length};
+use crate::error::{Error, Result};
+use crate::game::{Observation, Rules};
+use crate::policy::{Policy, Shader};
+use crate::verify::Verification;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 

@@ -5,7 +5,7 @@ mod fxc;
 mod translation;
 
 use super::device::Device;
-use crate::Result;
+use crate::error::Result;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 

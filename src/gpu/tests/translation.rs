@@ -1,10 +1,13 @@
 //! Every shader translates for the back ends that cannot be run here.
 
 use super::fxc;
+use crate::engine::{Storage, Tuning};
+use crate::game::{Food, Observation, Rules};
 use crate::gpu::job::{Job, Report};
 use crate::gpu::plan::{MAX_WALKED_AREA, Plan};
 use crate::gpu::source::{Kernel, source};
-use crate::{Food, Observation, Policy, Rules, Shader, Storage, Tuning, verify};
+use crate::policy::{Policy, Shader};
+use crate::verify;
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, TypeInner};

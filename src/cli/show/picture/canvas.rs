@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::palette::{self, Color, ENDED, GROUND, HEAD, PAGE, SKINS, WALL, WON};
 use super::tile::{Segment, Tile};
 use crate::cli::show::figure::parts;
-use crate::{Cell, Edges, Game, Rules, Status};
+use crate::game::{Cell, Edges, Game, Rules, Status};
 use rustc_hash::FxHashMap;
 
 const WALL_WIDTH: usize = 2;

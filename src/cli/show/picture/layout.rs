@@ -1,7 +1,7 @@
 //! Where the boards go in a picture, in pixels.
 
-use crate::Rules;
 use crate::cli::output::bad_input;
+use crate::game::Rules;
 use anyhow::Result;
 
 const MAX_SIDE: usize = 4096;

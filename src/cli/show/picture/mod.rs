@@ -9,7 +9,7 @@ use super::reel::{LINGER, Reel};
 use super::{Script, Speed};
 use crate::cli::out_file::OutFile;
 use crate::cli::output::{self, bad_input, count};
-use crate::{Game, Rules};
+use crate::game::{Game, Rules};
 use anyhow::Result;
 use canvas::Canvas;
 use layout::Layout;

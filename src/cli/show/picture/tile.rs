@@ -1,8 +1,8 @@
 //! What one cell looks like. Shapes lie in a square from −0.5 to 0.5, and lead along `ahead`.
 
 use super::palette::{self, Color, FOOD, GROUND, HEAD, PAGE};
-use crate::Direction;
 use crate::cli::show::figure::Part;
+use crate::game::Direction;
 use std::f32::consts::SQRT_2;
 
 /// Half the width of the body.

@@ -1,7 +1,7 @@
 //! One board as lines of text, in a frame.
 
 use crate::cli::show::figure::{Part, parts};
-use crate::{Cell, Edges, Game, Rules, Status};
+use crate::game::{Cell, Edges, Game, Rules, Status};
 use crossterm::style::{Color, Stylize};
 
 // Indices into the 256 colours that nearly every terminal has.

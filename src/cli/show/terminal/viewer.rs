@@ -1,10 +1,10 @@
 //! Shows a script in the terminal, until it ends or the viewer has seen enough.
 
 use super::{Input, Screen, Wall, Window};
-use crate::Game;
 use crate::cli::output;
 use crate::cli::show::reel::Reel;
 use crate::cli::show::{Script, Speed};
+use crate::game::Game;
 use anyhow::Result;
 use crossterm::event::KeyCode;
 use std::time::Instant;

@@ -4,7 +4,7 @@ use super::Window;
 use super::board::{self, Scale};
 use crate::cli::output::bad_input;
 use crate::cli::show::figure::standing;
-use crate::{Game, Rules};
+use crate::game::{Game, Rules};
 use anyhow::Result;
 
 const FOOTER_LINES: usize = 2;

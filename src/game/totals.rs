@@ -1,6 +1,6 @@
 //! What a run reports.
 
-use crate::Status;
+use crate::game::Status;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;

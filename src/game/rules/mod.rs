@@ -5,7 +5,6 @@ mod options;
 mod validate;
 
 pub use geometry::{Cell, Direction, Turn};
-pub(crate) use options::named_option;
 pub use options::{Actions, Edges, Food, Preset, Restart, Reverse, Tail};
 
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
-//! What a policy in Rust sees of a game. `shaders/policies/view.wgsl` is its twin.
+//! Which moves kill, and what a policy sees of a game. `shaders/policies/view.wgsl` is its twin.
 
+use crate::game::{Actions, Cell, Direction, Reverse, Rules, Tail, Turn};
 use crate::random::{Key, START_SLOT};
-use crate::{Actions, Cell, Direction, Reverse, Rules, Tail, Turn};
 
 /// One game, as a [`Policy::from_fn`](crate::Policy::from_fn) closure sees it before a step.
 #[non_exhaustive]

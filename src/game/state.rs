@@ -1,7 +1,7 @@
 //! One game as plain data, whatever backend it came from.
 
+use crate::game::{Cell, Direction, Grid, Rules, Status};
 use crate::random::{GOLDEN, stir};
-use crate::{Cell, Direction, Grid, Rules, Status};
 use std::collections::{BTreeSet, VecDeque};
 
 /// Everything about one game at one moment. Read it with [`Batch::games`](crate::Batch::games).

@@ -1,7 +1,7 @@
 //! The integer grid: how people see a game, and how they bring one of their own.
 
 use crate::error::{Result, require};
-use crate::{Cell, Rules};
+use crate::game::{Cell, Rules};
 use std::collections::VecDeque;
 
 /// A board as a matrix: 0 is empty, −1 is food, and the body counts from 1 at the tail.

@@ -1,7 +1,7 @@
 //! A grid with what it cannot show, and how that becomes a game.
 
-use crate::error::{Result, require};
-use crate::{Cell, Direction, Error, Game, Grid, Rules, Status};
+use crate::error::{Error, Result, require};
+use crate::game::{Cell, Direction, Game, Grid, Rules, Status};
 use std::collections::{BTreeSet, VecDeque};
 
 /// A [`Grid`] and what it cannot show, for [`Batch::set_positions`](crate::Batch::set_positions).

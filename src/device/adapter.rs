@@ -1,7 +1,7 @@
 //! Finds adapters, and picks one.
 
-use crate::rules::named_option;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::named::named_option;
 use serde::Serialize;
 use std::sync::OnceLock;
 
@@ -149,7 +149,7 @@ pub(crate) fn is_forked() -> bool {
 }
 
 /// The first adapter that answers to `wish`.
-pub(super) fn pick(wish: Option<&str>) -> Result<&'static Found> {
+pub(crate) fn pick(wish: Option<&str>) -> Result<&'static Found> {
     let wish = wish.unwrap_or("").trim().to_lowercase();
     if let Some(found) = matches!(&*wish, "gl" | "opengl").then(opengl).and_then(<[_]>::first) {
         return Ok(found);

@@ -1,7 +1,7 @@
 //! What a learner can be shown of a game.
 
-use crate::Rules;
 use crate::error::{Result, require};
+use crate::game::Rules;
 
 /// A way to show a game as an array. Fill one with [`Batch::observe`](crate::Batch::observe).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
