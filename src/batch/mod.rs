@@ -7,6 +7,8 @@ mod reset;
 mod run;
 mod snapshot;
 mod step;
+#[cfg(feature = "cli")]
+pub(crate) mod summary;
 
 pub use builder::{Backend, Builder};
 pub use snapshot::Snapshot;

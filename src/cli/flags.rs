@@ -1,9 +1,11 @@
 //! The flags that several commands share.
 
+pub use super::rule_flags::RuleFlags;
+
 use super::output::bad_input;
 use crate::batch::{Backend, Builder};
 use crate::engine::{Length, Tuning};
-use crate::game::{Actions, Cell, Direction, Edges, Food, Preset, Reverse, Rules, Tail};
+use crate::game::Rules;
 use crate::policy::{Policy, Shader};
 use anyhow::Result;
 use clap::Args;
@@ -12,98 +14,6 @@ use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
-
-/// A preset, and changes to its rules. The flags for size and actions are apart, since `step`
-/// reads the size from a file and has its own `--actions`.
-#[derive(Args, Clone, Debug, Default, PartialEq)]
-#[command(next_help_heading = "Rules")]
-pub struct RuleChanges {
-    /// The rules to start from [default: classic]
-    #[arg(long, ignore_case = true, value_parser = named::<Preset>())]
-    pub preset: Option<Preset>,
-    /// Whether leaving the board kills or comes out on the other side
-    #[arg(long, ignore_case = true, value_parser = named::<Edges>())]
-    pub edges: Option<Edges>,
-    /// Whether the tail's cell is safe to enter
-    #[arg(long, ignore_case = true, value_parser = named::<Tail>())]
-    pub tail: Option<Tail>,
-    /// What turning round does
-    #[arg(long, ignore_case = true, value_parser = named::<Reverse>())]
-    pub reverse: Option<Reverse>,
-    /// The head's first cell, or `random`
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = start)]
-    pub start: Option<Start>,
-    /// The first heading
-    #[arg(long, ignore_case = true, value_parser = named::<Direction>())]
-    pub heading: Option<Direction>,
-    /// The first length
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
-    pub length: Option<u32>,
-    /// A number of random foods at once, or a list of cells such as '[[1,2],[0,1]]'
-    #[arg(long, alias = "foods", value_name = "N|LIST", value_parser = food)]
-    pub food: Option<Food>,
-    /// Truncate an episode after this many steps
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
-    pub max_steps: Option<u32>,
-    /// Truncate an episode after this many steps without food
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
-    pub max_hunger: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Start(Option<Cell>);
-
-impl RuleChanges {
-    /// The rules, not yet validated.
-    pub fn rules(&self) -> Rules {
-        self.over(&Rules::classic())
-    }
-
-    /// `base` with these changes. A preset replaces all of it but its limits.
-    fn over(&self, base: &Rules) -> Rules {
-        let mut rules = self.preset.map_or_else(|| base.clone(), Rules::from);
-        rules.edges = self.edges.unwrap_or(rules.edges);
-        rules.tail = self.tail.unwrap_or(rules.tail);
-        rules.reverse = self.reverse.unwrap_or(rules.reverse);
-        rules.start = self.start.map_or(rules.start, |start| start.0);
-        rules.heading = self.heading.unwrap_or(rules.heading);
-        rules.length = self.length.unwrap_or(rules.length);
-        rules.food = self.food.clone().unwrap_or(rules.food);
-        rules.max_steps = self.max_steps.or(base.max_steps);
-        rules.max_hunger = self.max_hunger.or(base.max_hunger);
-        rules
-    }
-}
-
-/// Every rule.
-#[derive(Args, Clone, Debug, Default, PartialEq)]
-#[command(next_help_heading = "Rules")]
-pub struct RuleFlags {
-    /// The board, as width x height: 5x3 has 3 rows
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<(u32, u32)>,
-    /// Whether actions are directions on the screen or turns
-    #[arg(long, ignore_case = true, value_parser = named::<Actions>())]
-    pub actions: Option<Actions>,
-    #[command(flatten)]
-    pub changes: RuleChanges,
-}
-
-impl RuleFlags {
-    pub fn rules(&self) -> Result<Rules> {
-        let rules = self.over(&Rules::classic());
-        rules.validate()?;
-        Ok(rules)
-    }
-
-    /// `base` with these changes, not yet validated.
-    pub fn over(&self, base: &Rules) -> Rules {
-        let mut rules = self.changes.over(base);
-        (rules.width, rules.height) = self.size.unwrap_or((rules.width, rules.height));
-        rules.actions = self.actions.unwrap_or(rules.actions);
-        rules
-    }
-}
 
 /// Where the games are played.
 #[derive(Args, Clone, Debug)]
@@ -132,11 +42,9 @@ impl BackendFlags {
 
     /// These flags, with `auto` settled for a policy that only one backend can run.
     pub fn for_policy(&self, policy: &Policy) -> Self {
-        let mut flags = self.clone();
-        if matches!((policy, self.backend), (Policy::Wgsl(_), None | Some(Backend::Auto))) {
-            flags.backend = Some(Backend::Gpu);
-        }
-        flags
+        let settled = Some(Backend::Auto.for_policy(policy)).filter(|&it| it != Backend::Auto);
+        let backend = self.backend.map(|backend| backend.for_policy(policy)).or(settled);
+        Self { backend, ..self.clone() }
     }
 
     /// Flags for replaying a few games, which the `cpu` backend starts soonest.
@@ -195,7 +103,7 @@ impl LengthFlags {
 
     /// The rules, with a limit that ends every episode unless the steps are counted.
     pub fn limited(&self, rules: Rules) -> Rules {
-        if self.steps.is_some() { rules } else { rules.with_default_hunger() }
+        self.length().unwrap_or(Length::Episodes(1)).limited(rules)
     }
 }
 
@@ -328,39 +236,6 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero())
         .ok_or_else(|| "give a number of seconds above 0, such as 60 or 0.5".into())
-}
-
-fn size(text: &str) -> Result<(u32, u32), String> {
-    let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
-    (count(width).ok().zip(count(height).ok()))
-        .ok_or_else(|| "give width x height, such as 12x12 or 20x10".into())
-}
-
-fn start(text: &str) -> Result<Start, String> {
-    match cells(text).as_deref() {
-        _ if text.eq_ignore_ascii_case("random") => Ok(Start(None)),
-        Some(&[cell]) => Ok(Start(Some(cell))),
-        _ => Err("give a row and a column from 0, such as 3,4, or `random`".into()),
-    }
-}
-
-fn food(text: &str) -> Result<Food, String> {
-    match text.contains([',', '[']) {
-        true => cells(text).map(Food::List),
-        false => count(text).ok().map(Food::Random),
-    }
-    .ok_or_else(|| {
-        "give a number of foods, or pairs of row and column such as '[[1,2],[0,1]]'".into()
-    })
-}
-
-/// Pairs of row and column, with any brackets and separators.
-fn cells(text: &str) -> Option<Vec<Cell>> {
-    let words = text.split(|c: char| c.is_whitespace() || "[](),;".contains(c));
-    let numbers = words.filter(|word| !word.is_empty()).map(|word| word.parse().ok());
-    let numbers: Vec<u32> = numbers.collect::<Option<_>>()?;
-    let (pairs, rest) = numbers.as_chunks();
-    rest.is_empty().then(|| pairs.iter().map(|&[row, column]| Cell::new(row, column)).collect())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The `viperpit` command: one file for each subcommand. It uses only what the crate exports.
+//! The `viperpit` command: one file for each subcommand. They parse, call and print.
 
 mod adapters;
 mod bench;
@@ -10,6 +10,7 @@ mod out_file;
 mod output;
 mod play;
 mod replay;
+mod rule_flags;
 mod run;
 mod show;
 mod solve;

@@ -29,7 +29,7 @@ pub fn bad_input(message: impl Display) -> anyhow::Error {
 }
 
 /// The backend, and the adapter if it has one.
-pub fn place(batch: &Batch) -> String {
+pub fn whereabouts(batch: &Batch) -> String {
     match batch.adapter() {
         Some(adapter) => format!("{}: {adapter}", batch.backend()),
         None => batch.backend().to_string(),
@@ -60,4 +60,12 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>, first_number: usize) -> St
         }
     }
     table.trim_fmt()
+}
+
+/// One word for a shell.
+pub fn quoted(word: &str) -> String {
+    match word.chars().all(|c| c.is_alphanumeric() || "._-/:".contains(c)) {
+        true => word.into(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }

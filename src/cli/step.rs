@@ -1,6 +1,6 @@
 //! `viperpit step`: plays a sequence of actions on each grid of a file.
 
-use super::flags::{BackendFlags, GameFlags, RuleChanges, count, named};
+use super::flags::{BackendFlags, GameFlags, RuleFlags, count, named};
 use super::input::{self, Board, Notes, Standing};
 use super::output::{self, bad_input};
 use crate::batch::Batch;
@@ -33,7 +33,7 @@ pub struct Step {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    rules: RuleChanges,
+    rules: RuleFlags<false>,
     #[command(flatten)]
     backend: BackendFlags,
 }
@@ -58,7 +58,7 @@ struct Played {
 
 impl Step {
     pub fn run(self) -> Result<()> {
-        let mut rules = self.rules.rules();
+        let mut rules = self.rules.over(Rules::classic())?;
         rules.actions = self.scheme.unwrap_or(rules.actions);
         let script = script(self.actions.as_deref().unwrap_or(""), rules.actions)?;
         let boards = input::boards(&self.file)?;
@@ -97,7 +97,7 @@ impl Step {
         (rules.start, rules.length) = (None, 1);
         rules.food = match rules.food {
             Food::Random(_) if width * height == 1 => Food::List(Vec::new()),
-            Food::Random(_) if self.rules.food.is_none() => Food::Random(foods.max(1)),
+            Food::Random(_) if !self.rules.has("food") => Food::Random(foods.max(1)),
             given => given,
         };
         rules
@@ -108,7 +108,7 @@ impl Step {
         let has_won = length == grid.cells().len() && matches!(rules.food, Food::Random(_));
         let grown = length as u32 + u32::from(notes.owes_growth);
         let mut position = Position::from(grid);
-        position.heading = notes.heading.or(self.rules.heading);
+        position.heading = notes.heading.or(Some(rules.heading));
         position.food = notes.food;
         position.owes_growth = notes.owes_growth;
         position.score = Some(grown.saturating_sub(rules.length.max(1)));

@@ -1,18 +1,10 @@
 //! The scores of a run, as bars of text.
 
+use crate::batch::summary::Bin;
 use crate::cli::output::{count, table};
-use serde::Serialize;
 
 const MOST_BARS: u32 = 20;
 const LONGEST_BAR: u128 = 40;
-
-/// The episodes whose score lies in a range, both ends included.
-#[derive(Serialize)]
-pub struct Bin {
-    pub from: u32,
-    pub to: u32,
-    pub episodes: u64,
-}
 
 /// Draws `bins`, which are in order, or nothing if there would be a single bar.
 pub fn draw(bins: &[Bin]) -> Option<String> {
@@ -34,9 +26,9 @@ fn regroup(bins: &[Bin]) -> Option<Vec<Bin>> {
     let width = (0..u32::BITS).map(|power| 1 << power).find(|&width: &u32| {
         width > last.to - last.from && last.to / width - first.from / width < MOST_BARS
     })?;
-    let bar = |place: u32| {
-        let inside = bins.iter().filter(|bin| bin.from / width == place);
-        let from = place * width;
+    let bar = |index: u32| {
+        let inside = bins.iter().filter(|bin| bin.from / width == index);
+        let from = index * width;
         Bin { from, to: from + (width - 1), episodes: inside.map(|bin| bin.episodes).sum() }
     };
     Some((first.from / width..=last.to / width).map(bar).collect())

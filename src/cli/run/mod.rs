@@ -1,8 +1,8 @@
 //! `viperpit run`: plays a policy and reports how it did.
 
+mod assignment;
 mod episode_log;
 mod histogram;
-mod job;
 mod report;
 mod session;
 mod watch_command;
@@ -11,14 +11,15 @@ use super::flags::{self, BackendFlags, GameFlags, LengthFlags, PolicyFlags, Rule
 use super::interrupt::{Interrupt, Interrupted};
 use super::out_file::{OutFile, check_apart};
 use super::output::{self, bad_input};
+use super::rule_flags::flags_for;
 use crate::batch::{Backend, Batch, Snapshot};
 use crate::engine::Length;
 use crate::game::Rules;
 use crate::policy::Policy;
 use anyhow::Result;
+use assignment::Assignment;
 use episode_log::EpisodeLog;
-use job::Job;
-use report::Report;
+use report::Printout;
 use session::Session;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -66,35 +67,35 @@ impl Run {
     pub fn run(self) -> Result<()> {
         self.check_files()?;
         let csv = self.csv.as_deref().map(OutFile::create).transpose()?;
-        let (batch, job) = match &self.resume {
+        let (batch, assignment) = match &self.resume {
             Some(path) => self.resumed(path)?,
             None => self.started()?,
         };
         let log = csv.map(|file| EpisodeLog::new(file, batch.len())).transpose()?;
         let interrupt = Interrupt::catch()?;
         if matches!(self.backend.backend, None | Some(Backend::Auto)) {
-            output::note(format_args!("backend: auto picked {}", output::place(&batch)));
+            output::note(format_args!("backend: auto picked {}", output::whereabouts(&batch)));
         }
 
-        let (start, earlier_steps) = (Instant::now(), job.totals.steps);
+        let (start, earlier_steps) = (Instant::now(), assignment.totals.steps);
         let (save, save_every) = (self.save.as_deref(), self.save_every);
-        let mut session = Session { batch, job, log, save, save_every, interrupt };
+        let mut session = Session { batch, assignment, log, save, save_every, interrupt };
         let complete = session.play()?;
-        let speed = (session.job.totals.steps - earlier_steps, start.elapsed());
+        let speed = (session.assignment.totals.steps - earlier_steps, start.elapsed());
 
         // The report is printed even if a file fails, and the files are written even if nobody
         // reads the report.
         let saved = session.save();
-        let Session { mut batch, job, log, .. } = session;
+        let Session { mut batch, assignment, log, .. } = session;
         let logged = log.map_or(Ok(()), EpisodeLog::finish);
-        let report = Report::new(&mut batch, &job, &self.backend, complete, speed)?;
+        let report = Printout::new(&mut batch, &assignment, &self.backend, complete, speed)?;
         let printed = if self.json { output::print_json(&report) } else { output::print(&report) };
         saved.and(logged).and(printed.map_err(Into::into))?;
         if complete {
             return Ok(());
         }
         if let Some(path) = save {
-            let path = watch_command::quoted(&path.to_string_lossy());
+            let path = output::quoted(&path.to_string_lossy());
             output::note(format_args!("to go on: viperpit run --resume {path} --save {path}"));
         }
         Err(Interrupted.into())
@@ -116,20 +117,20 @@ impl Run {
         self.save.as_deref().map(OutFile::create).transpose().map(drop)
     }
 
-    fn started(&self) -> Result<(Batch, Job)> {
+    fn started(&self) -> Result<(Batch, Assignment)> {
         let rules = self.length.limited(self.rules.rules()?);
-        let job = Job::new(self.policy.choice(Policy::Random)?, self.length.length());
-        let policy = job.policy.policy()?;
+        let assignment = Assignment::new(self.policy.choice(Policy::Random)?, self.length.length());
+        let policy = assignment.policy.policy()?;
         policy.validate(&rules)?;
         let games = default_games(&rules);
         let builder = self.games.apply(Batch::builder(rules), games);
-        Ok((self.backend.for_policy(&policy).apply(builder).build()?, job))
+        Ok((self.backend.for_policy(&policy).apply(builder).build()?, assignment))
     }
 
-    fn resumed(&self, path: &Path) -> Result<(Batch, Job)> {
+    fn resumed(&self, path: &Path) -> Result<(Batch, Assignment)> {
         let snapshot = Snapshot::open(path)?;
-        let job = Job::resumed(snapshot.note(), &self.policy, self.length.length())?;
-        let policy = job.policy.policy()?;
+        let assignment = Assignment::resumed(snapshot.note(), &self.policy, self.length.length())?;
+        let policy = assignment.policy.policy()?;
         let backend = self.backend.for_policy(&policy);
         let snapshot = snapshot.backend(backend.backend.unwrap_or(Backend::Auto));
         let snapshot = backend.adapter.iter().fold(snapshot, Snapshot::adapter);
@@ -137,14 +138,14 @@ impl Run {
         self.check_agrees_with(&batch)?;
 
         let Rules { max_steps, max_hunger, .. } = batch.rules();
-        if matches!(job.left, Length::Episodes(1..)) && max_steps.or(*max_hunger).is_none() {
+        if matches!(assignment.left, Length::Episodes(1..)) && max_steps.or(*max_hunger).is_none() {
             output::note("note: the saved rules limit no episode, so one may last for ever");
         }
-        if self.csv.is_some() && job.totals.episodes() > 0 {
-            let earlier = output::count(job.totals.episodes());
+        if self.csv.is_some() && assignment.totals.episodes() > 0 {
+            let earlier = output::count(assignment.totals.episodes());
             output::note(format_args!("note: --csv leaves out the {earlier} earlier episodes"));
         }
-        Ok((batch, job))
+        Ok((batch, assignment))
     }
 
     /// Flags may repeat what a snapshot says, but cannot change it.
@@ -156,12 +157,12 @@ impl Run {
         ];
         for (flag, given, saved) in numbers {
             if given.is_some_and(|given| given != saved) {
-                return Err(job::contradiction(flag, format_args!("{flag} {saved}")));
+                return Err(assignment::contradiction(flag, format_args!("{flag} {saved}")));
             }
         }
-        if self.rules.over(batch.rules()) != *batch.rules() {
-            let saved = watch_command::rule_flags(batch.rules()).join(" ");
-            return Err(job::contradiction("a rule", saved));
+        if self.rules.over(batch.rules().clone())? != *batch.rules() {
+            let saved = flags_for(batch.rules()).join(" ");
+            return Err(assignment::contradiction("a rule", saved));
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! What a run prints: the same facts as JSON for scripts and as text for people.
 
-use super::histogram::{self, Bin};
-use super::job::Job;
+use super::assignment::Assignment;
+use super::histogram;
 use super::watch_command::watch_command;
-use crate::batch::{Backend, Batch};
+use crate::batch::Batch;
+use crate::batch::summary::Summary;
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::count;
 use crate::engine::Length;
@@ -14,31 +15,18 @@ use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
 #[derive(Serialize)]
-pub struct Report {
-    backend: Backend,
+pub struct Printout {
     adapter: Option<String>,
     policy: String,
     rules: Rules,
-    seed: u64,
     first_game: u64,
-    games: u64,
     complete: bool,
-    steps: u64,
-    episodes: u64,
-    wins: u64,
-    deaths: u64,
-    wall_deaths: u64,
-    self_deaths: u64,
-    truncations: u64,
-    mean_score: Option<f64>,
-    score_margin: Option<f64>,
-    mean_episode_steps: Option<f64>,
+    #[serde(flatten)]
+    summary: Summary,
     best: Option<Notable>,
     worst: Option<Notable>,
-    histogram: Vec<Bin>,
     seconds: f64,
     steps_per_second: f64,
-    checksum: String,
     #[serde(skip)]
     counts_steps: bool,
 }
@@ -50,59 +38,42 @@ struct Notable {
     watch: Option<String>,
 }
 
-impl Report {
+impl Printout {
     /// The speed is that of this process: the steps that it played, and the time that they took.
     pub fn new(
         batch: &mut Batch,
-        job: &Job,
+        assignment: &Assignment,
         backend: &BackendFlags,
         complete: bool,
         (steps, time): (u64, Duration),
     ) -> Result<Self> {
-        let (totals, checksum) = (&job.totals, batch.checksum()?);
+        let (totals, summary) =
+            (&assignment.totals, Summary::of(&batch.portion(assignment.totals.clone())?, &[]));
         let notable = |extreme: Extreme| -> Result<Notable> {
-            let watch = watch_command(batch, job, backend, extreme)?;
+            let watch = watch_command(batch, assignment, backend, extreme)?;
             Ok(Notable { game: extreme.game, score: extreme.score, watch })
         };
-        let bins = totals.histogram().map(|(scores, episodes)| Bin {
-            from: *scores.start(),
-            to: *scores.end(),
-            episodes,
-        });
         Ok(Self {
-            backend: batch.backend(),
             adapter: batch.adapter().map(ToString::to_string),
-            policy: job.policy.name.clone(),
+            policy: assignment.policy.name.clone(),
             rules: batch.rules().clone(),
-            seed: batch.seed(),
             first_game: batch.first_game(),
-            games: batch.len() as u64,
             complete,
-            steps: totals.steps,
-            episodes: totals.episodes(),
-            wins: totals.wins,
-            deaths: totals.deaths(),
-            wall_deaths: totals.wall_deaths,
-            self_deaths: totals.self_deaths,
-            truncations: totals.truncations,
-            mean_score: totals.mean_score(),
-            score_margin: totals.score_margin(),
-            mean_episode_steps: totals.mean_episode_steps(),
+            summary,
             best: totals.best.map(notable).transpose()?,
             worst: totals.worst.map(notable).transpose()?,
-            histogram: bins.collect(),
             seconds: time.as_secs_f64(),
             steps_per_second: steps as f64 / time.as_secs_f64().max(1e-9),
-            checksum: format!("{checksum:016x}"),
-            counts_steps: matches!(job.left, Length::Steps(_)),
+            counts_steps: matches!(assignment.left, Length::Steps(_)),
         })
     }
 
     fn write_episodes(&self, f: &mut Formatter) -> fmt::Result {
-        let (Some(score), Some(steps)) = (self.mean_score, self.mean_episode_steps) else {
+        let run = &self.summary;
+        let (Some(score), Some(steps)) = (run.mean_score, run.mean_episode_steps) else {
             return line(f, "episodes", "none has ended");
         };
-        let score = match self.score_margin {
+        let score = match run.score_margin {
             Some(margin) if margin > 0.0 => {
                 // Two digits of the margin, and the mean to match.
                 let digits = (1.0 - margin.log10().floor()).max(0.0) as usize;
@@ -114,24 +85,24 @@ impl Report {
         line(
             f,
             "episodes",
-            format_args!("{}, of {steps:.1} steps on average", count(self.episodes)),
+            format_args!("{}, of {steps:.1} steps on average", count(run.episodes)),
         )?;
         let limits = self.limits();
         let ends = [
-            ("  won", self.wins, ""),
-            ("  hit a wall", self.wall_deaths, ""),
-            ("  hit itself", self.self_deaths, ""),
-            ("  truncated", self.truncations, if self.truncations > 0 { &limits } else { "" }),
+            ("  won", run.wins, ""),
+            ("  hit a wall", run.wall_deaths, ""),
+            ("  hit itself", run.self_deaths, ""),
+            ("  truncated", run.truncations, if run.truncations > 0 { &limits } else { "" }),
         ];
-        let width = count(self.episodes).len();
+        let width = count(run.episodes).len();
         for (end, episodes, cause) in ends {
-            let share = 100.0 * episodes as f64 / self.episodes as f64;
+            let share = 100.0 * episodes as f64 / run.episodes as f64;
             line(f, end, format_args!("{:>width$}  {share:5.1}%{cause}", count(episodes)))?;
         }
         if self.counts_steps || !self.complete {
             line(f, "", "Episodes still going are left out, which favours short ones.")?;
         }
-        histogram::draw(&self.histogram).map_or(Ok(()), |bars| writeln!(f, "\n{bars}"))
+        histogram::draw(&run.histogram).map_or(Ok(()), |bars| writeln!(f, "\n{bars}"))
     }
 
     /// The limits that can have truncated an episode.
@@ -147,11 +118,11 @@ impl Report {
     }
 }
 
-impl Display for Report {
+impl Display for Printout {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Rules { width, height, .. } = self.rules;
-        let plural = if self.games == 1 { "" } else { "s" };
-        write!(f, "{} on {width}x{height}, {} game{plural}", self.policy, count(self.games))?;
+        let (Rules { width, height, .. }, run) = (&self.rules, &self.summary);
+        let plural = if run.games == 1 { "" } else { "s" };
+        write!(f, "{} on {width}x{height}, {} game{plural}", self.policy, count(run.games))?;
         if self.first_game > 0 {
             write!(f, " from number {}", self.first_game)?;
         }
@@ -164,11 +135,11 @@ impl Display for Report {
             watch.as_ref().map_or(Ok(()), |command| line(f, "", command))?;
         }
         let speed = count(self.steps_per_second as u64);
-        let place = self.adapter.clone().unwrap_or_else(|| self.backend.to_string());
-        line(f, "steps", count(self.steps))?;
-        line(f, "speed", format_args!("{speed} steps/s for {:.2} s on {place}", self.seconds))?;
-        line(f, "seed", self.seed)?;
-        write!(f, "{:LABEL$}{}", "checksum", self.checksum)
+        let host = self.adapter.clone().unwrap_or_else(|| run.backend.to_string());
+        line(f, "steps", count(run.steps))?;
+        line(f, "speed", format_args!("{speed} steps/s for {:.2} s on {host}", self.seconds))?;
+        line(f, "seed", run.seed)?;
+        write!(f, "{:LABEL$}{}", "checksum", run.checksum)
     }
 }
 

@@ -1,9 +1,9 @@
-//! Plays a job in slices, between which it can be saved and its episodes written in order.
+//! Plays an assignment in slices, between which it can be saved and its episodes written in order.
 //!
 //! Slicing changes no result, since a game that has ended restarts only when it next moves.
 
+use super::assignment::Assignment;
 use super::episode_log::EpisodeLog;
-use super::job::Job;
 use crate::batch::Batch;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::out_file::OutFile;
@@ -22,7 +22,7 @@ const SLICE_TIME: Duration = Duration::from_millis(500);
 
 pub struct Session<'a> {
     pub batch: Batch,
-    pub job: Job,
+    pub assignment: Assignment,
     pub log: Option<EpisodeLog>,
     pub save: Option<&'a Path>,
     pub save_every: Option<Duration>,
@@ -49,21 +49,21 @@ impl Course {
 }
 
 impl Session<'_> {
-    /// Plays what is left of the job, and says whether it got to the end.
+    /// Plays what is left of the assignment, and says whether it got to the end.
     pub fn play(&mut self) -> Result<bool> {
-        let (games, totals) = (self.batch.len() as u64, &self.job.totals);
-        let (earlier, each) = match self.job.left {
+        let (games, totals) = (self.batch.len() as u64, &self.assignment.totals);
+        let (earlier, each) = match self.assignment.left {
             Length::Steps(left) => (totals.steps, left),
             Length::Episodes(left) => (totals.episodes(), left),
             Length::TotalEpisodes(total) => (0, total),
         };
         let course = &mut Course {
-            policy: self.job.policy.policy()?,
+            policy: self.assignment.policy.policy()?,
             bar: output::progress(games.saturating_mul(each.into()).saturating_add(earlier)),
-            counts_steps: matches!(self.job.left, Length::Steps(_)),
+            counts_steps: matches!(self.assignment.left, Length::Steps(_)),
             next_save: self.next_save(),
         };
-        match self.job.left {
+        match self.assignment.left {
             Length::Steps(left) => self.count_down(course, left, Length::Steps),
             Length::Episodes(left) => self.count_down(course, left, Length::Episodes),
             Length::TotalEpisodes(total) => self.count_up(course, total),
@@ -73,7 +73,7 @@ impl Session<'_> {
     pub fn save(&mut self) -> Result<()> {
         let Some(path) = self.save else { return Ok(()) };
         let mut file = OutFile::create(path)?;
-        self.batch.save_to(&mut file, &self.job.note()?)?;
+        self.batch.save_to(&mut file, &self.assignment.note()?)?;
         file.commit()
     }
 
@@ -110,7 +110,7 @@ impl Session<'_> {
                 return Ok(false);
             }
             left -= count;
-            self.job.left = length(left);
+            self.assignment.left = length(left);
             self.log.as_mut().map_or(Ok(()), EpisodeLog::write_in_order)?;
             if fixed.is_none() && start.elapsed() < SLICE_TIME / 2 {
                 stride = stride.saturating_mul(2);
@@ -124,7 +124,7 @@ impl Session<'_> {
 
     /// Plays one slice, and says whether all of it was played.
     fn slice(&mut self, course: &Course, length: Length, may_cut: bool) -> Result<bool> {
-        let (earlier, interrupt) = (course.done(&self.job.totals), &self.interrupt);
+        let (earlier, interrupt) = (course.done(&self.assignment.totals), &self.interrupt);
         let mut is_cut = false;
         let mut hooks = Hooks::new().on_progress(|totals| {
             course.bar.set_position(earlier + course.done(totals));
@@ -136,8 +136,8 @@ impl Session<'_> {
         if let Some(log) = &mut self.log {
             hooks = hooks.on_episode(|episode| log.push(episode));
         }
-        self.job.totals.merge(&self.batch.run_with(&course.policy, length, hooks)?);
-        course.bar.set_position(course.done(&self.job.totals));
+        self.assignment.totals.merge(&self.batch.run_with(&course.policy, length, hooks)?);
+        course.bar.set_position(course.done(&self.assignment.totals));
         Ok(!is_cut)
     }
 

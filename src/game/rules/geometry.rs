@@ -1,9 +1,10 @@
-//! Cells, directions and turns.
+//! Cells, directions and turns, and where they lead on a board.
 
+use super::{Edges, Rules};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-/// A place on the board. Row 0 is on top, and cells sort in reading order.
+/// A square of the board. Row 0 is on top, and cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "(u32, u32)", into = "(u32, u32)")]
 pub struct Cell {
@@ -98,4 +99,47 @@ pub enum Turn {
 impl Turn {
     /// All three, in the order of their actions.
     pub const ALL: [Self; 3] = [Self::Left, Self::Straight, Self::Right];
+}
+
+impl Rules {
+    /// Whether `cell` is on the board.
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.height && cell.column < self.width
+    }
+
+    /// The cell one step from `cell`, or `None` if a wall is in the way.
+    pub fn neighbor(&self, cell: Cell, direction: Direction) -> Option<Cell> {
+        self.away(cell, direction, 1)
+    }
+
+    /// The cell `distance` steps from `cell`, or `None` if a wall is in the way.
+    pub(crate) fn away(&self, cell: Cell, direction: Direction, distance: i64) -> Option<Cell> {
+        let (row, column) = (i64::from(cell.row), i64::from(cell.column));
+        match direction {
+            Direction::Up => self.locate(row - distance, column),
+            Direction::Right => self.locate(row, column + distance),
+            Direction::Down => self.locate(row + distance, column),
+            Direction::Left => self.locate(row, column - distance),
+        }
+    }
+
+    /// The cell at coordinates that may lie beyond an edge.
+    pub(crate) fn locate(&self, row: i64, column: i64) -> Option<Cell> {
+        let along = |at: i64, side: u32| match self.edges {
+            _ if (0..side.into()).contains(&at) => Some(at as u32),
+            Edges::Wrap => at.checked_rem_euclid(side.into()).map(|at| at as u32),
+            Edges::Walls => None,
+        };
+        Some(Cell::new(along(row, self.height)?, along(column, self.width)?))
+    }
+
+    /// A cell's number in reading order.
+    pub(crate) fn index(&self, cell: Cell) -> u32 {
+        cell.row * self.width + cell.column
+    }
+
+    /// The inverse of [`index`](Self::index).
+    pub(crate) fn cell(&self, index: u32) -> Cell {
+        Cell::new(index / self.width, index % self.width)
+    }
 }

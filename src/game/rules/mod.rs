@@ -2,6 +2,8 @@
 
 mod geometry;
 mod options;
+#[cfg(feature = "cli")]
+pub(crate) mod settings;
 mod validate;
 
 pub use geometry::{Cell, Direction, Turn};
@@ -117,45 +119,28 @@ impl Rules {
         }
     }
 
-    /// Whether `cell` is on the board.
-    pub fn contains(&self, cell: Cell) -> bool {
-        cell.row < self.height && cell.column < self.width
-    }
-
-    /// The cell one step from `cell`, or `None` if a wall is in the way.
-    pub fn neighbor(&self, cell: Cell, direction: Direction) -> Option<Cell> {
-        self.away(cell, direction, 1)
-    }
-
-    /// The cell `distance` steps from `cell`, or `None` if a wall is in the way.
-    pub(crate) fn away(&self, cell: Cell, direction: Direction, distance: i64) -> Option<Cell> {
-        let (row, column) = (i64::from(cell.row), i64::from(cell.column));
-        match direction {
-            Direction::Up => self.locate(row - distance, column),
-            Direction::Right => self.locate(row, column + distance),
-            Direction::Down => self.locate(row + distance, column),
-            Direction::Left => self.locate(row, column - distance),
-        }
-    }
-
-    /// The cell at coordinates that may lie beyond an edge.
-    pub(crate) fn locate(&self, row: i64, column: i64) -> Option<Cell> {
-        let along = |place: i64, side: u32| match self.edges {
-            _ if (0..side.into()).contains(&place) => Some(place as u32),
-            Edges::Wrap => place.checked_rem_euclid(side.into()).map(|place| place as u32),
-            Edges::Walls => None,
-        };
-        Some(Cell::new(along(row, self.height)?, along(column, self.width)?))
-    }
-
-    /// A cell's place in reading order.
-    pub(crate) fn index(&self, cell: Cell) -> u32 {
-        cell.row * self.width + cell.column
-    }
-
-    /// The inverse of [`index`](Self::index).
-    pub(crate) fn cell(&self, index: u32) -> Cell {
-        Cell::new(index / self.width, index % self.width)
+    /// Every rule, as the flags and Python's keywords offer it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn settings(&mut self) -> Vec<settings::Setting<'_>> {
+        use settings::Knob::{Choice, Count, Food, Limit, Size, Start};
+        #[rustfmt::skip]
+        let Self {
+            width, height, edges, actions, tail, reverse, start, heading, length, food, max_steps,
+            max_hunger,
+        } = self;
+        vec![
+            Size(width, height).named("size", "The board, as width x height: 5x3 has 3 rows"),
+            Choice(edges).named("edges", "Whether an edge kills or leads to the other side"),
+            Choice(actions).named("actions", "Whether actions are directions or turns"),
+            Choice(tail).named("tail", "Whether the tail's cell is safe to enter"),
+            Choice(reverse).named("reverse", "What turning round does"),
+            Start(start).named("start", "The head's first cell, or `random`"),
+            Choice(heading).named("heading", "The first heading"),
+            Count(length).named("length", "The first length"),
+            Food(food).named("food", "A number of random foods, or cells such as '[[1,2],[0,1]]'"),
+            Limit(max_steps).named("max_steps", "Truncate an episode after this many steps"),
+            Limit(max_hunger).named("max_hunger", "Truncate after this many steps without food"),
+        ]
     }
 
     pub(crate) fn step_limit(&self) -> u32 {

@@ -101,7 +101,7 @@ impl Food {
     pub(crate) fn at_once(&self) -> u32 {
         match self {
             Self::Random(count) => *count,
-            _ => 1,
+            Self::List(_) | Self::Lists(_) => 1,
         }
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 
 #[derive(Serialize, Deserialize)]
-pub struct Job {
+pub struct Assignment {
     pub policy: PolicyChoice,
     /// `Steps` and `Episodes` count down. `TotalEpisodes` stays, since each game keeps that count.
     pub left: Length,
@@ -19,7 +19,7 @@ pub struct Job {
     pub from_seed: bool,
 }
 
-impl Job {
+impl Assignment {
     pub fn new(policy: PolicyChoice, length: Option<Length>) -> Self {
         let left = match length.unwrap_or(Length::Episodes(1)) {
             Length::Episodes(count) => Length::TotalEpisodes(count),
@@ -28,11 +28,15 @@ impl Job {
         Self { policy, left, totals: Totals::default(), from_seed: true }
     }
 
-    /// The job in `note`, made longer by `more`. Under any other note, a new job begins.
+    /// The assignment in `note`, made longer by `more`. Under any other note, a new assignment begins.
     pub fn resumed(note: &str, flags: &PolicyFlags, more: Option<Length>) -> Result<Self> {
         let Ok(saved) = serde_json::from_str::<Self>(note) else {
-            let job = Self::new(flags.choice(Policy::Random)?, None);
-            return Ok(Self { left: more.unwrap_or(Length::Episodes(1)), from_seed: false, ..job });
+            let assignment = Self::new(flags.choice(Policy::Random)?, None);
+            return Ok(Self {
+                left: more.unwrap_or(Length::Episodes(1)),
+                from_seed: false,
+                ..assignment
+            });
         };
         if flags.is_given() && !flags.choice(Policy::Random)?.plays_as(&saved.policy) {
             let saved = format_args!("--policy {} as it was then", saved.policy.name);
