@@ -44,8 +44,14 @@ mod batch;
 mod leetcode;
 mod verify;
 
-// Files and pictures.
+// Games to show, files and pictures.
+#[cfg(feature = "cli")]
+mod playback;
+
 mod formats;
+
+#[cfg(feature = "cli")]
+mod draw;
 
 // The command. It is in the library so that the Python wheel can carry it too.
 #[cfg(feature = "cli")]
@@ -64,10 +70,11 @@ mod python;
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
 
-pub use batch::{Backend, Batch, Builder, Snapshot};
+pub use batch::{Backend, Batch, Builder};
 pub use device::{Adapter, AdapterKind, adapters};
 pub use engine::{Hooks, Length, Storage, Tuning};
 pub use error::{Error, Result};
+pub use formats::snapshot::Snapshot;
 pub use game::{
     Actions, Cell, Direction, Edges, Element, Episode, Extreme, Food, Game, Grid, Observation,
     Outcome, Position, Preset, Restart, Reverse, Rules, Status, Tail, Totals, Turn, Value,

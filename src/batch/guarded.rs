@@ -4,7 +4,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 
 /// An engine that is shut off once its device fails, since its games may then be half stepped.
-pub(super) struct Guarded {
+pub(crate) struct Guarded {
     /// `None` only while it is dropped.
     engine: Option<Box<dyn Engine>>,
     failure: Option<String>,

@@ -5,13 +5,11 @@ mod guarded;
 mod read;
 mod reset;
 mod run;
-mod snapshot;
 mod step;
 #[cfg(feature = "cli")]
 pub(crate) mod summary;
 
 pub use builder::{Backend, Builder};
-pub use snapshot::Snapshot;
 
 use crate::device::Adapter;
 use crate::engine::Setup;
@@ -35,7 +33,7 @@ use std::ops::{Bound, Range, RangeBounds};
 /// # Ok::<(), viperpit::Error>(())
 /// ```
 pub struct Batch {
-    engine: Guarded,
+    pub(crate) engine: Guarded,
     backend: Backend,
     adapter: Option<Adapter>,
     seed: u64,
@@ -97,7 +95,7 @@ impl Batch {
         self.engine.call(|engine| engine.copy_bandwidth())
     }
 
-    fn setup(&self) -> &Setup {
+    pub(crate) fn setup(&self) -> &Setup {
         self.engine.get().setup()
     }
 

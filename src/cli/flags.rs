@@ -5,13 +5,13 @@ pub use super::rule_flags::RuleFlags;
 use super::output::bad_input;
 use crate::batch::{Backend, Builder};
 use crate::engine::{Length, Tuning};
+use crate::formats::input;
 use crate::game::Rules;
 use crate::policy::{Policy, Shader};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -131,7 +131,7 @@ impl PolicyFlags {
     pub fn choice(&self, default: Policy) -> Result<PolicyChoice> {
         let (name, source) = match &self.policy {
             Some(name) if name.to_lowercase().ends_with(".wgsl") => {
-                let bytes = read_input(Path::new(name), Shader::MAX_SOURCE as u64)?;
+                let bytes = input::read(Path::new(name), Shader::MAX_SOURCE as u64)?;
                 (name.clone(), Some(encoding_rs::UTF_8.decode(&bytes).0.into()))
             }
             _ if !self.parameters.is_empty() => {
@@ -165,27 +165,6 @@ impl PolicyChoice {
     pub fn plays_as(&self, other: &Self) -> bool {
         (&self.source, &self.parameters) == (&other.source, &other.parameters)
             && (self.source.is_some() || self.name == other.name)
-    }
-}
-
-/// Reads a file, or standard input for `-`, and refuses one of more than `limit` bytes.
-pub fn read_input(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let read = || -> std::io::Result<Vec<u8>> {
-        let input: Box<dyn Read> = match path.to_str() {
-            Some("-") => Box::new(std::io::stdin()),
-            _ => Box::new(std::fs::File::open(path)?),
-        };
-        let mut bytes = Vec::new();
-        input.take(limit + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    let name = path.display();
-    match read() {
-        Err(error) => Err(bad_input(format!("cannot read {name}: {error}"))),
-        Ok(bytes) if bytes.len() as u64 > limit => {
-            Err(bad_input(format!("{name} is larger than the limit of {} MiB", limit >> 20)))
-        }
-        Ok(bytes) => Ok(bytes),
     }
 }
 

@@ -6,7 +6,6 @@ mod flags;
 mod input;
 mod interrupt;
 mod judge;
-mod out_file;
 mod output;
 mod play;
 mod replay;
@@ -15,6 +14,7 @@ mod run;
 mod show;
 mod solve;
 mod step;
+mod terminal;
 mod verify;
 mod watch;
 

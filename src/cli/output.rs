@@ -44,6 +44,12 @@ pub fn progress(length: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// Shows progress from the first call on, which gives the work done and the whole.
+pub fn tracker() -> impl Fn(u64, u64) {
+    let bar = std::cell::OnceCell::new();
+    move |done, all| bar.get_or_init(|| progress(all)).set_position(done)
+}
+
 /// A whole number with commas between its thousands.
 pub fn count(number: u64) -> String {
     indicatif::HumanCount(number).to_string()

@@ -1,12 +1,15 @@
 //! `viperpit play`: one game, steered from the keyboard.
 
 use super::flags::{GameFlags, RuleFlags, count};
-use super::out_file::OutFile;
 use super::output;
-use super::show::terminal::{Input, Screen, Wall, Window};
-use super::show::{Recording, Speed, summary};
+use super::terminal::{Input, Screen, require_window};
 use crate::batch::{Backend, Batch};
+use crate::draw::figure::headline;
+use crate::draw::terminal::Wall;
+use crate::formats::out_file::OutFile;
+use crate::formats::recording::Recording;
 use crate::game::{Actions, Direction, Game, Restart, Turn};
+use crate::playback::Speed;
 use anyhow::Result;
 use crossterm::event::KeyCode;
 use std::collections::VecDeque;
@@ -38,7 +41,7 @@ pub struct Play {
 impl Play {
     pub fn run(self) -> Result<()> {
         let rules = self.rules.rules()?;
-        let window = Window::require("run `viperpit play` in one, with no pipe or redirection")?;
+        let window = require_window("run `viperpit play` in one, with no pipe or redirection")?;
         Wall::new(&rules, 1, window)?;
         let file = self.record.as_deref().map(OutFile::create).transpose()?;
         let builder = Batch::builder(rules).backend(Backend::Reference).restart(Restart::Manual);
@@ -49,7 +52,7 @@ impl Play {
         let played = table.play(self.speed, Screen::enter(window)?);
         if let Some((recording, game)) = table.last_played {
             file.map_or(Ok(()), |file| recording.write(file))?;
-            output::print(format_args!("seed {}, {}", table.batch.seed(), summary(0, &game)))?;
+            output::print(format_args!("seed {}, {}", table.batch.seed(), headline(0, &game)))?;
         } else if file.is_some() {
             output::note("note: no step was played, so nothing was recorded");
         }

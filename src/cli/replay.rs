@@ -1,10 +1,11 @@
 //! `viperpit replay`: shows or draws a recorded game.
 
-use super::out_file::check_apart;
-use super::output;
-use super::show::picture::Picture;
-use super::show::terminal::Window;
-use super::show::{Recording, ShowFlags, show, summary};
+use super::show::{ShowFlags, show};
+use super::{output, terminal};
+use crate::draw::figure::headline;
+use crate::draw::picture::Picture;
+use crate::formats::out_file::check_apart;
+use crate::formats::recording::Recording;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -23,11 +24,11 @@ impl Replay {
         check_apart([("the recording", Some(&self.file)), ("--out", out)])?;
         let recording = Recording::read(&self.file)?;
         let picture = out.map(|path| Picture::new(path, &recording.rules, recording.game, 1));
-        let window = Window::find().filter(|_| out.is_none());
+        let window = terminal::window().filter(|_| out.is_none());
         if out.is_none() && window.is_none() {
             output::note("note: this is not a terminal, so only the result follows; try --out");
         }
         let games = show(&recording.script()?, picture.transpose()?, window, self.show.speed)?;
-        Ok(output::print(summary(recording.game, &games[0]))?)
+        Ok(output::print(headline(recording.game, &games[0]))?)
     }
 }

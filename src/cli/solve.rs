@@ -2,6 +2,7 @@
 
 use super::flags::count;
 use super::{input, output};
+use crate::formats::cases;
 use crate::game::Direction;
 use crate::leetcode::{Budget, SnakeGame, Solution};
 use anyhow::Result;
@@ -41,7 +42,7 @@ impl Solve {
             .map_err(|_| output::bad_input("--max-seconds takes a time such as 10 or 0.5"))?;
         let mut budget = Budget::default();
         (budget.time, budget.memory) = (time, self.max_memory.saturating_mul(1 << 20));
-        for case in input::cases(&self.file)? {
+        for case in input::read(&self.file, cases::parse)? {
             let solution = SnakeGame::new(case.width, case.height, case.food)?.solve(budget);
             match self.json {
                 true => output::print_json(&Answer::from(solution))?,

@@ -1,14 +1,18 @@
 //! `viperpit watch`: games under a policy, in the terminal, in a picture or in a recording.
 
 use super::flags::{BackendFlags, GameFlags, LengthFlags, PolicyFlags, RuleFlags, count};
-use super::out_file::{OutFile, check_apart};
 use super::output::{self, bad_input};
-use super::show::picture::Picture;
-use super::show::terminal::{Wall, Window};
-use super::show::{Mover, Recording, Script, ShowFlags, show, summary};
+use super::show::{ShowFlags, show};
+use super::terminal::require_window;
 use crate::batch::Batch;
+use crate::draw::figure::headline;
+use crate::draw::picture::Picture;
+use crate::draw::terminal::{Wall, Window};
 use crate::engine::Length;
+use crate::formats::out_file::{OutFile, check_apart};
+use crate::formats::recording::Recording;
 use crate::game::Rules;
+use crate::playback::{Mover, Script};
 use crate::policy::Policy;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -61,7 +65,7 @@ impl Watch {
         let policy = self.policy.policy(Policy::Random)?;
         policy.validate(&rules)?;
         let window = (out.is_none() && record.is_none())
-            .then(|| Window::require("draw a picture with --out FILE.gif or --out FILE.png"))
+            .then(|| require_window("draw a picture with --out FILE.gif or --out FILE.png"))
             .transpose()?;
         let games = self.count(&rules, window)?;
         let (seed, first_game) =
@@ -80,10 +84,10 @@ impl Watch {
                 (_, Some(_)) => Length::Steps(u32::MAX),
             }),
         };
-        file.map_or(Ok(()), |file| Recording::of(&script)?.write(file))?;
+        file.map_or(Ok(()), |file| Recording::of(&script, output::tracker())?.write(file))?;
         let last_games = show(&script, picture, window, self.show.speed)?;
         Ok(match &last_games[..] {
-            [game] => output::print(format_args!("seed {seed}, {}", summary(first_game, game))),
+            [game] => output::print(format_args!("seed {seed}, {}", headline(first_game, game))),
             _ => output::print(format_args!("seed {seed}, {games} games from {first_game} on")),
         }?)
     }

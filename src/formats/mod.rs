@@ -1,3 +1,18 @@
-//! The files that viperpit reads and writes.
+//! The files that viperpit reads and writes. `docs/formats.md` describes them.
 
 pub(crate) mod snapshot;
+
+#[cfg(feature = "cli")]
+pub(crate) mod cases;
+#[cfg(feature = "cli")]
+pub(crate) mod episode_log;
+#[cfg(feature = "cli")]
+pub(crate) mod grids;
+#[cfg(feature = "cli")]
+pub(crate) mod input;
+#[cfg(feature = "cli")]
+pub(crate) mod out_file;
+#[cfg(feature = "cli")]
+pub(crate) mod recording;
+#[cfg(all(test, feature = "cli"))]
+mod tests;

@@ -1,8 +1,10 @@
 //! LeetCode 353, "Design Snake Game": one game with listed food, and a solver for it.
 
+mod circuit;
+#[cfg(feature = "cli")]
+pub(crate) mod judge;
 mod search;
 mod solve;
-mod tour;
 
 pub use solve::{Budget, Solution};
 

@@ -51,8 +51,8 @@ impl SnakeGame {
         let mut key = vec![0; 2 + game.body.len().div_ceil(LINKS_PER_WORD)];
         key[0] = game.score << 1 | u32::from(game.owes_growth);
         key[1] = self.rules.index(game.tail());
-        for (place, link) in game.links(&self.rules).enumerate() {
-            key[2 + place / LINKS_PER_WORD] |= (link as u32) << (2 * (place % LINKS_PER_WORD));
+        for (at, link) in game.links(&self.rules).enumerate() {
+            key[2 + at / LINKS_PER_WORD] |= (link as u32) << (2 * (at % LINKS_PER_WORD));
         }
         key.into()
     }

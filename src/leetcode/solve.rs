@@ -1,7 +1,7 @@
 //! Can the snake eat all of its food? Three methods try in turn, the one with the fewest moves first.
 
 use super::SnakeGame;
-use super::tour::Tour;
+use super::circuit::Circuit;
 use crate::game::{Cell, Direction, Status};
 use crate::reference::{self, Snake};
 use std::time::{Duration, Instant};
@@ -61,8 +61,8 @@ impl SnakeGame {
         let mut meter = Meter { budget, start: Instant::now(), checks: 0 };
         self.follow(&mut meter, self.greedy())
             .or_else(|| {
-                let tour = Tour::new(&self.rules)?;
-                self.follow(&mut meter, |snake| tour.choose(snake, self.foods_left(snake)))
+                let circuit = Circuit::new(&self.rules)?;
+                self.follow(&mut meter, |snake| circuit.choose(snake, self.foods_left(snake)))
             })
             .unwrap_or_else(|| self.search(&mut meter))
     }

@@ -3,8 +3,9 @@
 use super::arrays::{ActionArray, Buffer, Column, Request, dtype};
 use super::options::{Options, Place, describe, named, whole};
 use super::run;
-use crate::batch::{Batch, Snapshot};
+use crate::batch::Batch;
 use crate::error::Result;
+use crate::formats::snapshot::Snapshot;
 use crate::game::{Grid, Observation, Outcome, Restart};
 use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::PyRuntimeError;

@@ -1,7 +1,6 @@
 //! `viperpit run`: plays a policy and reports how it did.
 
 mod assignment;
-mod episode_log;
 mod histogram;
 mod report;
 mod session;
@@ -9,16 +8,17 @@ mod watch_command;
 
 use super::flags::{self, BackendFlags, GameFlags, LengthFlags, PolicyFlags, RuleFlags};
 use super::interrupt::{Interrupt, Interrupted};
-use super::out_file::{OutFile, check_apart};
 use super::output::{self, bad_input};
 use super::rule_flags::flags_for;
-use crate::batch::{Backend, Batch, Snapshot};
+use crate::batch::{Backend, Batch};
 use crate::engine::Length;
+use crate::formats::episode_log::EpisodeLog;
+use crate::formats::out_file::{OutFile, check_apart};
+use crate::formats::snapshot::Snapshot;
 use crate::game::Rules;
 use crate::policy::Policy;
 use anyhow::Result;
 use assignment::Assignment;
-use episode_log::EpisodeLog;
 use report::Printout;
 use session::Session;
 use std::path::{Path, PathBuf};
@@ -90,7 +90,7 @@ impl Run {
         let logged = log.map_or(Ok(()), EpisodeLog::finish);
         let report = Printout::new(&mut batch, &assignment, &self.backend, complete, speed)?;
         let printed = if self.json { output::print_json(&report) } else { output::print(&report) };
-        saved.and(logged).and(printed.map_err(Into::into))?;
+        saved.and(logged.map_err(Into::into)).and(printed.map_err(Into::into))?;
         if complete {
             return Ok(());
         }
@@ -114,7 +114,7 @@ impl Run {
                 csv.display()
             )));
         }
-        self.save.as_deref().map(OutFile::create).transpose().map(drop)
+        Ok(self.save.as_deref().map(OutFile::create).transpose().map(drop)?)
     }
 
     fn started(&self) -> Result<(Batch, Assignment)> {

@@ -3,12 +3,12 @@
 //! Slicing changes no result, since a game that has ended restarts only when it next moves.
 
 use super::assignment::Assignment;
-use super::episode_log::EpisodeLog;
 use crate::batch::Batch;
 use crate::cli::interrupt::Interrupt;
-use crate::cli::out_file::OutFile;
 use crate::cli::output;
 use crate::engine::{Hooks, Length};
+use crate::formats::episode_log::EpisodeLog;
+use crate::formats::out_file::OutFile;
 use crate::game::Totals;
 use crate::policy::Policy;
 use anyhow::Result;
@@ -74,7 +74,7 @@ impl Session<'_> {
         let Some(path) = self.save else { return Ok(()) };
         let mut file = OutFile::create(path)?;
         self.batch.save_to(&mut file, &self.assignment.note()?)?;
-        file.commit()
+        Ok(file.commit()?)
     }
 
     /// Each game knows how many episodes it has ended, so this can stop and save at any moment.

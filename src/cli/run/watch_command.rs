@@ -5,9 +5,9 @@ use crate::batch::Batch;
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::quoted;
 use crate::cli::rule_flags::flags_for;
-use crate::cli::show::MAX_EPISODE;
 use crate::engine::{Hooks, Length};
 use crate::game::{Episode, Extreme};
+use crate::playback::MAX_EPISODE;
 use anyhow::Result;
 
 /// The command for the episode that scored `extreme`, if the seed alone leads to it.

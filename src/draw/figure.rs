@@ -1,0 +1,40 @@
+//! A game as the terminal and the pictures both see it: parts of a snake on cells, and words.
+
+use crate::game::{Cell, Direction, Game, Rules, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Head {
+        has_neck: bool,
+    },
+    /// The direction in which the snake came in.
+    Body(Direction),
+    Tail,
+}
+
+/// Each cell of the snake, its part, and the direction in which it leads on.
+pub fn parts(rules: &Rules, game: &Game) -> Vec<(Cell, Part, Direction)> {
+    let (mut parts, mut came_in) = (Vec::new(), None);
+    for (cell, leads) in game.body().zip(game.links(rules)) {
+        parts.push((cell, came_in.replace(leads).map_or(Part::Tail, Part::Body), leads));
+    }
+    parts.push((game.head(), Part::Head { has_neck: came_in.is_some() }, game.heading()));
+    parts
+}
+
+/// One line on how a game stands.
+pub fn headline(number: u64, game: &Game) -> String {
+    let (episode, score, steps) = (game.episode(), game.score(), game.steps());
+    format!("game {number}, episode {episode}: {}", standing(game.status(), score, steps))
+}
+
+pub fn standing(status: Status, score: u32, steps: u32) -> String {
+    let end = match status {
+        Status::HitWall => ", hit a wall",
+        Status::HitSelf => ", hit itself",
+        Status::Won => ", won",
+        Status::Truncated => ", truncated",
+        Status::Alive | Status::AlreadyEnded | Status::Restarted => "",
+    };
+    format!("score {score}, step {steps}{end}")
+}

@@ -1,0 +1,6 @@
+//! Games as pictures and as frames for a terminal, in one palette.
+
+pub mod figure;
+mod palette;
+pub mod picture;
+pub mod terminal;

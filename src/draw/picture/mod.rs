@@ -1,0 +1,131 @@
+//! Games as a GIF or a PNG.
+
+mod canvas;
+mod sheet;
+#[cfg(feature = "python")]
+mod stills;
+mod tile;
+
+#[cfg(feature = "python")]
+#[allow(unused_imports)]
+pub use stills::Stills;
+
+use super::palette;
+use crate::error::{Error, Result};
+use crate::formats::out_file::OutFile;
+use crate::game::{Game, Rules};
+use crate::playback::{LINGER, Reel, Script, Speed};
+use canvas::Canvas;
+use indicatif::HumanCount;
+use sheet::Sheet;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+const MAX_FRAMES: u64 = 10_000;
+/// The pixels of all frames together, which is what takes the time.
+const MAX_PIXELS: u64 = 4_000_000_000;
+
+/// A picture that has a size and a file, and is yet to be drawn.
+pub struct Picture {
+    canvas: Canvas,
+    file: BufWriter<OutFile>,
+    is_animated: bool,
+}
+
+impl Picture {
+    pub fn new(path: &Path, rules: &Rules, first_game: u64, games: usize) -> Result<Self> {
+        let is_animated = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+            Some(ending) if ending == "gif" => true,
+            Some(ending) if ending == "png" => false,
+            _ => return Err(Error::Input(format!("{} must end in .gif or .png", path.display()))),
+        };
+        let canvas = Canvas::new(rules, first_game, Sheet::new(rules, games)?);
+        Ok(Self { canvas, file: BufWriter::new(OutFile::create(path)?), is_animated })
+    }
+
+    /// Draws and saves the picture, and returns the games as they ended.
+    pub fn draw(
+        mut self,
+        script: &Script,
+        speed: Speed,
+        progress: impl Fn(u64, u64),
+    ) -> Result<Vec<Game>> {
+        let games =
+            if self.is_animated { self.gif(script, speed, progress)? } else { self.png(script)? };
+        self.file.flush()?;
+        self.file.into_parts().0.commit()?;
+        Ok(games)
+    }
+
+    fn png(&mut self, script: &Script) -> Result<Vec<Game>> {
+        let (games, Sheet { width, height, .. }) = (script.last_games()?, self.canvas.sheet);
+        let mut encoder = png::Encoder::new(&mut self.file, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette::COLORS.as_flattened());
+        let mut writer = encoder.write_header().map_err(io::Error::from)?;
+        writer.write_image_data(&self.canvas.draw(&games)).map_err(io::Error::from)?;
+        writer.finish().map_err(io::Error::from)?;
+        Ok(games)
+    }
+
+    fn gif(
+        &mut self,
+        script: &Script,
+        speed: Speed,
+        progress: impl Fn(u64, u64),
+    ) -> Result<Vec<Game>> {
+        let Sheet { width, height, .. } = self.canvas.sheet;
+        let frames = MAX_FRAMES.min(MAX_PIXELS / (width * height) as u64);
+        let limit = frames * u64::from(speed.steps_a_frame());
+        let steps = script.steps_within(limit)?.ok_or_else(|| {
+            Error::Input(format!(
+                "a GIF of this size and speed holds at most {} steps: give fewer --steps or a \
+                 higher --speed, or draw the end in a .png",
+                HumanCount(limit)
+            ))
+        })?;
+
+        let colors = palette::COLORS.as_flattened();
+        let mut encoder = gif::Encoder::new(&mut self.file, width as u16, height as u16, colors)
+            .map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        let mut reel = Reel::new(script)?;
+        let mut shown = vec![palette::TRANSPARENT; width * height];
+        loop {
+            let pixels = self.canvas.draw(&reel.games);
+            let time = if reel.is_over() { LINGER } else { reel.frame_time(speed) };
+            encoder
+                .write_frame(&changes(&shown, &pixels, width, time))
+                .map_err(io::Error::other)?;
+            if reel.is_over() {
+                encoder.into_inner().map_err(io::Error::other)?;
+                return Ok(reel.games);
+            }
+            shown = pixels;
+            reel.advance(speed.steps_a_frame())?;
+            progress(reel.steps, steps);
+        }
+    }
+}
+
+/// A frame of only the rows that differ, in which the pixels that stay are transparent.
+fn changes(old: &[u8], new: &[u8], width: usize, time: Duration) -> gif::Frame<'static> {
+    let differs = |(old, new): (&[u8], &[u8])| old != new;
+    let rows = || old.chunks(width).zip(new.chunks(width));
+    let (top, bottom) = rows().position(differs).zip(rows().rposition(differs)).unwrap_or((0, 0));
+    let band = top * width..(bottom + 1) * width;
+    let pixels = old[band.clone()].iter().zip(&new[band]);
+    gif::Frame {
+        delay: (time.as_secs_f64() * 100.0).round() as u16,
+        dispose: gif::DisposalMethod::Keep,
+        transparent: Some(palette::TRANSPARENT),
+        top: top as u16,
+        width: width as u16,
+        height: (bottom + 1 - top) as u16,
+        buffer: pixels
+            .map(|(old, &new)| if *old == new { palette::TRANSPARENT } else { new })
+            .collect(),
+        ..Default::default()
+    }
+}

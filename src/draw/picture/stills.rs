@@ -1,0 +1,28 @@
+//! One game at a time as bare RGB pixels, for a learner's `rgb_array`.
+#![allow(dead_code)]
+
+use super::canvas::Canvas;
+use super::sheet::Sheet;
+use crate::draw::palette::COLORS;
+use crate::game::{Game, Rules};
+
+/// Keep it between frames: it remembers the empty board and each shape that it has drawn.
+pub struct Stills(Canvas);
+
+impl Stills {
+    pub fn new(rules: &Rules) -> Self {
+        Self(Canvas::new(rules, 0, Sheet::bare(rules)))
+    }
+
+    /// Rows, columns and channels.
+    pub fn shape(&self) -> [usize; 3] {
+        [self.0.sheet.height, self.0.sheet.width, 3]
+    }
+
+    pub fn draw(&mut self, game: &Game, out: &mut [u8]) {
+        let (indices, colors) = (self.0.draw(std::slice::from_ref(game)), &*COLORS);
+        for (pixel, index) in out.as_chunks_mut().0.iter_mut().zip(indices) {
+            *pixel = colors[usize::from(index)];
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Boards side by side in a window, above a line of news and a line of keys.
+
+mod panel;
+
+use super::figure::standing;
+use crate::error::{Error, Result};
+use crate::game::{Game, Rules};
+use panel::Scale;
+
+const FOOTER_LINES: usize = 2;
+
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub columns: usize,
+    pub lines: usize,
+}
+
+pub struct Wall<'a> {
+    rules: &'a Rules,
+    scale: Scale,
+    columns: usize,
+}
+
+impl<'a> Wall<'a> {
+    /// The largest scale at which `games` fit, or an error that says what would.
+    pub fn new(rules: &'a Rules, games: usize, window: Window) -> Result<Self> {
+        let fitting = [Scale::Large, Scale::Small].into_iter().find_map(|scale| {
+            let (columns, rows) = room(rules, scale, window);
+            (columns * rows >= games).then_some(Self { rules, scale, columns })
+        });
+        fitting.ok_or_else(|| {
+            let (columns, rows) = room(rules, Scale::Small, window);
+            let (width, height) = Scale::Small.size(rules);
+            let fix = match columns * rows {
+                0 => format!("this board needs {width}x{}", height + FOOTER_LINES),
+                most => format!("it holds {most} of these boards, and not {games}"),
+            };
+            Error::Input(format!(
+                "the window is too small at {}x{}: {fix}",
+                window.columns, window.lines
+            ))
+        })
+    }
+
+    /// How many games fill a window. Boards are small where only a few large ones would fit.
+    pub fn games_to_fill(rules: &Rules, window: Window) -> usize {
+        let games = |scale| {
+            let (columns, rows) = room(rules, scale, window);
+            columns * rows
+        };
+        if games(Scale::Large) >= 6 { games(Scale::Large) } else { games(Scale::Small).max(1) }
+    }
+
+    /// The boards, with their numbers and scores if there are several.
+    pub fn boards(&self, first_game: u64, games: &[Game]) -> Vec<String> {
+        let board = |(game, number): (&Game, u64)| {
+            let caption = match games.len() {
+                1 => String::new(),
+                _ => format!(" #{number}: {} ", game.score()),
+            };
+            panel::lines(self.rules, number, game, self.scale, &caption)
+        };
+        let boards: Vec<Vec<String>> = games.iter().zip(first_game..=u64::MAX).map(board).collect();
+        let side_by_side = |row: &[Vec<String>]| -> Vec<String> {
+            let line = |at: usize| row.iter().map(|board| board[at].as_str()).collect();
+            (0..row[0].len()).map(line).collect()
+        };
+        boards.chunks(self.columns).flat_map(side_by_side).collect()
+    }
+
+    /// A whole screen. `state` is a word on what the command is waiting for, if anything.
+    pub fn page(&self, first_game: u64, games: &[Game], state: &str, keys: &str) -> Vec<String> {
+        let news = match games {
+            [game] => standing(game.status(), game.score(), game.steps()),
+            _ => format!("{} games", games.len()),
+        };
+        let mut lines = self.boards(first_game, games);
+        lines.extend([format!("{news}   {state}"), keys.into()]);
+        lines
+    }
+}
+
+/// The columns and rows of boards that a window holds.
+fn room(rules: &Rules, scale: Scale, Window { columns, lines }: Window) -> (usize, usize) {
+    let (width, height) = scale.size(rules);
+    (columns / width, lines.saturating_sub(FOOTER_LINES) / height)
+}

@@ -1,0 +1,88 @@
+//! One board as lines of text, in a frame.
+
+use crate::draw::figure::{Part, parts};
+use crate::draw::palette::{self, ansi};
+use crate::game::{Cell, Edges, Game, Rules};
+use crossterm::style::{Color, Stylize};
+use std::sync::LazyLock;
+
+static DARK: LazyLock<Color> = LazyLock::new(|| ansi(palette::GROUND[0]));
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    /// Two characters a cell, which show the direction and need no colour.
+    Large,
+    /// Two cells a character.
+    Small,
+}
+
+impl Scale {
+    /// The columns and lines of a board with its frame.
+    pub fn size(self, rules: &Rules) -> (usize, usize) {
+        let (width, height) = (rules.width as usize, rules.height as usize);
+        match self {
+            Self::Large => (2 * width + 2, height + 2),
+            Self::Small => (width + 2, height.div_ceil(2) + 2),
+        }
+    }
+}
+
+/// A cell's colour, and its two characters at the large scale.
+type Mark = Option<(Color, &'static str)>;
+
+/// `caption` goes in the lower edge of the frame, if it fits.
+pub fn lines(rules: &Rules, number: u64, game: &Game, scale: Scale, caption: &str) -> Vec<String> {
+    let (marks, width) = (marks(rules, number, game), rules.width as usize);
+    let rows: Vec<String> = match scale {
+        Scale::Large => marks.chunks(width).map(|row| row.iter().map(large).collect()).collect(),
+        Scale::Small => {
+            let pair = |rows: &[Mark]| -> String {
+                (0..width)
+                    .map(|at| small(rows[at], rows.get(width + at).copied().flatten()))
+                    .collect()
+            };
+            marks.chunks(2 * width).map(pair).collect()
+        }
+    };
+    let (across, side) = if rules.edges == Edges::Walls { ("─", "│") } else { ("┄", "┊") };
+    let inside = scale.size(rules).0 - 2;
+    let caption = if caption.len() <= inside { caption } else { "" };
+    let top = format!("╭{}╮", across.repeat(inside));
+    let bottom = format!("╰{}{caption}╯", across.repeat(inside - caption.len()));
+    let rows = rows.iter().map(|row| format!("{side}{row}{side}"));
+    [top].into_iter().chain(rows).chain([bottom]).collect()
+}
+
+fn marks(rules: &Rules, number: u64, game: &Game) -> Vec<Mark> {
+    let mut marks = vec![None; rules.area() as usize];
+    let mut put = |cell: Cell, mark| marks[rules.index(cell) as usize] = mark;
+    let [head, food, skin] =
+        [palette::HEAD, palette::FOOD, palette::skin(number, game.status())].map(ansi);
+    game.food().for_each(|cell| put(cell, Some((food, "()"))));
+    for (cell, part, leads) in parts(rules, game) {
+        let mark = match part {
+            Part::Head { .. } if game.status().is_death() => (head, "><"),
+            Part::Head { .. } => (head, ["/\\", "=>", "\\/", "<="][leads as usize]),
+            Part::Body(_) | Part::Tail => (skin, ["↑ ", "→ ", "↓ ", "← "][leads as usize]),
+        };
+        put(cell, Some(mark));
+    }
+    marks
+}
+
+fn large(mark: &Mark) -> String {
+    match *mark {
+        Some((color, text)) => text.with(*DARK).on(color).to_string(),
+        None => "  ".on(*DARK).to_string(),
+    }
+}
+
+fn small(upper: Mark, lower: Mark) -> String {
+    let (text, color, behind) = match (upper, lower) {
+        (Some((upper, _)), Some((lower, _))) if upper == lower => ("█", upper, upper),
+        (Some((upper, _)), lower) => ("▀", upper, lower.map_or(*DARK, |mark| mark.0)),
+        (None, Some((lower, _))) => ("▄", lower, *DARK),
+        (None, None) => return " ".on(*DARK).to_string(),
+    };
+    text.with(color).on(behind).to_string()
+}

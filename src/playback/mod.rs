@@ -1,0 +1,11 @@
+//! Games that are played to be looked at.
+//!
+//! A [`Script`] says which games to play, and a [`Reel`] plays it frame by frame. A
+//! [`Sketch`](sketch::Sketch) is a game that someone has written down.
+
+mod reel;
+mod script;
+pub mod sketch;
+
+pub use reel::{LINGER, Reel, Speed};
+pub use script::{MAX_EPISODE, Mover, Script, skipped_to};
