@@ -23,6 +23,7 @@ mod named;
 mod random;
 
 mod device;
+mod lanes;
 
 // What a game is, its specification as code, and the strategies that play it.
 mod game;

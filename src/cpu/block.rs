@@ -1,9 +1,9 @@
 //! A block of games, loaded into lanes, and the questions that can be asked of it.
 
-use super::board::Board;
-use super::lanes::*;
-use super::plan::{Plan, Terms};
+use super::brief::{Brief, Terms};
+use super::codes::Codes;
 use crate::game::Status;
+use crate::lanes::*;
 use crate::packed::{COMPACT, COMPACT_WORDS, Field, Header, STRAIGHT, WIDE, WIDE_WORDS};
 
 /// A cell in each lane.
@@ -25,7 +25,7 @@ pub(super) struct Block<'a, S: Simd> {
     pub simd: S,
     pub terms: Terms,
     pub game: Header<Lanes<S>>,
-    pub board: Board<'a>,
+    pub board: Codes<'a>,
 }
 
 #[inline(always)]
@@ -60,12 +60,12 @@ fn pack<S: Simd, const WORDS: usize>(
 
 impl<'a, S: Simd> Block<'a, S> {
     #[inline(always)]
-    pub fn load(simd: S, plan: &Plan, header: &[Line], board: Board<'a>) -> Self {
+    pub fn load(simd: S, brief: &Brief, header: &[Line], board: Codes<'a>) -> Self {
         let game = match board.layout.is_compact {
             true => unpack::<S, COMPACT_WORDS>(simd, &COMPACT, header),
             false => unpack::<S, WIDE_WORDS>(simd, &WIDE, header),
         };
-        Self { simd, terms: plan.terms, game, board }
+        Self { simd, terms: brief.terms, game, board }
     }
 
     #[inline(always)]
@@ -184,7 +184,7 @@ impl<'a, S: Simd> Block<'a, S> {
     }
 }
 
-/// A place on each body. A lane that has reached the head stays there.
+/// A cell of each body. A lane that has reached the head stays there.
 pub(super) struct Walk<S: Simd> {
     pub cells: Cells<S>,
     pub heading: Lanes<S>,

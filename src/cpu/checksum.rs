@@ -1,9 +1,9 @@
 //! The twin of `Game::hash`, across lanes, for rules with one food at a time.
 
 use super::block::Block;
-use super::lanes::*;
-use super::plan::Plan;
+use super::brief::Brief;
 use super::span::Span;
+use crate::lanes::*;
 use crate::random::{GOLDEN, STIR};
 use std::num::Wrapping;
 
@@ -37,12 +37,12 @@ impl<S: Simd> Hash<S> {
     }
 }
 
-pub(super) fn checksum(plan: &Plan, mut span: Span) -> Wrapping<u64> {
-    vectorized!(plan.level, simd => {
+pub(super) fn checksum(brief: &Brief, mut span: Span) -> Wrapping<u64> {
+    vectorized!(brief.level, simd => {
         let mut sum = Wrapping(0);
         for stored in span.blocks() {
-            let block = Block::load(simd, plan, stored.header, stored.board);
-            let (game, mut hash) = (&block.game, Hash::new(simd, plan.setup.number(stored.first)));
+            let block = Block::load(simd, brief, stored.header, stored.board);
+            let (game, mut hash) = (&block.game, Hash::new(simd, brief.setup.number(stored.first)));
             let flags = game.status | game.heading << 3 | game.owes_growth << 5;
             let (food, tail) = (block.index(block.food()), block.index(block.tail()));
             for word in [game.episode, game.steps, game.hunger, game.score, game.length, flags, food, tail] {

@@ -1,18 +1,18 @@
 //! The work between moves: starting an episode and putting out food. The twin of
 //! `shaders/chores.wgsl`.
 
-use super::chunk::Set;
-use super::plan::{Plan, Terms};
+use super::brief::{Brief, Terms};
 use super::single::Single;
 use super::span::{Span, specialized};
 use crate::game::{Cell, Food};
+use crate::lanes::chunk::Set;
 use crate::packed::{CELLS_PER_WORD, Header, STRAIGHT};
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
 
 /// Starts the next episode of `games`, and tells `started` each one's slot and key.
 #[inline(always)]
 pub(super) fn restart(
-    plan: &Plan,
+    brief: &Brief,
     span: &mut Span,
     games: Set,
     mut started: impl FnMut(usize, Key),
@@ -21,14 +21,14 @@ pub(super) fn restart(
         #[inline(always)]
         |slot| {
             let mut game = span.game(slot);
-            started(slot, game.start(plan, game.header().episode.wrapping_add(1)));
+            started(slot, game.start(brief, game.header().episode.wrapping_add(1)));
         }
     ))
 }
 
 /// Replaces the food that `games` have just eaten.
-pub(super) fn feed(plan: &Plan, span: &mut Span, games: Set) {
-    specialized!(span => games.for_each(#[inline(always)] |slot| span.game(slot).eat(plan)))
+pub(super) fn feed(brief: &Brief, span: &mut Span, games: Set) {
+    specialized!(span => games.for_each(#[inline(always)] |slot| span.game(slot).eat(brief)))
 }
 
 impl Terms {
@@ -40,7 +40,7 @@ impl Terms {
     /// `cell` moved by less than the board's sides, coming round at the edges.
     #[inline(always)]
     fn shifted(&self, cell: Cell, by: Cell) -> Cell {
-        let wrap = |place: u32, side: u32| place.min(place.wrapping_sub(side));
+        let wrap = |along: u32, side: u32| along.min(along.wrapping_sub(side));
         Cell::new(wrap(cell.row + by.row, self.height), wrap(cell.column + by.column, self.width))
     }
 
@@ -58,15 +58,16 @@ impl Terms {
 
 impl Single<'_> {
     #[inline(always)]
-    pub fn start(&mut self, plan: &Plan, episode: u32) -> Key {
-        let (rules, terms, key) = (&*plan.setup.rules, &plan.terms, plan.key(self.index, episode));
+    pub fn start(&mut self, brief: &Brief, episode: u32) -> Key {
+        let (rules, terms, key) =
+            (&*brief.setup.rules, &brief.terms, brief.key(self.index, episode));
         self.wipe(terms);
-        let mut head = plan.start_corner;
+        let mut head = brief.start_corner;
         if rules.start.is_none() {
-            head.row += below(key.draw(0, START_SLOT), plan.start_span.row);
-            head.column += below(key.draw(0, START_SLOT + 1), plan.start_span.column);
+            head.row += below(key.draw(0, START_SLOT), brief.start_span.row);
+            head.column += below(key.draw(0, START_SLOT + 1), brief.start_span.column);
         }
-        let (tail, heading) = (terms.shifted(head, plan.start_tail_offset), rules.heading as u32);
+        let (tail, heading) = (terms.shifted(head, brief.start_tail_offset), rules.heading as u32);
         let mut cell = tail;
         for _ in 1..rules.length {
             self.flip_code(terms.index(cell), STRAIGHT);
@@ -84,7 +85,7 @@ impl Single<'_> {
             ..Header::default()
         };
         self.set_header(&game);
-        self.serve_food(plan, &game, key, false);
+        self.serve_food(brief, &game, key, false);
         key
     }
 
@@ -108,22 +109,22 @@ impl Single<'_> {
     }
 
     #[inline(always)]
-    fn eat(&mut self, plan: &Plan) {
+    fn eat(&mut self, brief: &Brief) {
         let (mut game, mut has_target) = (self.header(), false);
         if self.layout.food_words > 0 {
             let head = Cell::new(game.head_row, game.head_column);
             let target = Cell::new(game.food_row, game.food_column);
-            self.flip_food(plan.terms.index(head));
+            self.flip_food(brief.terms.index(head));
             game.foods -= 1;
-            has_target = target != head && target != plan.terms.no_food();
+            has_target = target != head && target != brief.terms.no_food();
         }
-        self.serve_food(plan, &game, plan.key(self.index, game.episode), has_target);
+        self.serve_food(brief, &game, brief.key(self.index, game.episode), has_target);
     }
 
     /// Puts out the food that is missing. The first of it is the target, unless the game has one.
     #[inline(always)]
-    fn serve_food(&mut self, plan: &Plan, game: &Header<u32>, key: Key, has_target: bool) {
-        let (rules, terms) = (&*plan.setup.rules, &plan.terms);
+    fn serve_food(&mut self, brief: &Brief, game: &Header<u32>, key: Key, has_target: bool) {
+        let (rules, terms) = (&*brief.setup.rules, &brief.terms);
         let mut first = None;
         if let Food::Random(count) = rules.food {
             let is_several = self.layout.food_words > 0;

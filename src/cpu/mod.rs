@@ -1,37 +1,35 @@
 //! The `cpu` backend: packed games side by side in vector lanes, on all cores.
 
 mod block;
-mod board;
+mod brief;
 mod checksum;
 mod chores;
-mod chunk;
-mod lanes;
+mod codes;
 mod observe;
-mod plan;
 mod policy;
 mod rollout;
 mod rules;
 mod single;
+mod slate;
 mod span;
 mod step;
 #[cfg(test)]
 mod tests;
 mod window;
-mod workers;
 
 use crate::engine::{self, Engine, Length, Look, Resets, Run, Setup, Tuning};
 use crate::error::Result;
 use crate::game::{Game, Observation, Outcome};
+use crate::lanes::workers::Workers;
+use crate::lanes::{self, LANES, Line};
 use crate::memory;
 use crate::packed::Layout;
 use crate::policy::Policy;
 use crate::random::Streams;
-use lanes::{LANES, Line};
-use plan::Plan;
+use brief::Brief;
 use rollout::Pass;
 use span::{Span, board_words};
 use std::ops::Range;
-use workers::Workers;
 
 /// A rough cost of one step of one game, for deciding whether to wake other threads.
 const STEP_NANOSECONDS: usize = 3;
@@ -41,7 +39,7 @@ const STEPS_PER_PASS: usize = 1 << 23;
 const GAMES_PER_PASS: usize = 1 << 15;
 
 pub(crate) struct CpuEngine {
-    plan: Plan,
+    brief: Brief,
     store: Store,
     workers: Workers,
     walls: window::Walls,
@@ -79,7 +77,7 @@ impl CpuEngine {
         };
         let workers = Workers::new(tuning.threads);
         Ok(Self {
-            plan: Plan::new(setup, lanes::level()),
+            brief: Brief::new(setup, lanes::level()),
             store,
             workers,
             walls: Default::default(),
@@ -93,7 +91,7 @@ fn bytes_per_game(layout: Layout) -> usize {
 
 impl Engine for CpuEngine {
     fn setup(&self) -> &Setup {
-        &self.plan.setup
+        &self.brief.setup
     }
 
     fn bytes_per_game(&self) -> usize {
@@ -101,27 +99,28 @@ impl Engine for CpuEngine {
     }
 
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
-        self.plan.setup.streams = streams;
+        self.brief.setup.streams = streams;
         Ok(())
     }
 
     fn reset(&mut self, resets: Resets) -> Result<()> {
-        let Self { plan, store, workers, .. } = self;
-        let reset = |span: Span, _: &mut [()]| step::reset(plan, span, resets);
-        workers.share(store.span(0..store.games), 5 * STEP_NANOSECONDS, &mut [], reset)
+        let Self { brief, store, workers, .. } = self;
+        let reset = |span: Span, _: &mut [()]| step::reset(brief, span, resets);
+        store.span(0..store.games).share(workers, 5 * STEP_NANOSECONDS, &mut [], reset).map(drop)
     }
 
     fn play(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
-        let Self { plan, store, workers, .. } = self;
+        let Self { brief, store, workers, .. } = self;
         let (games, outcomes) = (store.games, bytemuck::cast_slice_mut(outcomes));
         actions.chunks(games).zip(outcomes.chunks_mut(games)).try_for_each(|(actions, outcomes)| {
-            let step = |span: Span, outcomes: &mut [u32]| step::step(plan, span, actions, outcomes);
-            workers.share(store.span(0..games), STEP_NANOSECONDS, outcomes, step)
+            let step =
+                |span: Span, outcomes: &mut [u32]| step::step(brief, span, actions, outcomes);
+            store.span(0..games).share(workers, STEP_NANOSECONDS, outcomes, step).map(drop)
         })
     }
 
     fn run(&mut self, run: &mut Run) -> Result<()> {
-        let Self { plan, store, workers, .. } = self;
+        let Self { brief, store, workers, .. } = self;
         let (policy, length, logs) = (run.policy, run.length, run.logs());
         // A closure may be slow, and a log takes memory for every episode of a pass.
         let is_heavy = logs || matches!(policy, Policy::Rust(_));
@@ -134,21 +133,25 @@ impl Engine for CpuEngine {
                     if length.counts_steps() { most.min(length.left(0) - played) } else { most };
                 let pass = Pass { policy, length, steps, is_first: played == 0, logs };
                 let play =
-                    |span: Span, lefts: &mut [u32]| rollout::rollout(plan, span, &pass, lefts);
+                    |span: Span, lefts: &mut [u32]| rollout::rollout(brief, span, &pass, lefts);
                 // Nothing tells how long episodes will be.
                 let cost =
                     STEP_NANOSECONDS * if length.counts_steps() { steps as usize } else { 256 };
-                let tally = workers.share(store.span(range.clone()), cost, &mut lefts, play)?;
+                let (mut bad_action, mut is_unfinished) = (None, false);
+                for tally in store.span(range.clone()).share(workers, cost, &mut lefts, play)? {
+                    run.totals.merge(&tally.totals);
+                    tally.episodes.into_iter().for_each(|episode| run.log(episode));
+                    bad_action = bad_action.or(tally.bad_action);
+                    is_unfinished |= tally.is_unfinished;
+                }
                 played = played.saturating_add(steps);
-                run.totals.merge(&tally.totals);
-                tally.episodes.into_iter().for_each(|episode| run.log(episode));
-                if let Some(action) = tally.bad_action {
-                    return Err(Policy::out_of_range(&plan.setup.rules, action));
+                if let Some(action) = bad_action {
+                    return Err(Policy::out_of_range(&brief.setup.rules, action));
                 }
                 if run.is_stopped() {
                     return Ok(());
                 }
-                if !tally.is_unfinished || length == Length::Steps(played) {
+                if !is_unfinished || length == Length::Steps(played) {
                     break;
                 }
             }
@@ -159,26 +162,26 @@ impl Engine for CpuEngine {
     fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>> {
         let mut board = memory::zeroed(self.store.layout.board_words())?;
         let mut span = self.store.span(0..self.store.games);
-        Ok(range.map(|index| span.game(index).read(&self.plan.setup.rules, &mut board)).collect())
+        Ok(range.map(|index| span.game(index).read(&self.brief.setup.rules, &mut board)).collect())
     }
 
     fn write(&mut self, first: usize, games: &[Game]) -> Result<()> {
         let mut board = memory::zeroed(self.store.layout.board_words())?;
         let mut span = self.store.span(0..self.store.games);
         for (index, game) in (first..).zip(games) {
-            span.game(index).write(&self.plan.setup.rules, game, &mut board);
+            span.game(index).write(&self.brief.setup.rules, game, &mut board);
         }
         Ok(())
     }
 
     fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()> {
-        let Self { plan, store, workers, walls } = self;
+        let Self { brief, store, workers, walls } = self;
         if let Observation::Window(side) = look.observation {
             walls.prepare(side);
         }
-        let cost = STEP_NANOSECONDS + look.observation.bytes(&plan.setup.rules) / 16;
-        let observe = |span: Span, out: &mut [u8]| observe::observe(plan, span, look, walls, out);
-        workers.share(store.span(look.range.clone()), cost, out, observe)
+        let cost = STEP_NANOSECONDS + look.observation.bytes(&brief.setup.rules) / 16;
+        let observe = |span: Span, out: &mut [u8]| observe::observe(brief, span, look, walls, out);
+        store.span(look.range.clone()).share(workers, cost, out, observe).map(drop)
     }
 
     fn copy_bandwidth(&mut self) -> Result<f64> {
@@ -189,8 +192,9 @@ impl Engine for CpuEngine {
         if self.store.layout.food_words > 0 {
             return engine::checksum_plainly(self);
         }
-        let Self { plan, store, workers, .. } = self;
-        let sum = |span: Span, _: &mut [()]| checksum::checksum(plan, span);
-        Ok(workers.share(store.span(0..store.games), 4 * STEP_NANOSECONDS, &mut [], sum)?.0)
+        let Self { brief, store, workers, .. } = self;
+        let sum = |span: Span, _: &mut [()]| checksum::checksum(brief, span);
+        let sums = store.span(0..store.games).share(workers, 4 * STEP_NANOSECONDS, &mut [], sum)?;
+        Ok(sums.sum::<std::num::Wrapping<u64>>().0)
     }
 }

@@ -1,12 +1,12 @@
 //! The policies, across lanes: the twin of `shaders/policies/`.
 
 use super::block::{Block, Cells};
-use super::chunk::{CHUNK, Numbers, Set, by_slot};
-use super::lanes::*;
-use super::plan::Plan;
+use super::brief::Brief;
 use super::single::Single;
 use super::span::Span;
 use crate::game::{Cell, Direction};
+use crate::lanes::chunk::{CHUNK, Numbers, Set, by_slot};
+use crate::lanes::*;
 use crate::policy::{Closure, Policy};
 use crate::random::{GOLDEN, Key, STIR};
 use crate::reference::{Tour, View};
@@ -22,12 +22,12 @@ pub(super) struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(plan: &Plan, policy: &'a Policy, chunk: &mut Span) -> Self {
-        let (tour, zeros) = (policy.tour(&plan.setup.rules), Numbers::zeroed());
+    pub fn new(brief: &Brief, policy: &'a Policy, chunk: &mut Span) -> Self {
+        let (tour, zeros) = (policy.tour(&brief.setup.rules), Numbers::zeroed());
         let mut chooser = Self { policy, tour, lows: zeros, highs: zeros };
         if let Policy::Random = policy {
             for (slot, index) in chunk.range.clone().enumerate() {
-                chooser.set_key(slot, plan.key(index, chunk.game(slot).header().episode));
+                chooser.set_key(slot, brief.key(index, chunk.game(slot).header().episode));
             }
         }
         chooser
@@ -42,18 +42,18 @@ impl<'a> Chooser<'a> {
     /// Writes an action for each of the `moving` games, or returns one that is out of range.
     pub fn choose(
         &self,
-        plan: &Plan,
+        brief: &Brief,
         chunk: &mut Span,
         moving: Set,
         actions: &mut Numbers,
     ) -> Result<(), u32> {
-        let count = u32::from(plan.setup.rules.action_count());
+        let count = u32::from(brief.setup.rules.action_count());
         macro_rules! across_lanes {
             (|$block:ident, $number:pat_param| $action:expr) => {
-                vectorized!(plan.level, simd, chunk => {
+                vectorized!(brief.level, simd, chunk => {
                     for (stored, line) in chunk.blocks().zip(actions) {
                         if moving.in_block(stored.number) != 0 {
-                            let $block = Block::load(simd, plan, stored.header, stored.board);
+                            let $block = Block::load(simd, brief, stored.header, stored.board);
                             let $number = stored.number;
                             line.store($action);
                         }
@@ -69,13 +69,16 @@ impl<'a> Chooser<'a> {
             Policy::Rust(closure) => {
                 let mut highest = 0;
                 moving.for_each(|slot| {
-                    let action = ask(closure, plan, &chunk.game(slot)).into();
+                    let action = ask(closure, brief, &chunk.game(slot)).into();
                     by_slot(actions)[slot] = action;
                     highest = highest.max(action);
                 });
                 return if highest < count { Ok(()) } else { Err(highest) };
             }
-            _ => across_lanes!(|block, _| block.tour_action(self.tour, count)),
+            Policy::Cycle | Policy::Shortcut => {
+                across_lanes!(|block, _| block.tour_action(self.tour, count))
+            }
+            Policy::Wgsl(_) => unreachable!("a batch gives shaders only to the gpu backend"),
         }
         Ok(())
     }
@@ -133,16 +136,16 @@ impl<S: Simd> Block<'_, S> {
     #[inline(always)]
     fn tour_action(&self, tour: Tour, count: u32) -> Lanes<S> {
         let (area, length) = (self.all(self.terms.area()), self.game.length);
-        let origin = self.place(tour, self.head());
+        let origin = self.station(tour, self.head());
         let (neck, is_walled) = self.neighbor(self.head(), self.game.heading ^ 2);
-        let neck = self.onward(origin, self.place(tour, neck)).only(!is_walled);
-        let tail = self.onward(origin, self.place(tour, self.tail()));
+        let neck = self.onward(origin, self.station(tour, neck)).only(!is_walled);
+        let tail = self.onward(origin, self.station(tour, self.tail()));
         let backward =
             neck.is_below(length.is_below(3).select(self.onward(neck, self.all(0)), tail));
 
         let mut longest = self.all(1);
         if tour.cut_below > 0 {
-            let food = self.ahead(origin, self.place(tour, self.food()), backward);
+            let food = self.ahead(origin, self.station(tour, self.food()), backward);
             let room =
                 self.ahead(self.all(0), tail, backward).max(tour.margin + 1) - (tour.margin + 1);
             let cuts = length.is_below(tour.cut_below) & !length.is_below(3) & !self.lacks_food();
@@ -153,7 +156,7 @@ impl<S: Simd> Block<'_, S> {
         for action in 0..count {
             let direction = self.direction(self.all(action));
             let (cells, hits_wall) = self.neighbor(self.head(), direction);
-            let stride = self.ahead(origin, self.place(tour, cells), backward);
+            let stride = self.ahead(origin, self.station(tour, cells), backward);
             let is_out =
                 hits_wall | stride.is(0) | longest.is_below(stride) | self.turns_by(direction, 2);
             cheapest.offer(action, area - stride, is_out);
@@ -161,9 +164,9 @@ impl<S: Simd> Block<'_, S> {
         cheapest.action()
     }
 
-    /// A cell's place along the cycle.
+    /// How far a cell is along the cycle.
     #[inline(always)]
-    fn place(&self, tour: Tour, cells: Cells<S>) -> Lanes<S> {
+    fn station(&self, tour: Tour, cells: Cells<S>) -> Lanes<S> {
         let (row, column, width) = match tour.transposed {
             false => (cells.row, cells.column, self.terms.width),
             true => (cells.column, cells.row, self.terms.height),
@@ -184,8 +187,8 @@ impl<S: Simd> Block<'_, S> {
     }
 }
 
-fn ask(closure: &Closure, plan: &Plan, single: &Single) -> u8 {
-    let (rules, index, game) = (&*plan.setup.rules, single.index, single.header());
+fn ask(closure: &Closure, brief: &Brief, single: &Single) -> u8 {
+    let (rules, index, game) = (&*brief.setup.rules, single.index, single.header());
     let head = Cell::new(game.head_row, game.head_column);
     closure.0(&View {
         rules,
@@ -198,7 +201,7 @@ fn ask(closure: &Closure, plan: &Plan, single: &Single) -> u8 {
         steps: game.steps,
         owes_growth: game.owes_growth != 0,
         is_body: &|cell| cell == head || single.code(rules.index(cell)) != 0,
-        key: plan.key(index, game.episode),
+        key: brief.key(index, game.episode),
         draws: 0.into(),
     })
 }

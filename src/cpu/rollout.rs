@@ -1,14 +1,13 @@
 //! Many steps under a policy: the twin of `shaders/kernels/rollout.wgsl`.
 
+use super::brief::Brief;
 use super::chores;
-use super::chunk::{CHUNK, Numbers, Set};
-use super::plan::Plan;
 use super::policy::Chooser;
 use super::span::{Span, specialized};
 use super::step::{advance, ended};
-use super::workers::Join;
 use crate::engine::Length;
 use crate::game::{Episode, Restart, Status, Totals};
+use crate::lanes::chunk::{CHUNK, Numbers, Set};
 use crate::policy::Policy;
 use bytemuck::Zeroable;
 
@@ -31,28 +30,18 @@ pub(super) struct Tally {
     pub bad_action: Option<u32>,
 }
 
-impl Join for Tally {
-    fn join(mut self, later: Self) -> Self {
-        self.totals.merge(&later.totals);
-        self.episodes.extend(later.episodes);
-        self.is_unfinished |= later.is_unfinished;
-        self.bad_action = self.bad_action.or(later.bad_action);
-        self
-    }
-}
-
 /// Plays a pass. `lefts` carries the episodes that each game has yet to play, in a run of episodes.
-pub(super) fn rollout(plan: &Plan, span: Span, pass: &Pass, lefts: &mut [u32]) -> Tally {
+pub(super) fn rollout(brief: &Brief, span: Span, pass: &Pass, lefts: &mut [u32]) -> Tally {
     let (mut tally, first) = (Tally::default(), span.range.start);
     for mut chunk in span.pieces(CHUNK) {
         let lefts = &mut lefts[chunk.range.start - first..chunk.range.end - first];
-        play(plan, &mut chunk, pass, lefts, &mut tally);
+        play(brief, &mut chunk, pass, lefts, &mut tally);
     }
     tally
 }
 
-fn play(plan: &Plan, chunk: &mut Span, pass: &Pass, lefts: &mut [u32], tally: &mut Tally) {
-    let (restart, mut ended) = (pass.length.restart(plan.setup.restart), ended(plan, chunk));
+fn play(brief: &Brief, chunk: &mut Span, pass: &Pass, lefts: &mut [u32], tally: &mut Tally) {
+    let (restart, mut ended) = (pass.length.restart(brief.setup.restart), ended(brief, chunk));
     if pass.is_first {
         for (slot, left) in lefts.iter_mut().enumerate() {
             let episode = chunk.game(slot).header().episode;
@@ -60,7 +49,7 @@ fn play(plan: &Plan, chunk: &mut Span, pass: &Pass, lefts: &mut [u32], tally: &m
         }
     }
     let mut playing = Set::of(lefts.len(), |slot| lefts[slot] > 0);
-    let (mut chooser, mut actions) = (Chooser::new(plan, pass.policy, chunk), Numbers::zeroed());
+    let (mut chooser, mut actions) = (Chooser::new(brief, pass.policy, chunk), Numbers::zeroed());
     for _ in 0..pass.steps {
         if restart == Restart::Manual {
             playing = playing - ended;
@@ -68,16 +57,16 @@ fn play(plan: &Plan, chunk: &mut Span, pass: &Pass, lefts: &mut [u32], tally: &m
         if playing.is_empty() {
             break;
         }
-        chores::restart(plan, chunk, playing & ended, |slot, key| chooser.set_key(slot, key));
+        chores::restart(brief, chunk, playing & ended, |slot, key| chooser.set_key(slot, key));
         let moving = if restart == Restart::SameStep { playing } else { playing - ended };
-        if let Err(action) = chooser.choose(plan, chunk, moving, &mut actions) {
+        if let Err(action) = chooser.choose(brief, chunk, moving, &mut actions) {
             tally.bad_action = Some(action);
             return;
         }
-        let just_ended = advance(plan, chunk, moving, Restart::SameStep, &mut actions);
+        let just_ended = advance(brief, chunk, moving, Restart::SameStep, &mut actions);
         ended = (ended - playing).with(just_ended);
         tally.totals.steps += u64::from(moving.len());
-        tally.record(plan, chunk, just_ended, pass.logs);
+        tally.record(brief, chunk, just_ended, pass.logs);
         if !pass.length.counts_steps() {
             just_ended.for_each(|slot| {
                 lefts[slot] -= 1;
@@ -91,12 +80,12 @@ fn play(plan: &Plan, chunk: &mut Span, pass: &Pass, lefts: &mut [u32], tally: &m
 }
 
 impl Tally {
-    fn record(&mut self, plan: &Plan, chunk: &mut Span, ended: Set, logs: bool) {
+    fn record(&mut self, brief: &Brief, chunk: &mut Span, ended: Set, logs: bool) {
         specialized!(chunk => ended.for_each(|slot| {
             let game = chunk.game(slot);
             let header = game.header();
             let episode = Episode {
-                game: plan.setup.number(game.index),
+                game: brief.setup.number(game.index),
                 episode: header.episode,
                 status: Status::from_bits(header.status),
                 score: header.score,

@@ -1,8 +1,8 @@
 //! The rules, across lanes: the twin of `shaders/rules.wgsl`.
 
 use super::block::Block;
-use super::lanes::*;
 use crate::game::Status;
+use crate::lanes::*;
 use crate::packed::STRAIGHT;
 
 impl<S: Simd> Block<'_, S> {

@@ -1,7 +1,7 @@
 //! One game where it is stored, for work that few games need at a time.
 
-use super::lanes::{LANES, Line};
 use crate::game::{Cell, Game, Rules};
+use crate::lanes::{LANES, Line};
 use crate::packed::{CELLS_PER_WORD, Field, Header, LOW_BITS, Layout, WIDE_WORDS, food_bit};
 
 pub(super) struct Single<'a> {
@@ -50,13 +50,13 @@ impl Single<'_> {
     }
 
     #[inline(always)]
-    fn place(&self, word: usize) -> usize {
+    fn offset(&self, word: usize) -> usize {
         if self.layout.in_place { word } else { word * LANES }
     }
 
     #[inline(always)]
     fn word(&self, word: usize) -> u32 {
-        self.words[self.place(word)]
+        self.words[self.offset(word)]
     }
 
     #[inline(always)]
@@ -66,14 +66,14 @@ impl Single<'_> {
 
     #[inline(always)]
     pub fn flip_code(&mut self, cell: u32, code: u32) {
-        self.words[self.place((cell / CELLS_PER_WORD) as usize)] ^=
+        self.words[self.offset((cell / CELLS_PER_WORD) as usize)] ^=
             code << (cell % CELLS_PER_WORD * 2);
     }
 
     #[inline(always)]
     pub fn flip_food(&mut self, cell: u32) {
         let (word, bit) = food_bit(cell);
-        self.words[self.place(self.layout.grid_words + word)] ^= bit;
+        self.words[self.offset(self.layout.grid_words + word)] ^= bit;
     }
 
     /// Empties the board, food and all.
@@ -115,6 +115,6 @@ impl Single<'_> {
             .iter_mut()
             .zip(header)
             .for_each(|(line, word)| line.0[self.index % LANES] = word);
-        board.iter().enumerate().for_each(|(index, &word)| self.words[self.place(index)] = word);
+        board.iter().enumerate().for_each(|(index, &word)| self.words[self.offset(index)] = word);
     }
 }

@@ -1,8 +1,10 @@
 //! A run of games in memory, which can be split up and taken block by block or game by game.
 
-use super::board::Board;
-use super::lanes::{LANES, Line};
+use super::codes::Codes;
 use super::single::Single;
+use crate::error::Result;
+use crate::lanes::workers::Workers;
+use crate::lanes::{LANES, Line};
 use crate::packed::Layout;
 use std::ops::Range;
 
@@ -22,14 +24,14 @@ pub(super) struct Span<'a> {
 
 /// One block of a span.
 pub(super) struct Stored<'a> {
-    /// The block's place in the span.
+    /// The block's index in the span.
     pub number: usize,
     /// The batch's index of the game in lane 0.
     pub first: usize,
     /// The lanes that belong to the span.
     pub lanes: Range<usize>,
     pub header: &'a mut [Line],
-    pub board: Board<'a>,
+    pub board: Codes<'a>,
 }
 
 /// Runs `$body` on `$span`, in a copy of its own if the boards are small: most are, and the
@@ -80,6 +82,25 @@ impl<'a> Span<'a> {
         )
     }
 
+    /// Runs `work` on pieces of the span, each with its part of `out`. `nanoseconds` is a rough
+    /// cost for one game.
+    pub fn share<T: Send, R: Send>(
+        self,
+        workers: &Workers,
+        nanoseconds: usize,
+        mut out: &mut [T],
+        work: impl Fn(Span, &mut [T]) -> R + Sync,
+    ) -> Result<impl Iterator<Item = R>> {
+        let Some(grain) = workers.grain(self.range.len(), nanoseconds) else {
+            return Ok(Some(work(self, out)).into_iter().chain(Vec::new()));
+        };
+        let each = out.len() / self.range.len();
+        let tasks = self
+            .pieces(grain)
+            .map(|span| (out.split_off_mut(..span.range.len() * each).unwrap_or_default(), span));
+        Ok(None.into_iter().chain(workers.map(tasks.collect(), |(out, span)| work(span, out))?))
+    }
+
     #[inline(always)]
     pub fn reborrow(&mut self) -> Span<'_> {
         Span {
@@ -114,7 +135,7 @@ impl<'a> Span<'a> {
                 // In place, the batch's last block has boards only for the lanes in use.
                 let words = boards.split_off_mut(..words.min(boards.len())).unwrap_or_default();
                 let lanes = range.start.saturating_sub(first)..LANES.min(range.end - first);
-                Stored { number, first, lanes, header, board: Board { words, layout } }
+                Stored { number, first, lanes, header, board: Codes { words, layout } }
             },
         )
     }

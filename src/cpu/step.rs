@@ -1,35 +1,35 @@
 //! Steps and resets: the twin of `shaders/kernels/step.wgsl` and `reset.wgsl`.
 
 use super::block::Block;
+use super::brief::Brief;
 use super::chores;
-use super::chunk::{CHUNK, Numbers, Set, by_slot};
-use super::lanes::*;
-use super::plan::Plan;
 use super::span::{Span, specialized};
 use crate::engine::{PAUSE, Reset, Resets};
 use crate::game::{Outcome, Restart, Status};
+use crate::lanes::chunk::{CHUNK, Numbers, Set, by_slot};
+use crate::lanes::*;
 use bytemuck::Zeroable;
 
 /// Steps the span by `actions`, which has one for each game of the batch.
-pub(super) fn step(plan: &Plan, span: Span, actions: &[u8], outcomes: &mut [u32]) {
-    let (restart, first, mut numbers) = (plan.setup.restart, span.range.start, Numbers::zeroed());
+pub(super) fn step(brief: &Brief, span: Span, actions: &[u8], outcomes: &mut [u32]) {
+    let (restart, first, mut numbers) = (brief.setup.restart, span.range.start, Numbers::zeroed());
     for mut chunk in span.pieces(CHUNK) {
         let range = chunk.range.clone();
         let stepping =
-            vectorized!(plan.level, simd => widen(simd, &actions[range.clone()], &mut numbers));
-        let ended = stepping & ended(plan, &mut chunk);
+            vectorized!(brief.level, simd => widen(simd, &actions[range.clone()], &mut numbers));
+        let ended = stepping & ended(brief, &mut chunk);
         if restart != Restart::Manual {
-            restart_games(plan, &mut chunk, ended);
+            restart_games(brief, &mut chunk, ended);
         }
         let moving = if restart == Restart::SameStep { stepping } else { stepping - ended };
-        advance(plan, &mut chunk, moving, restart, &mut numbers);
+        advance(brief, &mut chunk, moving, restart, &mut numbers);
         outcomes[range.start - first..range.end - first]
             .copy_from_slice(&by_slot(&mut numbers)[..range.len()]);
     }
 }
 
-pub(super) fn restart_games(plan: &Plan, chunk: &mut Span, games: Set) {
-    chores::restart(plan, chunk, games, |_, _| ());
+pub(super) fn restart_games(brief: &Brief, chunk: &mut Span, games: Set) {
+    chores::restart(brief, chunk, games, |_, _| ());
 }
 
 /// Copies actions into lanes, and returns the games that have one.
@@ -45,11 +45,11 @@ fn widen<S: Simd>(simd: S, actions: &[u8], numbers: &mut Numbers) -> Set {
 }
 
 /// The games of a chunk whose episode has ended.
-pub(super) fn ended(plan: &Plan, chunk: &mut Span) -> Set {
-    vectorized!(plan.level, simd, chunk => {
+pub(super) fn ended(brief: &Brief, chunk: &mut Span) -> Set {
+    vectorized!(brief.level, simd, chunk => {
         let mut ended = Set::default();
         for stored in chunk.blocks() {
-            ended.add_block(stored.number, Block::load(simd, plan, stored.header, stored.board).has_ended());
+            ended.add_block(stored.number, Block::load(simd, brief, stored.header, stored.board).has_ended());
         }
         ended
     })
@@ -58,14 +58,14 @@ pub(super) fn ended(plan: &Plan, chunk: &mut Span) -> Set {
 /// Moves the `moving` games by the actions in `numbers`, and leaves the outcomes there instead.
 /// Returns the games that this ended.
 pub(super) fn advance(
-    plan: &Plan,
+    brief: &Brief,
     chunk: &mut Span,
     moving: Set,
     restart: Restart,
     numbers: &mut Numbers,
 ) -> Set {
     let idle = if restart == Restart::Manual { Status::AlreadyEnded } else { Status::Restarted };
-    let (ate, ended) = vectorized!(plan.level, simd, chunk => {
+    let (ate, ended) = vectorized!(brief.level, simd, chunk => {
         let (mut ate, mut ended) = (Set::default(), Set::default());
         for (stored, line) in chunk.blocks().zip(numbers) {
             let moving = moving.in_block(stored.number);
@@ -74,7 +74,7 @@ pub(super) fn advance(
                 continue;
             }
             let moving = mask_of(simd, moving);
-            let mut block = Block::load(simd, plan, stored.header, stored.board);
+            let mut block = Block::load(simd, brief, stored.header, stored.board);
             let eats = block.advance(moving, line.load(simd));
             block.store(stored.header);
             ate.add_block(stored.number, eats);
@@ -87,11 +87,11 @@ pub(super) fn advance(
         }
         (ate, ended)
     });
-    chores::feed(plan, chunk, ate);
+    chores::feed(brief, chunk, ate);
     ended & moving
 }
 
-pub(super) fn reset(plan: &Plan, mut span: Span, resets: Resets) {
+pub(super) fn reset(brief: &Brief, mut span: Span, resets: Resets) {
     specialized!(span => {
         for (slot, index) in span.range.clone().enumerate() {
             let mut game = span.game(slot);
@@ -101,11 +101,11 @@ pub(super) fn reset(plan: &Plan, mut span: Span, resets: Resets) {
                 Reset::NextEpisode => {
                     // To the caller, a game with a same-step restart is already in its next episode.
                     let old = game.header();
-                    let is_due = old.status != Status::Alive as u32 && plan.setup.restart == Restart::SameStep;
+                    let is_due = old.status != Status::Alive as u32 && brief.setup.restart == Restart::SameStep;
                     old.episode.wrapping_add(1 + u32::from(is_due))
                 }
             };
-            game.start(plan, episode);
+            game.start(brief, episode);
         }
     })
 }

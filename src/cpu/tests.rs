@@ -1,15 +1,12 @@
 //! The vector engine against the reference, at each instruction set that this processor has.
 
 use crate::batch::Backend;
+use crate::lanes::FORCED_LEVEL;
 use crate::verify::Verification;
 use fearless_simd::{Level, Simd};
-use std::cell::Cell;
 
-thread_local! {
-    pub static FORCED_LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
-}
-
-fn levels() -> Vec<Level> {
+#[test]
+fn every_instruction_set_equals_the_reference() {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let all = [
@@ -19,12 +16,7 @@ fn levels() -> Vec<Level> {
     ];
     #[cfg(not(target_arch = "x86_64"))]
     let all = [Some(fearless_simd::dispatch!(best, simd => simd.level()))];
-    all.into_iter().flatten().collect()
-}
-
-#[test]
-fn every_instruction_set_equals_the_reference() {
-    for level in levels() {
+    for level in all.into_iter().flatten() {
         FORCED_LEVEL.set(Some(level));
         let report = Verification::new(Backend::Cpu).run(|_, _| ()).unwrap();
         assert_eq!(report.mismatch, None, "{level:?}");

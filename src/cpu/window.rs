@@ -1,8 +1,8 @@
 //! The window observation, across lanes.
 
 use super::block::{Block, Cells};
-use super::lanes::*;
-use super::observe::Canvas;
+use super::slate::Slate;
+use crate::lanes::*;
 
 const FOOD: i8 = -1;
 const BODY: i8 = 1;
@@ -62,19 +62,19 @@ impl Walls {
 
 impl<S: Simd> Block<'_, S> {
     #[inline(always)]
-    pub fn draw_window(&self, mut canvas: Canvas<i8>, side: u32, walls: &Walls) {
+    pub fn draw_window(&self, mut slate: Slate<i8>, side: u32, walls: &Walls) {
         // Walking a short body is far quicker than looking up every cell in sight.
         if self.has_several_foods() || self.game.length.reduce_max() > side * side {
-            return self.look_up_window(canvas, side);
+            return self.look_up_window(slate, side);
         }
         match self.terms.wraps() {
-            true => canvas.out.fill(0),
-            false => self.draw_walls(&mut canvas, side, walls),
+            true => slate.out.fill(0),
+            false => self.draw_walls(&mut slate, side, walls),
         }
-        self.draw_in_window(&mut canvas, side, self.food(), self.lacks_food(), FOOD);
+        self.draw_in_window(&mut slate, side, self.food(), self.lacks_food(), FOOD);
         let mut walk = self.walk();
         loop {
-            self.draw_in_window(&mut canvas, side, walk.cells, self.nowhere(), BODY);
+            self.draw_in_window(&mut slate, side, walk.cells, self.nowhere(), BODY);
             if walk.next(self).is_none() {
                 break;
             }
@@ -82,7 +82,7 @@ impl<S: Simd> Block<'_, S> {
     }
 
     #[inline(always)]
-    fn draw_walls(&self, canvas: &mut Canvas<i8>, side: u32, walls: &Walls) {
+    fn draw_walls(&self, slate: &mut Slate<i8>, side: u32, walls: &Walls) {
         let Cells { row, column } = self.head();
         let (below, right) =
             (self.all(self.terms.height - 1) - row, self.all(self.terms.width - 1) - column);
@@ -93,9 +93,9 @@ impl<S: Simd> Block<'_, S> {
             | below.min(reach) << 16
             | column.min(reach) << 24;
         let (rooms, headings) = (rooms.to_array(), self.game.heading.to_array());
-        for (slot, lane) in canvas.lanes.clone().enumerate() {
+        for (slot, lane) in slate.lanes.clone().enumerate() {
             let rooms = rooms[lane].rotate_right(8 * headings[lane]).to_le_bytes().map(u32::from);
-            walls.draw(rooms, &mut canvas.out[slot * canvas.size..][..canvas.size]);
+            walls.draw(rooms, &mut slate.out[slot * slate.size..][..slate.size]);
         }
     }
 
@@ -104,7 +104,7 @@ impl<S: Simd> Block<'_, S> {
     #[inline(always)]
     fn draw_in_window(
         &self,
-        canvas: &mut Canvas<i8>,
+        slate: &mut Slate<i8>,
         side: u32,
         cells: Cells<S>,
         is_absent: Mask<S>,
@@ -127,18 +127,18 @@ impl<S: Simd> Block<'_, S> {
                 let shows = row.max(column).max(last).is(last) & !is_absent;
                 let turned =
                     is_level.select(last - column, row) * side + is_level.select(row, column);
-                let place = is_flipped.select(self.all(side * side - 1) - turned, turned);
-                canvas.put(shows.select(place, self.all(side * side / 2)), |_| value);
+                let offset = is_flipped.select(self.all(side * side - 1) - turned, turned);
+                slate.put(shows.select(offset, self.all(side * side / 2)), |_| value);
             }
         }
     }
 
     #[inline(always)]
-    fn look_up_window(&self, mut canvas: Canvas<i8>, side: u32) {
+    fn look_up_window(&self, mut slate: Slate<i8>, side: u32) {
         let (terms, head, reach) = (self.terms, self.head(), (side / 2) as i32);
-        for place in 0..side * side {
+        for offset in 0..side * side {
             let (mut down, mut across) =
-                ((place / side) as i32 - reach, (place % side) as i32 - reach);
+                ((offset / side) as i32 - reach, (offset % side) as i32 - reach);
             let mut cells = head;
             for heading in 0..4 {
                 let offset = |by: i32, side: u32| match terms.wraps() {
@@ -165,7 +165,7 @@ impl<S: Simd> Block<'_, S> {
             values.set(!code.is(0) | index.is(self.index(head)), BODY as u32);
             values.set(!is_inside, WALL as u32);
             let values = values.to_array();
-            canvas.put(self.all(place), |lane| values[lane] as i8);
+            slate.put(self.all(offset), |lane| values[lane] as i8);
         }
     }
 }

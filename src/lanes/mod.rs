@@ -3,19 +3,22 @@
 //! Whatever takes a vector is `#[inline(always)]`: only code that is inlined into [`vectorized!`]
 //! is compiled for the instruction set that it picks.
 
-pub(super) use fearless_simd::prelude::*;
+pub(crate) mod chunk;
+pub(crate) mod workers;
+
+pub(crate) use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask32x16, u32x16};
 
 /// The games in a block.
-pub(super) const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 
-pub(super) type Lanes<S> = u32x16<S>;
-pub(super) type Mask<S> = mask32x16<S>;
+pub(crate) type Lanes<S> = u32x16<S>;
+pub(crate) type Mask<S> = mask32x16<S>;
 
 /// The same word of every game in a block: one cache line.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Line(pub [u32; LANES]);
+pub(crate) struct Line(pub [u32; LANES]);
 
 impl Line {
     #[inline(always)]
@@ -59,19 +62,22 @@ macro_rules! vectorized {
         }
     };
 }
-pub(super) use vectorized;
+pub(crate) use vectorized;
+
+#[cfg(test)]
+thread_local!(pub static FORCED_LEVEL: std::cell::Cell<Option<Level>> = None.into());
 
 /// The best instruction set of this processor.
-pub(super) fn level() -> Level {
+pub(crate) fn level() -> Level {
     #[cfg(test)]
-    if let Some(level) = super::tests::FORCED_LEVEL.get() {
+    if let Some(level) = FORCED_LEVEL.get() {
         return level;
     }
     Level::new()
 }
 
 /// Shorthands that the kernels use throughout.
-pub(super) trait LanesExt<S: Simd>: Copy {
+pub(crate) trait LanesExt<S: Simd>: Copy {
     fn is(self, other: impl SimdInto<Self, S>) -> Mask<S>;
     /// For values below 2³¹, since AVX2 compares only signed numbers in one instruction.
     #[allow(clippy::wrong_self_convention, reason = "vectors are `Copy`")]
@@ -119,14 +125,14 @@ impl<S: Simd> LanesExt<S> for Lanes<S> {
 
 /// Each lane's own index.
 #[inline(always)]
-pub(super) fn indices<S: Simd>(simd: S) -> Lanes<S> {
+pub(crate) fn indices<S: Simd>(simd: S) -> Lanes<S> {
     Lanes::load_array(simd, std::array::from_fn(|lane| lane as u32))
 }
 
 /// The lanes whose bits are set. With `Mask::from_bitmask`, the compiler would do all later logic
 /// on masks in scalar registers, and the trips there and back are slow.
 #[inline(always)]
-pub(super) fn mask_of<S: Simd>(simd: S, bits: u64) -> Mask<S> {
+pub(crate) fn mask_of<S: Simd>(simd: S, bits: u64) -> Mask<S> {
     let own_bits = Lanes::load_array(simd, std::array::from_fn(|lane| 1 << lane));
     (own_bits & bits as u32).is(own_bits)
 }

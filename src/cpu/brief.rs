@@ -6,7 +6,7 @@ use crate::packed::start_tail_offset;
 use crate::random::Key;
 use fearless_simd::Level;
 
-pub(super) struct Plan {
+pub(super) struct Brief {
     pub setup: Setup,
     pub level: Level,
     pub terms: Terms,
@@ -37,7 +37,7 @@ pub(super) struct Terms {
     pub winning_length: u32,
 }
 
-impl Plan {
+impl Brief {
     pub fn new(setup: Setup, level: Level) -> Self {
         let rules = &*setup.rules;
         let (rows, columns) = rules.start_region();
@@ -59,20 +59,34 @@ impl Plan {
 
 impl Terms {
     fn new(rules: &Rules) -> Self {
+        let Rules {
+            width,
+            height,
+            edges,
+            actions,
+            tail,
+            reverse,
+            ref food,
+            max_hunger,
+            max_steps: _,
+            start: _,
+            heading: _,
+            length: _,
+        } = *rules;
         let ones = |holds: bool| if holds { u32::MAX } else { 0 };
-        let reverse = |rule| if rules.reverse == rule { 2 } else { 4 };
+        let reverse = |rule| if reverse == rule { 2 } else { 4 };
         Self {
-            width: rules.width,
-            height: rules.height,
-            walls: ones(rules.edges == Edges::Walls),
-            relative: ones(rules.actions == Actions::Relative),
-            tail_blocks: ones(rules.tail == Tail::Blocks),
+            width,
+            height,
+            walls: ones(edges == Edges::Walls),
+            relative: ones(actions == Actions::Relative),
+            tail_blocks: ones(tail == Tail::Blocks),
             reverse_ignored: reverse(Reverse::Ignore),
             reverse_fatal: reverse(Reverse::Fatal),
-            hunger_per_step: rules.max_hunger.is_some().into(),
-            max_hunger: rules.max_hunger.unwrap_or(u32::MAX),
+            hunger_per_step: max_hunger.is_some().into(),
+            max_hunger: max_hunger.unwrap_or(u32::MAX),
             max_steps: rules.step_limit(),
-            winning_length: if rules.food.is_random() { rules.area() } else { 0 },
+            winning_length: if food.is_random() { rules.area() } else { 0 },
         }
     }
 

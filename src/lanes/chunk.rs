@@ -3,19 +3,19 @@
 //! Every game moves, so that pass is across lanes and has no branch. Few games eat or restart, so
 //! those passes take the games of a [`Set`] one by one.
 
-use super::lanes::*;
+use super::*;
 use std::ops::{BitAnd, Sub};
 
-pub(super) const CHUNK: usize = 256;
+pub(crate) const CHUNK: usize = 256;
 
 /// A number for each game of a chunk.
-pub(super) type Numbers = [Line; CHUNK / LANES];
+pub(crate) type Numbers = [Line; CHUNK / LANES];
 
 const BLOCKS_PER_WORD: usize = 64 / LANES;
 
 /// Some games of a chunk, by their slots in it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Set([u64; CHUNK / 64]);
+pub(crate) struct Set([u64; CHUNK / 64]);
 
 impl Set {
     /// The slots below `games` that `wanted` holds for.
@@ -85,6 +85,6 @@ impl Sub for Set {
 
 /// The numbers by slot.
 #[inline(always)]
-pub(super) fn by_slot(numbers: &mut Numbers) -> &mut [u32; CHUNK] {
+pub(crate) fn by_slot(numbers: &mut Numbers) -> &mut [u32; CHUNK] {
     bytemuck::cast_mut(numbers)
 }

@@ -1,11 +1,11 @@
 //! The cells of a block's games, in either storage.
 
-use super::lanes::*;
+use crate::lanes::*;
 use crate::packed::{CELLS_PER_WORD, Layout};
 
 /// In registers, the same word of every game is adjacent, and a cell is found by comparing each
 /// word's index. In place, each game's words are adjacent, and lanes are served one by one.
-pub(super) struct Board<'a> {
+pub(super) struct Codes<'a> {
     pub words: &'a mut [u32],
     pub layout: Layout,
 }
@@ -16,7 +16,7 @@ fn word_and_shift<S: Simd>(cell: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
 }
 
 #[allow(clippy::explicit_counter_loop, reason = "the counter is a vector")]
-impl Board<'_> {
+impl Codes<'_> {
     /// The codes of `N` cells in each game, found in one pass.
     #[inline(always)]
     pub fn get<S: Simd, const N: usize>(&self, cells: [Lanes<S>; N]) -> [Lanes<S>; N] {
@@ -52,8 +52,8 @@ impl Board<'_> {
         }
         if self.layout.in_place {
             for (word, bits) in flips {
-                for (place, bits) in self.places(word).into_iter().zip(bits.to_array()) {
-                    if let Some(word) = self.words.get_mut(place as usize) {
+                for (offset, bits) in self.offsets(word).into_iter().zip(bits.to_array()) {
+                    if let Some(word) = self.words.get_mut(offset as usize) {
                         *word ^= bits;
                     }
                 }
@@ -88,15 +88,15 @@ impl Board<'_> {
 
     /// Where each lane's word is in `words`. A lane with no game points past the end.
     #[inline(always)]
-    fn places<S: Simd>(&self, word: Lanes<S>) -> [u32; LANES] {
+    fn offsets<S: Simd>(&self, word: Lanes<S>) -> [u32; LANES] {
         (indices(word.simd) * self.layout.board_words() as u32 + word).to_array()
     }
 
     #[inline(always)]
     fn gather<S: Simd>(&self, word: Lanes<S>) -> Lanes<S> {
-        let mut found = self.places(word);
-        for place in &mut found {
-            *place = self.words.get(*place as usize).copied().unwrap_or(0);
+        let mut found = self.offsets(word);
+        for offset in &mut found {
+            *offset = self.words.get(*offset as usize).copied().unwrap_or(0);
         }
         Lanes::load_array(word.simd, found)
     }
