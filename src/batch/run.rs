@@ -4,7 +4,7 @@ use super::step::LastStep;
 use super::{Backend, Batch};
 use crate::engine::{Hooks, Length, Run};
 use crate::error::{Error, Result, require};
-use crate::game::Totals;
+use crate::game::{Restart, Totals};
 use crate::memory;
 use crate::policy::Policy;
 
@@ -19,9 +19,26 @@ impl Batch {
 
     /// As [`run`](Self::run), with callbacks for each episode and for progress.
     pub fn run_with(&mut self, policy: &Policy, length: Length, hooks: Hooks) -> Result<Totals> {
+        self.run_restarting(policy, length, self.restart(), hooks)
+    }
+
+    /// As [`run_with`](Self::run_with), with `restart` in place of the batch's own mode.
+    pub(crate) fn run_restarting(
+        &mut self,
+        policy: &Policy,
+        length: Length,
+        restart: Restart,
+        hooks: Hooks,
+    ) -> Result<Totals> {
         self.check_policy(policy)?;
         self.last_step = LastStep::Gone;
-        let mut run = Run { policy, length, totals: Totals::default(), hooks };
+        let mut run = Run {
+            policy,
+            length,
+            restart: length.restart(restart),
+            totals: Totals::default(),
+            hooks,
+        };
         self.engine.call(|engine| engine.run(&mut run))?;
         Ok(run.totals)
     }

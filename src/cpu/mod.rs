@@ -131,7 +131,14 @@ impl Engine for CpuEngine {
             loop {
                 let steps =
                     if length.counts_steps() { most.min(length.left(0) - played) } else { most };
-                let pass = Pass { policy, length, steps, is_first: played == 0, logs };
+                let pass = Pass {
+                    policy,
+                    length,
+                    restart: run.restart,
+                    steps,
+                    is_first: played == 0,
+                    logs,
+                };
                 let play =
                     |span: Span, lefts: &mut [u32]| rollout::rollout(brief, span, &pass, lefts);
                 // Nothing tells how long episodes will be.

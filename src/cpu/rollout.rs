@@ -15,6 +15,7 @@ use bytemuck::Zeroable;
 pub(super) struct Pass<'a> {
     pub policy: &'a Policy,
     pub length: Length,
+    pub restart: Restart,
     pub steps: u32,
     pub is_first: bool,
     pub logs: bool,
@@ -41,7 +42,7 @@ pub(super) fn rollout(brief: &Brief, span: Span, pass: &Pass, lefts: &mut [u32])
 }
 
 fn play(brief: &Brief, chunk: &mut Span, pass: &Pass, lefts: &mut [u32], tally: &mut Tally) {
-    let (restart, mut ended) = (pass.length.restart(brief.setup.restart), ended(brief, chunk));
+    let (restart, mut ended) = (pass.restart, ended(brief, chunk));
     if pass.is_first {
         for (slot, left) in lefts.iter_mut().enumerate() {
             let episode = chunk.game(slot).header().episode;

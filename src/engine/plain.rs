@@ -73,7 +73,7 @@ impl Engine for PlainEngine {
 
     fn run(&mut self, run: &mut Run) -> Result<()> {
         const STEPS_BETWEEN_REPORTS: u64 = 1 << 16;
-        let (rules, restart) = (&self.setup.rules, run.length.restart(self.setup.restart));
+        let (rules, restart) = (&self.setup.rules, run.restart);
         for (index, snake) in self.snakes.iter_mut().enumerate() {
             let ended = snake.game.episode.saturating_add(snake.game.status.is_end().into());
             let mut left = run.length.left(ended);

@@ -74,6 +74,7 @@ impl<'a> Hooks<'a> {
 pub(crate) struct Run<'a, 'h> {
     pub policy: &'a Policy,
     pub length: Length,
+    pub restart: Restart,
     pub totals: Totals,
     pub hooks: Hooks<'h>,
 }

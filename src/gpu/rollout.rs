@@ -63,7 +63,7 @@ impl GpuEngine {
             let (games, workgroups) = (shard.games.len(), plan.workgroups(shard.games.len()));
             let log_at = REPORT_BYTES + 4 * (bins + games);
             let mut job = Job {
-                restart: run.length.restart(setup.restart) as u32,
+                restart: run.restart as u32,
                 order: match run.length {
                     Length::Steps(_) => job::STEPS,
                     Length::Episodes(_) => job::EPISODES,
