@@ -28,6 +28,7 @@ struct Report {
     unfinished: atomic<u32>,
     cut_short: atomic<u32>,
     bad_action: atomic<u32>,
+    logged: atomic<u32>,
     best: atomic<u32>,
     worst: atomic<u32>,
     sums: array<atomic<u32>, 2u * SUMS>,

@@ -4,7 +4,7 @@ struct Output {
     report: Report,
     bins: array<atomic<u32>, BINS>,
     // The steps or episodes that each game has yet to play. Then, if the job logs, four words for
-    // the episode that each game has ended in this dispatch.
+    // each episode that has ended in this dispatch.
     words: array<u32>,
 }
 
@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
         left = play(left);
         store_game();
         output.words[lane] = left;
-        if job.logs == 1u {
+        if job.logs == 1u && any(tally.ends != vec4(0u)) {
             log_episode();
         }
         if left > 0u || has_chores() {
@@ -77,7 +77,7 @@ fn play(amount: u32) -> u32 {
         if moves > 0u && has_ended() {
             count_episode();
             left -= 1u - counts_steps;
-            // The log has room for one episode.
+            // The log has room for one episode of each game.
             most = select(most, tally.steps, logs);
         }
         left = select(left, 0u, has_ended() & (restart == MANUAL));
@@ -98,8 +98,8 @@ fn play(amount: u32) -> u32 {
 }
 
 fn log_episode() {
-    let place = job.games + 4u * lane;
-    output.words[place] = select(ALIVE, game.status, any(tally.ends != vec4(0u)));
+    let place = job.games + 4u * atomicAdd(&output.report.logged, 1u);
+    output.words[place] = (lane << SCORE_SHIFT) | game.status;
     output.words[place + 1u] = game.episode;
     output.words[place + 2u] = game.score;
     output.words[place + 3u] = game.steps;

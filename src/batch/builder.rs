@@ -3,11 +3,11 @@
 use super::Batch;
 use super::guarded::Guarded;
 use crate::cpu::CpuEngine;
-use crate::device::Adapter;
+use crate::device::{self, Adapter};
 use crate::engine::{Engine, PlainEngine, Reset, Resets, Setup, Tuning};
-use crate::error::{Result, require};
+use crate::error::{Error, Result, require};
 use crate::game::{Food, Restart, Rules};
-use crate::gpu::{self, GpuEngine};
+use crate::gpu::GpuEngine;
 use crate::memory;
 use crate::named::named_option;
 use crate::random::{Streams, stream};
@@ -20,8 +20,8 @@ const GAMES_FOR_A_GPU: usize = 1 << 16;
 named_option! {
     /// What plays the games. All backends give the same results, bit for bit.
     Backend {
-        /// `gpu` if there is a hardware adapter and the batch is large enough to gain from it, or
-        /// if an adapter was named; otherwise `cpu`.
+        /// `gpu` if there is a hardware adapter and the batch is large enough to gain from it and fits
+        /// on it, or if an adapter was named; otherwise `cpu`.
         Auto,
         /// Compute shaders, one lane a game, on a hardware or software adapter.
         Gpu,
@@ -87,7 +87,8 @@ impl Builder {
     }
 
     /// The adapter: its index in [`adapters`](crate::adapters), its PCI address, or a part of its
-    /// name, driver or API. By default, the fastest kind that there is.
+    /// name, driver or API. By default, the fastest kind that there is, and of NVIDIA's
+    /// cards only the first in `CUDA_VISIBLE_DEVICES`, if that is set.
     pub fn adapter(self, adapter: impl Into<String>) -> Self {
         Self { adapter: Some(adapter.into()), ..self }
     }
@@ -149,15 +150,23 @@ impl Builder {
     }
 
     fn engine(&self, setup: Setup) -> Result<(Backend, Option<Adapter>, Box<dyn Engine>)> {
-        let suits_gpu =
-            || self.adapter.is_some() || (setup.games >= GAMES_FOR_A_GPU && gpu::has_hardware());
-        Ok(match self.backend {
-            Backend::Reference => (Backend::Reference, None, Box::new(PlainEngine::new(setup)?)),
-            backend if backend == Backend::Gpu || (backend == Backend::Auto && suits_gpu()) => {
-                let engine = GpuEngine::new(setup, self.adapter.as_deref(), &self.tuning)?;
-                (Backend::Gpu, Some(engine.adapter().clone()), Box::new(engine))
+        let on_gpu = |setup| {
+            let engine = GpuEngine::new(setup, self.adapter.as_deref(), &self.tuning)?;
+            Ok((Backend::Gpu, Some(engine.adapter().clone()), Box::new(engine) as _))
+        };
+        let on_cpu =
+            |setup| Ok((Backend::Cpu, None, Box::new(CpuEngine::new(setup, &self.tuning)?) as _));
+        match self.backend {
+            Backend::Reference => Ok((self.backend, None, Box::new(PlainEngine::new(setup)?))),
+            Backend::Gpu => on_gpu(setup),
+            Backend::Auto if self.adapter.is_some() => on_gpu(setup),
+            Backend::Auto if setup.games >= GAMES_FOR_A_GPU && device::hardware_is_available()? => {
+                match on_gpu(setup.clone()) {
+                    Err(Error::Memory(_)) => on_cpu(setup),
+                    made => made,
+                }
             }
-            _ => (Backend::Cpu, None, Box::new(CpuEngine::new(setup, &self.tuning)?)),
-        })
+            Backend::Auto | Backend::Cpu => on_cpu(setup),
+        }
     }
 }

@@ -39,7 +39,7 @@ pub struct Batch {
     seed: u64,
     outcomes: Vec<Outcome>,
     last_step: step::LastStep,
-    loaded: step::Loaded,
+    loaded: Option<step::Loaded>,
 }
 
 impl Batch {

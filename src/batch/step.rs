@@ -1,7 +1,7 @@
 //! Stepping with the caller's actions.
 
 use super::Batch;
-use crate::engine::PAUSE;
+use crate::engine::{PAUSE, Tape};
 use crate::error::{Error, Result, require};
 use crate::game::Outcome;
 use crate::memory;
@@ -16,9 +16,8 @@ pub(super) enum LastStep {
 }
 
 /// The rows of actions that [`Batch::step_loaded`] plays.
-#[derive(Default)]
 pub(super) struct Loaded {
-    actions: Vec<u8>,
+    tape: Tape,
     next_row: usize,
 }
 
@@ -69,20 +68,25 @@ impl Batch {
             actions.len()
         );
         self.check_actions(&actions, |at| format!("step {} of game {}", at / games, at % games))?;
-        self.engine.call(|engine| engine.load_actions(&actions))?;
-        self.loaded = Loaded { actions, next_row: 0 };
+        self.load_tape(Tape { actions, games, stride: games })
+    }
+
+    pub(crate) fn load_tape(&mut self, tape: Tape) -> Result<()> {
+        self.engine.call(|engine| engine.load_actions(&tape))?;
+        self.loaded = Some(Loaded { tape, next_row: 0 });
         Ok(())
     }
 
     /// Plays the next `steps` loaded rows, going back to the first after the last, and waits for
     /// them. On a GPU each is one dispatch, and nothing crosses to or from the host.
     pub fn step_loaded(&mut self, steps: u32) -> Result<()> {
-        let Loaded { actions, next_row } = &mut self.loaded;
-        require!(!actions.is_empty(), "no actions are loaded: call `load_actions` first");
+        let Some(Loaded { tape, next_row }) = &mut self.loaded else {
+            return Err(Error::Input("no actions are loaded: call `load_actions` first".into()));
+        };
         if steps > 0 {
             let rows = *next_row..*next_row + steps as usize;
-            *next_row = rows.end % (actions.len() / self.outcomes.len());
-            self.engine.call(|engine| engine.step_loaded(actions, rows, &mut self.outcomes))?;
+            *next_row = rows.end % tape.rows();
+            self.engine.call(|engine| engine.step_loaded(tape, rows, &mut self.outcomes))?;
             self.last_step = LastStep::WithEngine;
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::flags::RuleFlags;
 use super::output::{count, note, print, print_json, table};
-use crate::device::Adapter;
+use crate::device::{self, Adapter};
 use crate::gpu::Capacity;
 use anyhow::Result;
 use serde::Serialize;
@@ -29,11 +29,8 @@ impl Adapters {
     pub fn run(self) -> Result<()> {
         let rules = self.rules.rules()?;
         let entry = |adapter: Adapter| Ok(Entry { capacity: adapter.capacity(&rules)?, adapter });
-        let entries =
-            crate::device::adapters().into_iter().map(entry).collect::<Result<Vec<_>>>()?;
-        if entries.is_empty() {
-            note(format!("No GPU adapter was found. {}", Adapter::HOW_TO_GET_ONE));
-        }
+        let entries = device::adapters().into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+        has_adapter("only the cpu and reference backends work")?;
         if self.json {
             return Ok(print_json(&serde_json::json!({ "adapters": entries }))?);
         }
@@ -44,6 +41,17 @@ impl Adapters {
         }
         Ok(())
     }
+}
+
+/// Whether there is an adapter to use by default. A note says what follows if not, and what to do.
+pub fn has_adapter(otherwise: &str) -> Result<bool> {
+    let has_one = device::default_adapter()?.is_some();
+    match device::advice() {
+        Some(advice) if has_one => note(advice),
+        Some(advice) => note(format!("No GPU adapter was found, so {otherwise}. {advice}")),
+        None => {}
+    }
+    Ok(has_one)
 }
 
 fn row(Entry { adapter, capacity }: Entry) -> Vec<String> {

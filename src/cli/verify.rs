@@ -1,5 +1,6 @@
 //! `viperpit verify`
 
+use super::adapters::has_adapter;
 use super::flags::{BackendFlags, GameFlags, RuleFlags};
 use super::output::{count, print, print_json, progress};
 use crate::batch::Backend;
@@ -55,12 +56,8 @@ impl Verify {
         let BackendFlags { backend, adapter, .. } = &self.backend;
         let backend = match backend {
             None | Some(Backend::Auto)
-                if adapter.is_none() && crate::device::adapters().is_empty() =>
+                if adapter.is_none() && !has_adapter("this checks the cpu backend")? =>
             {
-                super::output::note(format!(
-                    "No GPU adapter was found, so this checks the cpu backend. {}",
-                    crate::device::Adapter::HOW_TO_GET_ONE
-                ));
                 Backend::Cpu
             }
             None | Some(Backend::Auto) => Backend::Gpu,

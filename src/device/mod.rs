@@ -1,5 +1,24 @@
 //! A GPU, through wgpu. Nothing here knows of Snake.
+//!
+//! Work is written down as [`Work`], submitted on a [`Channel`], and waited for by its [`Ticket`].
 
-pub(crate) mod adapter;
+mod adapter;
+mod advice;
+mod channel;
+#[cfg(test)]
+pub(crate) mod faults;
+mod find;
+mod native;
+mod open;
+mod submission;
+mod visible;
+mod work;
 
-pub use adapter::{Adapter, AdapterKind, adapters};
+pub use adapter::{Adapter, AdapterKind};
+pub(crate) use advice::advice;
+pub(crate) use channel::{CHUNK_BYTES, Channel, Ticket};
+pub use find::adapters;
+pub(crate) use find::{default_adapter, hardware_is_available, is_forked};
+pub(crate) use open::Device;
+pub(crate) use wgpu::{Buffer, ComputePipeline as Pipeline, ShaderSource};
+pub(crate) use work::{Bindings, Work};

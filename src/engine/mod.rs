@@ -3,12 +3,14 @@
 mod bandwidth;
 mod plain;
 mod run;
+mod tape;
 mod tuning;
 
 pub(crate) use bandwidth::{COPIED_BYTES, best_bandwidth, host_bandwidth};
 pub(crate) use plain::PlainEngine;
 pub(crate) use run::Run;
 pub use run::{Hooks, Length};
+pub(crate) use tape::Tape;
 pub use tuning::{Storage, Tuning};
 
 use crate::error::Result;
@@ -124,22 +126,19 @@ pub(crate) trait Engine: Send + Sync {
     }
 
     /// Copies rows of actions to the device, if the engine has one.
-    fn load_actions(&mut self, _actions: &[u8]) -> Result<()> {
+    fn load_actions(&mut self, _tape: &Tape) -> Result<()> {
         Ok(())
     }
 
-    /// Plays the loaded `actions`, whose rows repeat. An engine with a device may leave the
-    /// outcomes there until [`fetch_outcomes`](Self::fetch_outcomes).
+    /// Plays some rows of the loaded `tape`. An engine with a device may leave the outcomes there
+    /// until [`fetch_outcomes`](Self::fetch_outcomes).
     fn step_loaded(
         &mut self,
-        actions: &[u8],
+        tape: &Tape,
         rows: Range<usize>,
         outcomes: &mut [Outcome],
     ) -> Result<()> {
-        let games = outcomes.len();
-        rows.into_iter().try_for_each(|row| {
-            self.play(&actions[row * games % actions.len()..][..games], outcomes)
-        })
+        rows.into_iter().try_for_each(|row| self.play(tape.row(row), outcomes))
     }
 
     fn fetch_outcomes(&mut self, _outcomes: &mut [Outcome]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What goes to a kernel and what comes back: the twins of the structs in `shaders/job.wgsl`.
 
+use crate::device::{Bindings, Channel, Pipeline, Work};
 use crate::error::{Error, Result};
 use crate::game::{Extreme, Totals};
 use bytemuck::{Pod, Zeroable};
@@ -72,6 +73,8 @@ pub(super) struct Report {
     pub cut_short: u32,
     /// An action out of range that the policy chose, or 0.
     pub bad_action: u32,
+    /// The episodes in the log.
+    pub logged: u32,
     /// A score above an inverted lane. `worst` has the score inverted too.
     pub best: u32,
     pub worst: u32,
@@ -127,6 +130,36 @@ impl Report {
             totals.rank(Extreme { game: game(self.worst), score: !self.worst >> lane_bits });
         }
         totals
+    }
+}
+
+/// A kernel with its buffers and its job.
+#[derive(Clone, Copy)]
+pub(super) struct Dispatch<'a> {
+    pub pipeline: &'a Pipeline,
+    pub bindings: Bindings<'a>,
+    pub job: Job,
+    pub workgroups: u32,
+}
+
+impl<'a> Dispatch<'a> {
+    /// Adds it to `work`, after zeroing the report and `cleared` bytes behind that.
+    pub fn record(self, work: &mut Work<'a>, cleared: usize) {
+        work.clear(self.bindings.output, 0..REPORT_BYTES + cleared);
+        work.dispatch(self.pipeline, self.bindings, self.job, self.workgroups);
+    }
+
+    /// Runs it after `work`, and again for as long as it reports unfinished chores.
+    pub fn complete(mut self, channel: &mut Channel, mut work: Work<'a>) -> Result<Report> {
+        loop {
+            self.record(&mut work, 0);
+            work.download(self.bindings.output, 0..REPORT_BYTES);
+            let report = channel.run(&work, |bytes| Report::check(bytes, self.workgroups))?;
+            if report.unfinished == 0 {
+                return Ok(report);
+            }
+            (work, self.job.resumes) = (Work::default(), 1);
+        }
     }
 }
 

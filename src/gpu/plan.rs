@@ -67,6 +67,12 @@ impl Plan {
         games.start / self.tile() * self.tile()..games.end.next_multiple_of(self.tile())
     }
 
+    /// Where the whole tiles around `games` lie in their buffer.
+    pub fn tile_bytes(&self, games: &Range<usize>) -> Range<usize> {
+        let Range { start, end } = self.tiles(games);
+        start * self.bytes_per_game()..end * self.bytes_per_game()
+    }
+
     /// The twin of `place_of` and `place_on_board` in the shaders.
     fn place(&self, game: usize, word: usize) -> usize {
         let (tile, header) = (self.tile(), self.layout.header_words());

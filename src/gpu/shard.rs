@@ -1,15 +1,15 @@
 //! As many games as fit in one binding and one dispatch, with their buffers.
 
-use super::job::{Job, REPORT_BYTES, Report, halves};
-use super::link::{Bindings, Link};
+use super::job::{Job, REPORT_BYTES, halves};
 use super::plan::Plan;
-use crate::engine::Setup;
+use crate::device::{Bindings, Buffer, Channel};
+use crate::engine::{Setup, pieces};
 use crate::error::{Error, Result};
-use crate::game::Food;
+use crate::game::{Food, Outcome};
+use crate::memory;
 use crate::random::Streams;
 use bytemuck::Zeroable;
 use std::ops::Range;
-use wgpu::Buffer;
 
 pub(super) struct Shard {
     /// Indices in the batch.
@@ -18,47 +18,40 @@ pub(super) struct Shard {
     /// The report, room for a histogram, and a word for each game.
     pub output: Buffer,
     pub input: Buffer,
-    pub tables: Buffer,
+    pub tables: Tables,
     /// Loaded actions, in as few buffers as their rows fit in.
     pub loaded: Vec<Buffer>,
-    lists_at: u32,
 }
 
 /// The bytes beside its state that each game of a shard takes: an action and an outcome.
 pub(super) const EXTRA_BYTES: usize = 5;
 
 impl Shard {
-    pub fn new(link: &mut Link, plan: &Plan, setup: &Setup, games: Range<usize>) -> Result<Self> {
-        let (tables, lists_at) = tables(link, setup, &games)?;
-        let device = &link.device;
+    pub fn new(
+        channel: &mut Channel,
+        plan: &Plan,
+        setup: &Setup,
+        games: Range<usize>,
+    ) -> Result<Self> {
+        let device = &channel.device;
         Ok(Self {
             state: device.storage(plan.tiles(&(0..games.len())).len() * plan.bytes_per_game())?,
             output: device.storage(REPORT_BYTES + 4 * (plan.bins() + games.len()))?,
             input: device.storage(games.len())?,
-            tables,
+            tables: Tables::new(channel, setup, &games)?,
             loaded: Vec::new(),
-            lists_at,
             games,
         })
     }
 
-    pub fn set_tables(&mut self, link: &mut Link, setup: &Setup) -> Result<()> {
-        (self.tables, self.lists_at) = tables(link, setup, &self.games)?;
-        Ok(())
-    }
-
     pub fn bindings(&self) -> Bindings<'_> {
-        Bindings {
-            state: &self.state,
-            output: &self.output,
-            input: &self.input,
-            tables: &self.tables,
-        }
+        let Self { state, output, input, tables, .. } = self;
+        Bindings { state, output, input, tables: &tables.buffer }
     }
 
     /// A job over some of this shard's games, given by their indices in the batch.
     pub fn job(&self, setup: &Setup, games: &Range<usize>) -> Job {
-        let first = (games.start - self.games.start) as u32;
+        let first = self.local(games).start as u32;
         Job {
             stream: halves(setup.streams.get(games.start)),
             number: halves(setup.number(games.start)),
@@ -66,86 +59,82 @@ impl Shard {
             first,
             stored_at: first,
             restart: setup.restart as u32,
-            lists_at: self.lists_at,
+            lists_at: self.tables.lists_at,
             two: 2,
             ..Job::zeroed()
         }
+    }
+
+    /// Some of the batch's games, counted within this shard.
+    pub fn local(&self, games: &Range<usize>) -> Range<usize> {
+        games.start - self.games.start..games.end - self.games.start
     }
 
     /// The bytes of one row of actions, padded to whole words.
     pub fn row_bytes(&self) -> usize {
         self.games.len().next_multiple_of(4)
     }
-}
 
-/// Makes the buffer of own streams and food lists, and says where in it the lists start.
-fn tables(link: &mut Link, setup: &Setup, games: &Range<usize>) -> Result<(Buffer, u32)> {
-    let mut words = match &setup.streams {
-        Streams::From(_) => Vec::new(),
-        Streams::Each(streams) => streams[games.clone()].iter().copied().flat_map(halves).collect(),
-    };
-    let lists_at = words.len();
-    let lists = match &setup.rules.food {
-        Food::Random(_) => &[],
-        Food::List(list) => std::slice::from_ref(list),
-        Food::Lists(lists) => &lists[games.clone()],
-    };
-    // Where each list starts and the last one ends, and then their cells.
-    words.resize(lists_at + lists.len() + 1, 0);
-    words[lists_at] = words.len() as u32;
-    for (index, list) in lists.iter().enumerate() {
-        words.extend(list.iter().map(|&cell| setup.rules.index(cell)));
-        words[lists_at + index + 1] = words.len() as u32;
-    }
-    let tables = link.filled(bytemuck::cast_slice(&words), "the food list")?;
-    Ok((tables, lists_at as u32))
-}
-
-impl Link {
-    /// A new buffer that holds `bytes`, which are `what` the user gave.
-    pub fn filled(&mut self, bytes: &[u8], what: &str) -> Result<Buffer> {
-        let limit = self.device.max_binding();
-        if bytes.len() > limit {
-            let adapter = &self.device.adapter;
-            return Err(Error::Memory(format!(
-                "{what} takes more than the {limit} bytes that {adapter} can bind: use a shorter one"
-            )));
-        }
-        let buffer = self.device.storage(bytes.len())?;
-        self.upload(&buffer, 0, bytes)?;
-        Ok(buffer)
-    }
-
-    /// Dispatches a kernel, and again for as long as it reports unfinished chores.
-    pub fn complete(
-        &mut self,
-        pipeline: &wgpu::ComputePipeline,
-        bindings: Bindings,
-        mut job: Job,
-        workgroups: u32,
-    ) -> Result<Report> {
-        let group = self.bind(bindings);
-        loop {
-            self.clear(bindings.output, 0);
-            self.dispatch(pipeline, &group, job, workgroups)?;
-            let ticket = self.send_for(bindings.output, 0, REPORT_BYTES)?;
-            let report = self.open(ticket, |bytes| Report::check(bytes, workgroups))?;
-            if report.unfinished == 0 {
-                return Ok(report);
-            }
-            job.resumes = 1;
-        }
+    /// Where in the output a step leaves its outcomes.
+    pub fn outcomes(&self) -> Range<usize> {
+        REPORT_BYTES..REPORT_BYTES + size_of::<Outcome>() * self.games.len()
     }
 }
+
+/// The games' own streams, and then their food lists.
+pub(super) struct Tables {
+    buffer: Buffer,
+    lists_at: u32,
+}
+
+impl Tables {
+    pub fn new(channel: &mut Channel, setup: &Setup, games: &Range<usize>) -> Result<Self> {
+        let streams = match &setup.streams {
+            Streams::From(_) => &[],
+            Streams::Each(streams) => &streams[games.clone()],
+        };
+        let lists = match &setup.rules.food {
+            Food::Random(_) => &[],
+            Food::List(list) => std::slice::from_ref(list),
+            Food::Lists(lists) => &lists[games.clone()],
+        };
+        // Where each list starts and the last one ends, and then their cells.
+        let (lists_at, cells) = (2 * streams.len(), lists.iter().flatten());
+        let cells_at = lists_at + lists.len() + 1;
+        let mut words = memory::reserved(cells_at + cells.clone().count())?;
+        words.extend(streams.iter().copied().flat_map(halves));
+        words.push(cells_at as u32);
+        lists.iter().for_each(|list| words.push(words[words.len() - 1] + list.len() as u32));
+        words.extend(cells.map(|&cell| setup.rules.index(cell)));
+        let buffer = filled(channel, bytemuck::cast_slice(&words), "the food list")?;
+        Ok(Self { buffer, lists_at: lists_at as u32 })
+    }
+}
+
+/// A new buffer that holds `bytes`, which are `what` the user gave.
+pub(super) fn filled(channel: &mut Channel, bytes: &[u8], what: &str) -> Result<Buffer> {
+    let (limit, adapter) = (channel.device.max_binding(), &channel.device.adapter);
+    if bytes.len() > limit {
+        return Err(Error::Memory(format!(
+            "{what} takes more than the {limit} bytes that {adapter} can bind: use a shorter one"
+        )));
+    }
+    let buffer = channel.device.storage(bytes.len())?;
+    channel.write(bytes, &buffer, 0)?;
+    Ok(buffer)
+}
+
+/// Some games of a shard, by their indices in the batch.
+pub(super) type Part<'a> = (&'a Shard, Range<usize>);
 
 /// The parts of `range` that lie in each shard, in pieces of at most `size` games.
 pub(super) fn parts(
     shards: &[Shard],
     range: Range<usize>,
     size: usize,
-) -> impl Iterator<Item = (&Shard, Range<usize>)> {
+) -> impl Iterator<Item = Part<'_>> {
     shards.iter().flat_map(move |shard| {
         let overlap = range.start.max(shard.games.start)..range.end.min(shard.games.end);
-        crate::engine::pieces(overlap, size.max(1)).map(move |piece| (shard, piece))
+        pieces(overlap, size.max(1)).map(move |piece| (shard, piece))
     })
 }

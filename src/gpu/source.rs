@@ -3,7 +3,6 @@
 use super::job;
 use super::plan::{FUEL, OBSERVE_WORKGROUP, Plan};
 use crate::engine::{PAUSE, Reset};
-use crate::error::Result;
 use crate::game::{
     Actions, Direction, Edges, Food, Observation, Outcome, Restart, Reverse, Status, Tail, totals,
 };
@@ -65,7 +64,7 @@ impl Text {
 }
 
 /// The whole source of a kernel.
-pub(super) fn source(plan: &Plan, own_streams: bool, kernel: Kernel) -> Result<String> {
+pub(super) fn source(plan: &Plan, own_streams: bool, kernel: Kernel) -> String {
     let mut text = Text::default();
     shared_constants(&mut text);
     rule_constants(&mut text, plan);
@@ -83,10 +82,7 @@ pub(super) fn source(plan: &Plan, own_streams: bool, kernel: Kernel) -> Result<S
     }
     #[cfg(test)]
     super::tests::sabotage(&mut text.0);
-    match kernel {
-        Kernel::Rollout(Policy::Wgsl(shader)) => super::user::link(shader, &text.0),
-        _ => Ok(text.0),
-    }
+    text.0
 }
 
 fn shared_constants(text: &mut Text) {

@@ -1,195 +1,176 @@
 //! Steps with the caller's actions, sent each time or loaded beforehand.
 
 use super::GpuEngine;
-use super::job::{Job, REPORT_BYTES, Report};
-use super::link::{Bindings, CHUNK_BYTES, Link, Ticket};
+use super::job::{Dispatch, Job, REPORT_BYTES, Report};
 use super::plan::Plan;
 use super::shard::Shard;
 use super::source::Kernel;
-use crate::engine::{Setup, pieces};
+use crate::device::{Bindings, Buffer, CHUNK_BYTES, Channel, Device, Pipeline, Ticket, Work};
+use crate::engine::{Setup, Tape, pieces};
 use crate::error::Result;
 use crate::game::Outcome;
 use std::ops::Range;
-use wgpu::{Buffer, ComputePipeline};
 
 /// Limits on one submission, which keep it far from any watchdog.
 const STEPS_PER_SUBMIT: usize = 1 << 26;
 const DISPATCHES_PER_SUBMIT: usize = 256;
 
-/// Records and sends dispatches of the step kernel.
+/// Some rows of actions, for the games of one shard.
+type Rows<'a> = (&'a Shard, Range<usize>);
+
+/// Records and submits dispatches of the step kernel.
 struct Stepper<'a> {
-    pipeline: ComputePipeline,
+    pipeline: &'a Pipeline,
     plan: &'a Plan,
     setup: &'a Setup,
 }
 
-impl Stepper<'_> {
-    /// Steps by each of `rows`, which are a buffer and a row in it. The parcel has the outcomes of
-    /// every row if they are `wanted`, and then the report.
-    fn send<'b>(
+impl<'a> Stepper<'a> {
+    /// After `work`, steps by each of `rows`, which are a buffer and a byte in it. The results are
+    /// the outcomes of every row if they are `wanted`, and then the report.
+    fn submit(
         &self,
-        link: &mut Link,
-        shard: &'b Shard,
-        rows: impl ExactSizeIterator<Item = (&'b Buffer, usize)>,
+        channel: &mut Channel,
+        mut work: Work<'a>,
+        shard: &'a Shard,
+        rows: impl Iterator<Item = (&'a Buffer, usize)>,
         wanted: bool,
     ) -> Result<Ticket> {
-        let outcome_bytes = if wanted { size_of::<Outcome>() * shard.games.len() } else { 0 };
-        let workgroups = self.plan.workgroups(shard.games.len());
-        let job = |row: usize| Job {
-            input_at: (row * shard.row_bytes() / 4) as u32,
-            ..shard.job(self.setup, &shard.games)
-        };
-        let mut rows = rows.peekable();
-        if self.plan.can_pause() {
-            // Any step may need more dispatches, so they come one at a time.
-            let (input, row) = rows.next().expect("there is a row");
-            link.complete(
-                &self.pipeline,
-                Bindings { input, ..shard.bindings() },
-                job(row),
-                workgroups,
-            )?;
-            let mut parcel = link.parcel(outcome_bytes + REPORT_BYTES)?;
-            link.collect(&mut parcel, &shard.output, REPORT_BYTES, outcome_bytes);
-            link.collect(&mut parcel, &shard.output, 0, REPORT_BYTES);
-            return Ok(link.send(parcel));
-        }
-        let mut parcel = link.parcel(rows.len() * outcome_bytes + REPORT_BYTES)?;
-        link.clear(&shard.output, 0);
-        while let Some(&(input, _)) = rows.peek() {
-            let bindings = link.bind(Bindings { input, ..shard.bindings() });
-            while let Some((_, row)) = rows.next_if(|&(next, _)| next == input) {
-                link.dispatch(&self.pipeline, &bindings, job(row), workgroups)?;
-                link.collect(&mut parcel, &shard.output, REPORT_BYTES, outcome_bytes);
+        let (pipeline, workgroups) = (self.pipeline, self.plan.workgroups(shard.games.len()));
+        work.clear(&shard.output, 0..REPORT_BYTES);
+        for (input, at) in rows {
+            let job = Job { input_at: (at / 4) as u32, ..shard.job(self.setup, &shard.games) };
+            let bindings = Bindings { input, ..shard.bindings() };
+            if self.plan.can_pause() {
+                let before = std::mem::take(&mut work);
+                Dispatch { pipeline, bindings, job, workgroups }.complete(channel, before)?;
+            } else {
+                work.dispatch(pipeline, bindings, job, workgroups);
+            }
+            if wanted {
+                work.download(&shard.output, shard.outcomes());
             }
         }
-        link.collect(&mut parcel, &shard.output, 0, REPORT_BYTES);
-        Ok(link.send(parcel))
+        work.download(&shard.output, 0..REPORT_BYTES);
+        channel.submit(&work)
     }
 
-    /// Checks the report of what [`send`](Self::send) sent, and returns the outcomes.
-    fn check<'b>(&self, shard: &Shard, rows: usize, parcel: &'b [u8]) -> Result<&'b [u8]> {
-        let (outcomes, report) = parcel.split_at(parcel.len() - REPORT_BYTES);
-        Report::check(report, rows as u32 * self.plan.workgroups(shard.games.len()))?;
+    /// Checks the report in the results of [`submit`](Self::submit), and returns the outcomes.
+    fn check<'b>(&self, (shard, rows): &Rows, results: &'b [u8]) -> Result<&'b [u8]> {
+        let (outcomes, report) = results.split_at(results.len() - REPORT_BYTES);
+        Report::check(report, rows.len() as u32 * self.plan.workgroups(shard.games.len()))?;
         Ok(outcomes)
     }
 
-    /// Cuts the work into submissions of at most `steps`: each shard in turn, a few rows at a time.
-    fn submissions<'b>(
-        &self,
-        shards: &'b [Shard],
-        rows: Range<usize>,
-        steps: usize,
-    ) -> impl Iterator<Item = (&'b Shard, Range<usize>)> + use<'b> {
+    /// The rows of a submission of at most `steps`. A step that can pause has one to itself.
+    fn rows_at_once(&self, shards: &[Shard], steps: usize) -> usize {
         let most = if self.plan.can_pause() { 1 } else { DISPATCHES_PER_SUBMIT };
-        let at_once = (steps / shards[0].games.len()).clamp(1, most);
-        pieces(rows, at_once)
-            .flat_map(move |rows| shards.iter().map(move |shard| (shard, rows.clone())))
+        (steps / shards[0].games.len()).clamp(1, most)
     }
+}
+
+/// Each shard in turn, a few rows at a time.
+fn submissions(
+    shards: &[Shard],
+    rows: Range<usize>,
+    at_once: usize,
+) -> impl Iterator<Item = Rows<'_>> {
+    pieces(rows, at_once)
+        .flat_map(move |rows| shards.iter().map(move |shard| (shard, rows.clone())))
+}
+
+/// The bytes from one loaded row of a shard to the next, and the rows in each of its buffers.
+fn spacing(device: &Device, tape: &Tape, shard: &Shard) -> (usize, usize) {
+    let overlaps = tape.stride < shard.games.len();
+    let stride = if overlaps { tape.stride } else { shard.row_bytes() };
+    (stride, (device.max_binding() - shard.row_bytes()) / stride + 1)
 }
 
 impl GpuEngine {
     pub(super) fn step_sent(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
-        let pipeline = self.pipeline(Kernel::Step)?;
-        let Self { device, link, shards, plan, setup, .. } = self;
-        let (stepper, games) = (Stepper { pipeline, plan, setup }, setup.games);
+        let pipeline = &self.pipeline(Kernel::Step)?;
+        let Self { channel, shards, plan, setup, .. } = self;
+        let (stepper, rows) = (Stepper { pipeline, plan, setup }, actions.len() / setup.games);
+        let at_once = stepper.rows_at_once(shards, CHUNK_BYTES / size_of::<Outcome>()).min(rows);
+        let several =
+            (at_once > 1).then(|| channel.device.storage(at_once * shards[0].row_bytes()));
+        let several = several.transpose()?;
         let part = |shard: &Shard, row: usize| {
-            row * games + shard.games.start..row * games + shard.games.end
+            row * setup.games + shard.games.start..row * setup.games + shard.games.end
         };
-        let send = |link: &mut Link, (shard, rows): &(&Shard, Range<usize>)| {
-            let input = match rows.len() {
-                1 => shard.input.clone(),
-                rows => device
-                    .storage(rows * shard.row_bytes())
-                    .map_err(|error| device.failure(error))?,
-            };
-            for (place, row) in rows.clone().enumerate() {
-                link.upload(&input, place * shard.row_bytes(), &actions[part(shard, row)])?;
+        let submit = |channel: &mut Channel, (shard, rows): &Rows| {
+            let (mut work, input) = (Work::default(), several.as_ref().unwrap_or(&shard.input));
+            let starts = (0..rows.len()).map(|row| row * shard.row_bytes());
+            for (row, at) in rows.clone().zip(starts.clone()) {
+                work.upload(&actions[part(shard, row)], input, at);
             }
-            stepper.send(link, shard, (0..rows.len()).map(|place| (&input, place)), true)
+            stepper.submit(channel, work, shard, starts.map(|at| (input, at)), true)
         };
-        let read = |(shard, rows): (&Shard, Range<usize>), parcel: &[u8]| {
-            let found = stepper.check(shard, rows.len(), parcel)?;
-            for (row, found) in rows.zip(found.chunks(size_of::<Outcome>() * shard.games.len())) {
+        let read = |sent: Rows, results: &[u8]| {
+            let (found, (shard, rows)) = (stepper.check(&sent, results)?, sent);
+            for (row, found) in rows.zip(found.chunks(shard.outcomes().len())) {
                 bytemuck::cast_slice_mut(&mut outcomes[part(shard, row)]).copy_from_slice(found);
             }
             Ok(())
         };
-        let submissions = stepper.submissions(
-            shards,
-            0..actions.len() / games,
-            CHUNK_BYTES / size_of::<Outcome>(),
-        );
-        device.guard(|| link.overlap(submissions, send, read))
+        channel.overlap(submissions(shards, 0..rows, at_once.max(1)), submit, read)
     }
 
-    pub(super) fn load(&mut self, actions: &[u8]) -> Result<()> {
-        let Self { device, link, shards, setup, .. } = self;
-        let rows = actions.len() / setup.games;
-        let mut load = |shard: &Shard, rows: Range<usize>| {
-            let buffer = device.storage(rows.len() * shard.row_bytes())?;
-            for (place, row) in rows.enumerate() {
-                link.upload(
-                    &buffer,
-                    place * shard.row_bytes(),
-                    &actions[row * setup.games..][shard.games.clone()],
-                )?;
-                if (place + 1) % DISPATCHES_PER_SUBMIT == 0 {
-                    link.finish()?;
-                }
+    pub(super) fn load(&mut self, tape: &Tape) -> Result<()> {
+        let Self { channel, shards, .. } = self;
+        let device = channel.device.clone();
+        let mut load = |shard: &Shard, stride: usize, rows: Range<usize>| {
+            let bytes = (rows.len() - 1) * stride + shard.games.len();
+            let buffer = device.storage(bytes)?;
+            if stride == tape.stride {
+                let first = rows.start * stride + shard.games.start;
+                return channel.write(&tape.actions[first..][..bytes], &buffer, 0).map(|()| buffer);
             }
-            link.finish().map(|()| buffer)
+            for some in
+                pieces(rows.clone(), CHUNK_BYTES.div_ceil(stride).min(DISPATCHES_PER_SUBMIT))
+            {
+                let mut work = Work::default();
+                for row in some {
+                    let at = (row - rows.start) * stride;
+                    work.upload(&tape.row(row)[shard.games.clone()], &buffer, at);
+                }
+                channel.run(&work, |_| Ok(()))?;
+            }
+            Ok(buffer)
         };
         // The old rows stay until all the new ones are in.
-        let loaded: Vec<Vec<Buffer>> = device.guard(|| {
-            let buffers = |shard| {
-                pieces(0..rows, rows_per_buffer(device, shard))
-                    .map(|rows| load(shard, rows))
-                    .collect()
-            };
-            shards.iter().map(buffers).collect()
-        })?;
+        let buffers = |shard| {
+            let (stride, each) = spacing(&device, tape, shard);
+            pieces(0..tape.rows(), each).map(|rows| load(shard, stride, rows)).collect()
+        };
+        let loaded: Vec<Vec<Buffer>> = shards.iter().map(buffers).collect::<Result<_>>()?;
         shards.iter_mut().zip(loaded).for_each(|(shard, loaded)| shard.loaded = loaded);
         Ok(())
     }
 
-    pub(super) fn step_from_loaded(
-        &mut self,
-        loaded_rows: usize,
-        rows: Range<usize>,
-    ) -> Result<()> {
-        let pipeline = self.pipeline(Kernel::Step)?;
-        let Self { device, link, shards, plan, setup, .. } = self;
+    pub(super) fn step_from_loaded(&mut self, tape: &Tape, rows: Range<usize>) -> Result<()> {
+        let pipeline = &self.pipeline(Kernel::Step)?;
+        let Self { channel, shards, plan, setup, .. } = self;
         let stepper = Stepper { pipeline, plan, setup };
-        let send = |link: &mut Link, (shard, rows): &(&Shard, Range<usize>)| {
-            let each = rows_per_buffer(device, shard);
-            let rows = rows.clone().map(|row| row % loaded_rows);
-            stepper.send(
-                link,
-                shard,
-                rows.map(|row| (&shard.loaded[row / each], row % each)),
-                false,
-            )
+        let submit = |channel: &mut Channel, (shard, rows): &Rows| {
+            let (stride, each) = spacing(&channel.device, tape, shard);
+            let rows = rows.clone().map(|row| row % tape.rows());
+            let rows = rows.map(|row| (&shard.loaded[row / each], row % each * stride));
+            stepper.submit(channel, Work::default(), shard, rows, false)
         };
-        let read = |(shard, rows): (&Shard, Range<usize>), parcel: &[u8]| {
-            stepper.check(shard, rows.len(), parcel).map(drop)
-        };
-        device
-            .guard(|| link.overlap(stepper.submissions(shards, rows, STEPS_PER_SUBMIT), send, read))
+        let read = |sent: Rows, results: &[u8]| stepper.check(&sent, results).map(drop);
+        let at_once = stepper.rows_at_once(shards, STEPS_PER_SUBMIT);
+        channel.overlap(submissions(shards, rows, at_once), submit, read)
     }
 
     pub(super) fn read_outcomes(&mut self, outcomes: &mut [Outcome]) -> Result<()> {
-        let send = |link: &mut Link, shard: &&Shard| {
-            link.send_for(&shard.output, REPORT_BYTES, size_of::<Outcome>() * shard.games.len())
+        let submit = |channel: &mut Channel, shard: &&Shard| {
+            channel.submit(&Work::reading(&shard.output, shard.outcomes()))
         };
         let read = |shard: &Shard, found: &[u8]| {
             bytemuck::cast_slice_mut(&mut outcomes[shard.games.clone()]).copy_from_slice(found);
             Ok(())
         };
-        self.device.guard(|| self.link.overlap(&self.shards, send, read))
+        self.channel.overlap(&self.shards, submit, read)
     }
-}
-
-fn rows_per_buffer(device: &super::device::Device, shard: &Shard) -> usize {
-    device.max_binding() / shard.row_bytes()
 }

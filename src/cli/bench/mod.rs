@@ -1,12 +1,14 @@
 //! `viperpit bench`
 
 mod measure;
+mod player;
 mod report;
 
+use super::adapters::has_adapter;
 use super::flags::{BackendFlags, GameFlags, PolicyFlags, RuleFlags, count, named};
-use super::output::{bad_input, note, progress};
+use super::output::{bad_input, progress};
 use crate::batch::{Backend, Batch};
-use crate::device::Adapter;
+use crate::device::{AdapterKind, default_adapter};
 use crate::engine::{Storage, Tuning};
 use crate::game::Rules;
 use crate::policy::Policy;
@@ -64,7 +66,7 @@ impl Bench {
         let time = time.ok_or_else(|| bad_input("--seconds must be a number above 0"))?;
         let modes = if self.mode.is_empty() { Mode::ALL.to_vec() } else { self.mode.clone() };
         let mut trials = Vec::new();
-        for backend in self.backends(&policy) {
+        for backend in self.backends(&policy)? {
             let builder = self.games.apply(
                 Batch::builder(rules.clone()),
                 default_games(&rules, backend, self.backend.adapter.as_deref()),
@@ -77,6 +79,10 @@ impl Bench {
             let builder = BackendFlags { backend: Some(backend), adapter, ..self.backend.clone() }
                 .apply(builder);
             for &mode in &modes {
+                // A card gains nothing on a loop that carries every observation to the host.
+                let stays = (backend, mode) == (Backend::Auto, Mode::Host)
+                    && self.backend.adapter.is_none();
+                let builder = builder.clone().backend(if stays { Backend::Cpu } else { backend });
                 let trial = |tuning: Tuning| Trial {
                     builder: builder.clone().tuning(tuning.clone()),
                     tuning,
@@ -100,18 +106,14 @@ impl Bench {
     }
 
     /// The backend that was named, or else each fast one that this machine has.
-    fn backends(&self, policy: &Policy) -> Vec<Backend> {
-        match self.backend.for_policy(policy).backend {
+    fn backends(&self, policy: &Policy) -> Result<Vec<Backend>> {
+        Ok(match self.backend.for_policy(policy).backend {
             Some(backend) => vec![backend],
-            None if self.backend.adapter.is_none() && crate::device::adapters().is_empty() => {
-                note(format!(
-                    "No GPU adapter was found, so only cpu is measured. {}",
-                    Adapter::HOW_TO_GET_ONE
-                ));
+            None if self.backend.adapter.is_none() && !has_adapter("only cpu is measured")? => {
                 vec![Backend::Cpu]
             }
             None => vec![Backend::Gpu, Backend::Cpu],
-        }
+        })
     }
 
     /// The tuning of the flags, and for a sweep, each change of one choice in it.
@@ -139,15 +141,12 @@ impl Bench {
 }
 
 fn default_games(rules: &Rules, backend: Backend, adapter: Option<&str>) -> usize {
-    let is_card = |adapter: &Adapter| adapter.kind == crate::device::AdapterKind::Discrete;
+    let has_card =
+        || matches!(default_adapter(), Ok(Some(one)) if one.kind == AdapterKind::Discrete);
     let games = match backend {
         Backend::Reference => 1 << 12,
-        Backend::Gpu
-            if adapter.is_none() && crate::device::adapters().first().is_some_and(is_card) =>
-        {
-            DEFAULT_GAMES_ON_A_CARD
-        }
-        _ => DEFAULT_GAMES,
+        Backend::Gpu if adapter.is_none() && has_card() => DEFAULT_GAMES_ON_A_CARD,
+        Backend::Gpu | Backend::Cpu | Backend::Auto => DEFAULT_GAMES,
     };
     games.min(DEFAULT_CELLS / rules.area() as usize)
 }

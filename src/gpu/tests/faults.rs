@@ -1,7 +1,8 @@
 //! A device that goes wrong gives an error, and never a wrong number.
 
-use super::{OWN_DEVICE, OWN_LIMITS, SABOTAGE};
+use super::SABOTAGE;
 use crate::batch::{Backend, Batch};
+use crate::device::faults::{FREE_BYTES, lose_own_device, use_own_device};
 use crate::engine::{Hooks, Length};
 use crate::error::{Error, Result};
 use crate::game::{Observation, Rules};
@@ -79,14 +80,10 @@ fn a_loop_beyond_the_drivers_budget_is_right_or_an_error() {
     }
 }
 
-fn lose_own_device() {
-    OWN_DEVICE.with_borrow(|own| own.as_ref().unwrap().device.destroy());
-}
-
 #[test]
 fn a_lost_device_fails_every_call() {
     for call in CALLS {
-        OWN_LIMITS.set(Some(wgpu::Limits::downlevel_defaults()));
+        use_own_device();
         let mut batch = batch(600);
         call(&mut batch).unwrap();
         lose_own_device();
@@ -97,7 +94,7 @@ fn a_lost_device_fails_every_call() {
 
 #[test]
 fn a_device_lost_in_mid_run_is_an_error_and_a_new_batch_works() {
-    OWN_LIMITS.set(Some(wgpu::Limits::downlevel_defaults()));
+    use_own_device();
     let mut lost = batch(600);
     let hooks = Hooks::new().on_progress(|_| {
         lose_own_device();
@@ -105,21 +102,46 @@ fn a_device_lost_in_mid_run_is_an_error_and_a_new_batch_works() {
     });
     assert_failed(lost.run_with(&Policy::Random, Length::Steps(u32::MAX), hooks), "failed");
     assert_failed(lost.checksum(), "cannot be used");
-    OWN_DEVICE.set(None);
     assert_eq!(batch(600).run(&Policy::Random, Length::Steps(1)).unwrap().steps, 600);
 }
 
 #[test]
 fn the_engine_runs_within_the_downlevel_limits_and_with_no_feature() {
-    OWN_LIMITS.set(Some(wgpu::Limits::downlevel_defaults()));
+    use_own_device();
     for rules in [Rules::classic(), Rules::torus().with_size(30, 26)] {
         let verdict = Verification::new(Backend::Gpu).rules(rules).run(|_, _| ()).unwrap();
         assert_eq!(verdict.mismatch, None);
     }
-    let own = OWN_DEVICE.take().unwrap();
-    assert!(own.device.limits().check_limits(&wgpu::Limits::downlevel_defaults()));
-    assert_eq!(
-        own.device.features() - wgpu::Features::CORE_FEATURES_AND_LIMITS,
-        wgpu::Features::empty()
-    );
+}
+
+#[test]
+fn a_card_that_is_too_small_says_how_many_games_fit_and_that_many_do() {
+    const CARD: usize = 37_000_000;
+    let build = |games| {
+        FREE_BYTES.set(CARD);
+        Batch::builder(Rules::torus()).games(games).backend(Backend::Gpu).build()
+    };
+    let Err(Error::Memory(message)) = build(3_000_000) else { panic!("it was not refused") };
+    let fit = message.split("at most ").nth(1).unwrap().split(' ').next().unwrap();
+    let fit: usize = fit.parse().unwrap();
+    assert!((800_000..1_000_000).contains(&fit), "{message}");
+    assert_eq!(build(fit).unwrap().step(&vec![1; fit]).unwrap().len(), fit);
+}
+
+#[test]
+fn a_call_for_which_the_card_has_no_room_leaves_the_games_as_they_were() {
+    let calls: [fn(&mut Batch) -> Result<()>; 5] = [
+        |batch| batch.reseed_games(&[(0, 1)]),
+        |batch| batch.load_actions(vec![1; 1200]),
+        |batch| batch.play(&[[1; 9]; 600]).map(drop),
+        |batch| batch.observe(Observation::Grid, .., &mut [0i8; 600 * 64]),
+        |batch| batch.run_groups(&Policy::Random, Length::Steps(9), 1).map(drop),
+    ];
+    let [mut refused, mut untouched] = [600; 2].map(batch);
+    FREE_BYTES.set(0);
+    for call in calls {
+        assert!(matches!(call(&mut refused), Err(Error::Memory(_))));
+    }
+    let play = |batch: &mut Batch| batch.run(&Policy::Random, Length::Steps(500)).unwrap();
+    assert_eq!(play(&mut refused), play(&mut untouched));
 }

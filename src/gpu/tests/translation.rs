@@ -72,14 +72,20 @@ fn every_shader_translates_to_spirv_msl_and_hlsl_that_fxc_can_take() {
             kernels.extend(observations.map(Kernel::Observe).into_iter().chain([Kernel::Checksum]));
         }
         for kernel in kernels {
-            translate(&source(plan, index % 2 == 1, kernel).unwrap());
+            let text = source(plan, index % 2 == 1, kernel);
+            translate(&match kernel {
+                Kernel::Rollout(Policy::Wgsl(shader)) => {
+                    crate::gpu::user::link(shader, &text).unwrap()
+                }
+                _ => text,
+            });
         }
     });
 }
 
 #[test]
 fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
-    let (module, _) = parse(&source(&plans()[0], false, Kernel::Step).unwrap());
+    let (module, _) = parse(&source(&plans()[0], false, Kernel::Step));
     let layout = |name: &str| {
         let (_, found) =
             module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
@@ -95,5 +101,5 @@ fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
     }
     compare!(Job: stream number games first stored_at restart resumes input_at lists_at order amount
         steps logs into_group group_games group_parameters two padding);
-    compare!(Report: finished unfinished cut_short bad_action best worst sums);
+    compare!(Report: finished unfinished cut_short bad_action logged best worst sums);
 }

@@ -30,6 +30,45 @@ fn bench_measures_every_mode_on_both_backends() {
 }
 
 #[test]
+fn bench_has_the_same_share_of_events_in_a_few_steps_of_many_games_as_in_many_of_few() {
+    let shares = |flags: &str| {
+        let report = Folder::new().json(&format!("bench --backend cpu --seed 1 {flags}"));
+        let results = report["results"].as_array().unwrap().iter();
+        Vec::from_iter(results.map(|result| result["event_share"].as_f64().unwrap()))
+    };
+    let few = shares("--games 20k --seconds 0.1");
+    let many = shares("--games 2M --seconds 0.001 --mode step");
+    // A random walk on `classic` lasts about 28 steps, and seldom eats.
+    for share in few.into_iter().chain(many) {
+        assert!((0.037..0.043).contains(&share), "{share}");
+    }
+}
+
+#[test]
+fn an_empty_wgpu_backend_is_unset_and_a_misspelt_one_is_named() {
+    let run =
+        |line, value| Folder::new().command(line).env("WGPU_BACKEND", value).output().unwrap();
+    exited(0, run("run --games 1 --backend gpu", " "));
+    for line in ["run --games 1 --backend gpu", "run --games 1M", "adapters", "verify", BRIEF] {
+        let message = errors(&exited(2, run(line, "vulcan")));
+        assert!(message.contains("WGPU_BACKEND names `vulcan`"), "{line}: {message}");
+    }
+    exited(0, run("run --games 1 --backend cpu", "vulcan"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn auto_does_not_load_opengl() {
+    let loads_opengl = |line: &str| {
+        let mut command = Folder::new().command(line);
+        command.current_dir("/").env("VK_DRIVER_FILES", "none").env("LD_DEBUG", "files");
+        errors(&command.output().unwrap()).contains("libEGL")
+    };
+    assert!(loads_opengl("adapters"));
+    assert!(!loads_opengl("run --games 100k --steps 1"));
+}
+
+#[test]
 fn bench_labels_a_software_adapter_and_sweeps_the_tuning() {
     let folder = Folder::new();
     let is_software = folder.json("adapters")["adapters"][0]["kind"] == "software";

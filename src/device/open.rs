@@ -1,23 +1,24 @@
 //! An open device, which batches share, and the fence that turns its faults into errors.
 
-use crate::device::adapter::{self, Adapter};
+use super::work::{Bindings, JOB_BYTES};
+use super::{Adapter, Buffer, Pipeline, ShaderSource, find, native};
 use crate::error::{Error, Result};
 use rustc_hash::FxHashMap;
-use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
-use wgpu::{BufferBindingType, ErrorFilter};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use wgpu::{BufferBindingType, BufferUsages as Usage, ErrorFilter};
 
 /// Compiled kernels that are kept for later batches.
 const KEPT_PIPELINES: usize = 256;
 
-pub(super) struct Device {
+pub(crate) struct Device {
     pub adapter: Adapter,
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
-    pub bindings: wgpu::BindGroupLayout,
+    handle: wgpu::Adapter,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    bindings: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
-    pipelines: Mutex<FxHashMap<String, wgpu::ComputePipeline>>,
+    pipelines: Mutex<FxHashMap<String, Pipeline>>,
     lost: Arc<OnceLock<String>>,
     /// OpenGL has one context, and wgpu panics if it waits long for it.
     turn: Option<Mutex<()>>,
@@ -28,8 +29,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Fails in a forked child, where any call into the parent's driver would hang.
-pub(super) fn check_process() -> Result<()> {
-    if adapter::is_forked() {
+fn check_process() -> Result<()> {
+    if find::is_forked() {
         return Err(Error::Device(
             "this process was forked after the GPU driver was loaded, and cannot use it: start \
              processes with `spawn`, or use the cpu backend"
@@ -45,11 +46,11 @@ impl Device {
         // Held while opening, since opening devices on several threads at once can crash.
         static OPEN: Mutex<Vec<Arc<Device>>> = Mutex::new(Vec::new());
         check_process()?;
-        let (adapter, handle) = adapter::pick(wish)?;
+        let (adapter, handle) = find::pick(wish)?;
         let mut open = lock(&OPEN);
         #[cfg(test)]
-        if let Some(own) = super::tests::own_device(|limits| Self::open(adapter, handle, limits)) {
-            return own;
+        if let Some(own) = super::faults::own_device(|limits| Self::open(adapter, handle, limits)) {
+            return Ok(own);
         }
         open.retain(|device| device.lost.get().is_none());
         if let Some(device) = open.iter().find(|device| device.adapter == *adapter) {
@@ -75,7 +76,7 @@ impl Device {
             _ = on_error.set(error.to_string())
         }));
 
-        // As in `shaders/job.wgsl`: the job, the state, the output, the input and the tables.
+        // The job, and then the `Bindings`.
         let storage = |read_only| BufferBindingType::Storage { read_only };
         let kinds = [
             BufferBindingType::Uniform,
@@ -87,7 +88,11 @@ impl Device {
         let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            ty: wgpu::BindingType::Buffer {
+                ty,
+                has_dynamic_offset: binding == 0,
+                min_binding_size: None,
+            },
             count: None,
         };
         let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
@@ -102,6 +107,7 @@ impl Device {
         let turn = (adapter.api == "gl").then(Mutex::default);
         Ok(Arc::new(Self {
             adapter: adapter.clone(),
+            handle: handle.clone(),
             device,
             queue,
             bindings,
@@ -112,34 +118,42 @@ impl Device {
         }))
     }
 
+    /// The most bytes that one buffer may have.
+    pub fn max_buffer(&self) -> usize {
+        // Drivers disagree about buffers near 2 GiB.
+        self.device.limits().max_buffer_size.min(1 << 30) as usize
+    }
+
     /// The most bytes that one binding may have.
     pub fn max_binding(&self) -> usize {
-        let limits = self.device.limits();
-        // Drivers disagree about buffers near 2 GiB.
-        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 30) as usize
+        self.device.limits().max_storage_buffer_binding_size.min(self.max_buffer() as u64) as usize
     }
 
     /// Runs calls into wgpu, and turns whatever goes wrong in them into an error.
-    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(super) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         check_process()?;
         let _turn = self.turn.as_ref().map(lock);
         self.check_alive()?;
         let filters = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
-        let result = catch_quietly(work);
+        let result = work();
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         // Scopes say nothing on a lost device, so its loss is checked first.
         self.check_alive()?;
-        match (errors.into_iter().next(), result) {
-            (_, Ok(Err(error @ Error::Memory(_)))) => Err(error),
-            (Some(error), _) => Err(self.failure(error)),
-            (None, Ok(result)) => result,
-            (None, Err(message)) => Err(self.failure(self.lost.get_or_init(|| message))),
+        errors.first().map_or(result, |error| Err(self.failure(error)))
+    }
+
+    /// Waits for a submission. wgpu reports a device that is lost meanwhile only by a panic.
+    pub(super) fn wait(&self, index: wgpu::SubmissionIndex) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: None };
+        match panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
+            Ok(result) => result.map(drop).map_err(|error| self.failure(error)),
+            Err(_) => Err(self.failure(self.lost.get_or_init(|| "it failed during a wait".into()))),
         }
     }
 
-    pub fn check_alive(&self) -> Result<()> {
+    pub(super) fn check_alive(&self) -> Result<()> {
         self.lost
             .get()
             .map_or(Ok(()), |reason| Err(self.failure(format!("the device was lost ({reason})"))))
@@ -152,45 +166,73 @@ impl Device {
         ))
     }
 
-    /// A buffer of at least `bytes`. Call this inside [`guard`](Self::guard).
-    pub fn buffer(&self, bytes: usize, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+    /// A buffer of at least `bytes`, if there is room. One for uploads starts mapped.
+    pub(super) fn buffer(&self, bytes: usize, usage: Usage) -> Option<Buffer> {
         let scope = self.device.push_error_scope(ErrorFilter::OutOfMemory);
-        let size = bytes.max(1).next_multiple_of(16) as u64;
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size,
+            size: bytes.max(1).next_multiple_of(16) as u64,
             usage,
-            mapped_at_creation: false,
+            mapped_at_creation: usage.contains(Usage::MAP_WRITE),
         });
-        match pollster::block_on(scope.pop()) {
-            None => Ok(buffer),
-            Some(_) => Err(Error::Memory(format!(
-                "{} is out of memory: use fewer games at a time, and number the rest on with the first game",
-                self.adapter
-            ))),
-        }
+        pollster::block_on(scope.pop()).is_none().then_some(buffer)
     }
 
-    /// A buffer for shaders to use.
-    pub fn storage(&self, bytes: usize) -> Result<wgpu::Buffer> {
-        use wgpu::BufferUsages as Usage;
-        self.buffer(bytes, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+    /// A buffer of zeros for shaders to use.
+    pub fn storage(&self, bytes: usize) -> Result<Buffer> {
+        /// Less than this mostly comes out of blocks that the budget already counts.
+        const BUDGETED_BYTES: usize = 1 << 20;
+        self.guard(|| {
+            let free = (bytes >= BUDGETED_BYTES).then(|| self.free_bytes()).flatten();
+            let fits = free.is_none_or(|free| bytes as u64 <= free);
+            #[cfg(test)]
+            let fits = fits && super::faults::allocates(bytes);
+            let usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
+            fits.then(|| self.buffer(bytes, usage)).flatten().ok_or_else(|| {
+                Error::Memory(format!("{} is out of memory: use fewer games", self.adapter))
+            })
+        })
     }
 
     /// The storage buffer in `kept`, replaced first if it has fewer than `bytes`.
-    pub fn reuse(&self, kept: &mut Option<wgpu::Buffer>, bytes: usize) -> Result<wgpu::Buffer> {
+    pub fn reuse<'a>(&self, kept: &'a mut Option<Buffer>, bytes: usize) -> Result<&'a Buffer> {
         let buffer = kept.take().filter(|buffer| buffer.size() >= bytes as u64);
-        Ok(kept.insert(buffer.map_or_else(|| self.storage(bytes), Ok)?).clone())
+        Ok(kept.insert(buffer.map_or_else(|| self.storage(bytes), Ok)?))
     }
 
-    /// Compiles a kernel, or finds it compiled.
-    pub fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
+    /// What is left of a card's own memory, if its driver tells.
+    pub fn free_bytes(&self) -> Option<u64> {
+        (!self.adapter.shares_host_memory()).then(|| native::free_bytes(&self.handle))?
+    }
+
+    pub(super) fn bind(&self, jobs: &Buffer, bindings: Bindings) -> wgpu::BindGroup {
+        let Bindings { state, output, input, tables } = bindings;
+        let job = wgpu::BufferBinding {
+            size: wgpu::BufferSize::new(JOB_BYTES as u64),
+            ..jobs.as_entire_buffer_binding()
+        };
+        let storage = [state, output, input, tables].map(Buffer::as_entire_binding);
+        let resources = [wgpu::BindingResource::Buffer(job)].into_iter().chain(storage);
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.bindings,
+            entries: &Vec::from_iter((0..).zip(resources).map(entry)),
+        })
+    }
+
+    /// Compiles the kernel that `source` makes, or finds it compiled by its `key`.
+    pub fn pipeline(
+        &self,
+        key: &str,
+        source: impl FnOnce() -> Result<ShaderSource<'static>>,
+    ) -> Result<Pipeline> {
         check_process()?;
-        if let Some(pipeline) = lock(&self.pipelines).get(&source) {
+        if let Some(pipeline) = lock(&self.pipelines).get(key) {
             return Ok(pipeline.clone());
         }
+        let source = source()?;
         let pipeline = self.guard(|| {
-            let source = wgpu::ShaderSource::Wgsl(source.as_str().into());
             let module = self
                 .device
                 .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
@@ -211,30 +253,7 @@ impl Device {
         if pipelines.len() == KEPT_PIPELINES {
             pipelines.clear();
         }
-        pipelines.insert(source, pipeline.clone());
+        pipelines.insert(key.into(), pipeline.clone());
         Ok(pipeline)
     }
-}
-
-/// Catches a panic without printing it: wgpu reports a device lost during a wait in no other way.
-fn catch_quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    thread_local! {
-        static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
-    }
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let others = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_CATCHING.get() {
-                others(panic);
-            }
-        }));
-    });
-    IS_CATCHING.set(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CATCHING.set(false);
-    result.map_err(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("wgpu panicked").trim().into()
-    })
 }

@@ -1,0 +1,102 @@
+//! One user's line to a device. No result leaves it before all work up to it is proved to have run.
+
+use super::submission::{Carrier, Submission};
+use super::{Buffer, Device, Work};
+use crate::error::Result;
+use std::sync::Arc;
+
+/// Data crosses in pieces of about this size, which bounds the buffers that carry it.
+pub(crate) const CHUNK_BYTES: usize = 16 << 20;
+
+pub(crate) struct Channel {
+    pub device: Arc<Device>,
+    /// The submissions so far, and so the serial of the last.
+    submitted: u64,
+    /// Oldest first.
+    unclaimed: Vec<Submission>,
+    spare: Vec<Carrier>,
+}
+
+/// A claim to the results of submitted work.
+#[must_use]
+pub(crate) struct Ticket(u64);
+
+impl Channel {
+    pub fn new(device: Arc<Device>) -> Self {
+        Self { device, submitted: 0, unclaimed: Vec::new(), spare: Vec::new() }
+    }
+
+    /// Starts `work`, and does not wait for it.
+    pub fn submit(&mut self, work: &Work) -> Result<Ticket> {
+        let Self { device, submitted, unclaimed, spare } = self;
+        *submitted += 1;
+        let carrier = spare.pop().unwrap_or_default();
+        let submission = device.guard(|| Submission::new(device, carrier, work, *submitted))?;
+        unclaimed.push(submission);
+        Ok(Ticket(*submitted))
+    }
+
+    /// Waits for some work and all before it, and shows its downloads to `read`.
+    pub fn wait<T>(&mut self, ticket: Ticket, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        let Self { device, unclaimed, spare, .. } = self;
+        let index = unclaimed.partition_point(|submission| submission.serial < ticket.0);
+        device.guard(|| {
+            unclaimed[..=index].iter_mut().try_for_each(|submission| submission.prove(device))?;
+            let submission = unclaimed.remove(index);
+            let result = read(&submission.view(device)?[..submission.download_bytes]);
+            spare.push(submission.into_carrier());
+            result
+        })
+    }
+
+    /// Submits `work` and waits for it.
+    pub fn run<T>(&mut self, work: &Work, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        let ticket = self.submit(work)?;
+        self.wait(ticket, read)
+    }
+
+    /// Submits each piece of work before it reads the results of the one before, so that the
+    /// device and the host are busy together.
+    pub fn overlap<P>(
+        &mut self,
+        pieces: impl IntoIterator<Item = P>,
+        mut submit: impl FnMut(&mut Self, &P) -> Result<Ticket>,
+        mut read: impl FnMut(P, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let mut earlier = None;
+        for piece in pieces {
+            let ticket = submit(self, &piece)?;
+            if let Some((piece, ticket)) = earlier.replace((piece, ticket)) {
+                self.wait(ticket, |bytes| read(piece, bytes))?;
+            }
+        }
+        earlier.map_or(Ok(()), |(piece, ticket)| self.wait(ticket, |bytes| read(piece, bytes)))
+    }
+
+    /// Writes any number of bytes to a buffer, and waits until they are there.
+    pub fn write(&mut self, bytes: &[u8], to: &Buffer, at: usize) -> Result<()> {
+        let submit = |channel: &mut Self, &(at, chunk): &(usize, &[u8])| {
+            let mut work = Work::default();
+            work.upload(chunk, to, at);
+            channel.submit(&work)
+        };
+        let chunks = (at..).step_by(CHUNK_BYTES).zip(bytes.chunks(CHUNK_BYTES));
+        self.overlap(chunks, submit, |_, _| Ok(()))
+    }
+
+    /// Shows any number of bytes of a buffer to `read`, a chunk at a time.
+    pub fn read(
+        &mut self,
+        from: &Buffer,
+        range: std::ops::Range<usize>,
+        mut read: impl FnMut(&[u8]),
+    ) -> Result<()> {
+        let submit = |channel: &mut Self, &start: &usize| {
+            channel.submit(&Work::reading(from, start..range.end.min(start + CHUNK_BYTES)))
+        };
+        self.overlap(range.clone().step_by(CHUNK_BYTES), submit, |_, bytes| {
+            read(bytes);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! Lets a test make the device go wrong, for its own thread alone.
+
+use super::Device;
+use crate::error::Result;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+thread_local! {
+    /// How many submissions run before one is dropped. It is `None` again once that has happened.
+    pub(crate) static DROP_AFTER: Cell<Option<usize>> = const { Cell::new(None) };
+    /// The bytes of storage that can still be allocated.
+    pub(crate) static FREE_BYTES: Cell<usize> = const { Cell::new(usize::MAX) };
+    static WANTS_OWN_DEVICE: Cell<bool> = const { Cell::new(false) };
+    static OWN_DEVICE: RefCell<Option<Arc<Device>>> = const { RefCell::new(None) };
+}
+
+pub(super) fn drops_submission() -> bool {
+    DROP_AFTER.replace(DROP_AFTER.get().and_then(|after| after.checked_sub(1))) == Some(0)
+}
+
+pub(super) fn allocates(bytes: usize) -> bool {
+    FREE_BYTES.get().checked_sub(bytes).map(|left| FREE_BYTES.set(left)).is_some()
+}
+
+/// From now on, this thread gets a new device of its own, with only the downlevel limits.
+pub(crate) fn use_own_device() {
+    WANTS_OWN_DEVICE.set(true);
+}
+
+pub(super) fn own_device(
+    open: impl FnOnce(wgpu::Limits) -> Result<Arc<Device>>,
+) -> Option<Arc<Device>> {
+    if WANTS_OWN_DEVICE.take() {
+        let own = open(wgpu::Limits::downlevel_defaults()).unwrap();
+        assert!(own.device.limits().check_limits(&wgpu::Limits::downlevel_defaults()));
+        assert!((own.device.features() - wgpu::Features::CORE_FEATURES_AND_LIMITS).is_empty());
+        OWN_DEVICE.set(Some(own));
+    }
+    OWN_DEVICE.with_borrow(Clone::clone)
+}
+
+/// Destroys the thread's own device, and goes back to the shared one.
+pub(crate) fn lose_own_device() {
+    OWN_DEVICE.take().inspect(|own| own.device.destroy());
+}

@@ -1,0 +1,86 @@
+//! Whole games: to and from the device, resets and checksums.
+
+use super::GpuEngine;
+use super::job::{self, Dispatch, Job};
+use super::shard::{Part, parts};
+use super::source::Kernel;
+use crate::device::{CHUNK_BYTES, Channel, Work};
+use crate::engine::Resets;
+use crate::error::Result;
+use crate::game::Game;
+use std::ops::Range;
+
+impl GpuEngine {
+    pub(super) fn read_games(&mut self, range: Range<usize>) -> Result<Vec<Game>> {
+        let Self { channel, shards, plan, .. } = self;
+        let mut found = Vec::with_capacity(range.len());
+        let submit = |channel: &mut Channel, (shard, games): &Part| {
+            channel.submit(&Work::reading(&shard.state, plan.tile_bytes(&shard.local(games))))
+        };
+        let read = |(shard, games): Part, bytes: &[u8]| {
+            let (tiles, local) = (bytemuck::cast_slice(bytes), shard.local(&games));
+            let skipped = plan.tiles(&local).start;
+            found.extend(local.map(|index| plan.unpack(tiles, index - skipped)));
+            Ok(())
+        };
+        channel.overlap(parts(shards, range, CHUNK_BYTES / plan.bytes_per_game()), submit, read)?;
+        Ok(found)
+    }
+
+    pub(super) fn write_games(&mut self, first: usize, new: &[Game]) -> Result<()> {
+        let Self { channel, shards, plan, .. } = self;
+        let at_once = CHUNK_BYTES / plan.bytes_per_game();
+        for (shard, games) in parts(shards, first..first + new.len(), at_once) {
+            // Other games may share the tiles at either end.
+            let local = shard.local(&games);
+            let (bytes, skipped) = (plan.tile_bytes(&local), plan.tiles(&local).start);
+            let mut tiles: Vec<u32> = Vec::with_capacity(bytes.len() / 4);
+            channel.read(&shard.state, bytes.clone(), |old| {
+                tiles.extend_from_slice(bytemuck::cast_slice(old));
+            })?;
+            for (index, game) in local.zip(&new[games.start - first..]) {
+                plan.pack(&mut tiles, index - skipped, game);
+            }
+            channel.write(bytemuck::cast_slice(&tiles), &shard.state, bytes.start)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn start_episodes(&mut self, resets: Resets) -> Result<()> {
+        let pipeline = &self.pipeline(Kernel::Reset)?;
+        let Self { channel, shards, plan, setup, .. } = self;
+        // A buffer is zeroed in the first submission that uses it, so each shard has its own.
+        for shard in shards {
+            let mut work = Work::default();
+            let order = match resets {
+                Resets::All(reset) => reset as u32,
+                Resets::Each(resets) => {
+                    work.upload(
+                        bytemuck::cast_slice(&resets[shard.games.clone()]),
+                        &shard.input,
+                        0,
+                    );
+                    job::FROM_INPUT
+                }
+            };
+            let job = Job { order, ..shard.job(setup, &shard.games) };
+            let workgroups = plan.workgroups(shard.games.len());
+            Dispatch { pipeline, bindings: shard.bindings(), job, workgroups }
+                .complete(channel, work)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn hash(&mut self) -> Result<u64> {
+        /// The cells that a dispatch may have to walk, which keeps it short.
+        const CELLS_PER_DISPATCH: usize = 1 << 30;
+        let pipeline = &self.pipeline(Kernel::Checksum)?;
+        let Self { channel, shards, plan, setup, .. } = self;
+        let at_once = CELLS_PER_DISPATCH / setup.rules.area() as usize;
+        parts(shards, 0..setup.games, at_once).try_fold(0u64, |sum, (shard, games)| {
+            let (job, workgroups) = (shard.job(setup, &games), plan.workgroups(games.len()));
+            let dispatch = Dispatch { pipeline, bindings: shard.bindings(), job, workgroups };
+            Ok(sum.wrapping_add(dispatch.complete(channel, Work::default())?.sums()[0]))
+        })
+    }
+}
