@@ -1,6 +1,6 @@
 //! Every random draw is a pure function of seed, game, episode, step and purpose.
 //!
-//! `shaders/random.wgsl` is this file's twin, and `cpu/policy.rs` has `draw` across lanes. Changing
+//! `shaders/common/random.wgsl` is this file's twin, and `cpu/policy.rs` has `draw` across lanes. Changing
 //! any value here changes the games that a seed gives.
 
 pub(crate) const GOLDEN: u32 = 0x9e37_79b9;

@@ -50,9 +50,9 @@ impl Batch {
             let actions: Vec<u8> = rows.flat_map(row).collect();
             let mut outcomes = memory::zeroed(actions.len())?;
             self.engine.call(|engine| engine.play(&actions, &mut outcomes))?;
-            for (place, outcome) in outcomes.into_iter().enumerate() {
-                if actions[place] != PAUSE {
-                    results[place % games].push(outcome);
+            for (at, outcome) in outcomes.into_iter().enumerate() {
+                if actions[at] != PAUSE {
+                    results[at % games].push(outcome);
                 }
             }
         }
@@ -115,11 +115,11 @@ impl Batch {
         if actions.iter().fold(0, |highest, &action| action.max(highest)) < count {
             return Ok(());
         }
-        let place = actions.iter().take_while(|&&action| action < count).count();
+        let at = actions.iter().take_while(|&&action| action < count).count();
         Err(Error::Input(format!(
             "action {} for {} is out of range: {} actions are 0 to {}",
-            actions[place],
-            name(place),
+            actions[at],
+            name(at),
             self.rules().actions,
             count - 1
         )))

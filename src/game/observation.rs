@@ -4,7 +4,7 @@ use crate::error::{Result, require};
 use crate::game::Rules;
 
 /// A way to show a game as an array. Fill one with [`Batch::observe`](crate::Batch::observe).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumIter)]
 #[non_exhaustive]
 pub enum Observation {
     /// The integer [`Grid`](crate::Grid), in the smallest signed type that holds the area.

@@ -40,12 +40,20 @@ pub enum Status {
 impl Status {
     /// Whether the snake hit a wall or itself.
     pub fn is_death(self) -> bool {
-        matches!(self, Self::HitWall | Self::HitSelf)
+        match self {
+            Self::HitWall | Self::HitSelf => true,
+            Self::Alive | Self::Won | Self::Truncated | Self::AlreadyEnded | Self::Restarted => {
+                false
+            }
+        }
     }
 
     /// Whether this is how an episode ends: a death, a win or a truncation.
     pub fn is_end(self) -> bool {
-        (Self::HitWall as u8..=Self::Truncated as u8).contains(&(self as u8))
+        match self {
+            Self::HitWall | Self::HitSelf | Self::Won | Self::Truncated => true,
+            Self::Alive | Self::AlreadyEnded | Self::Restarted => false,
+        }
     }
 
     pub(crate) fn from_bits(bits: u32) -> Self {

@@ -129,7 +129,8 @@ impl Totals {
             Status::HitWall => &mut self.wall_deaths,
             Status::HitSelf => &mut self.self_deaths,
             Status::Won => &mut self.wins,
-            _ => &mut self.truncations,
+            Status::Truncated => &mut self.truncations,
+            Status::Alive | Status::AlreadyEnded | Status::Restarted => return,
         } += 1;
         self.score_sum += u64::from(episode.score);
         self.score_squares += u128::from(u64::from(episode.score).pow(2));

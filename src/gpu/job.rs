@@ -1,4 +1,4 @@
-//! What goes to a kernel and what comes back: the twins of the structs in `shaders/job.wgsl`.
+//! What goes to a kernel and what comes back: the twins of the structs in `shaders/common/job.wgsl`.
 
 use crate::device::{Bindings, Channel, Pipeline, Work};
 use crate::error::{Error, Result};
@@ -17,6 +17,7 @@ pub(super) struct Job {
     /// Lane 0's game within its shard, and within the state buffer, which may be a copy of a part.
     pub first: u32,
     pub stored_at: u32,
+    /// The restart mode in force.
     pub restart: u32,
     /// 1 if this dispatch carries on with work that the one before left unfinished.
     pub resumes: u32,
@@ -24,12 +25,15 @@ pub(super) struct Job {
     pub input_at: u32,
     /// The word at which the food lists start in the tables.
     pub lists_at: u32,
-    /// A kind of reset, or a kind of run length.
-    pub order: u32,
-    /// A run's steps or episodes.
+    /// What a reset does: a `Reset`, `IF_DUE` or `FROM_INPUT`.
+    pub reset: u32,
+    /// What `amount` counts: `STEPS`, `EPISODES` or `TOTAL_EPISODES`.
+    pub unit: u32,
+    /// How long each game plays in a run.
     pub amount: u32,
     /// The most steps of a run that a game plays in this dispatch.
     pub steps: u32,
+    /// 1 if a run logs its episodes.
     pub logs: u32,
     /// How far lane 0 is into its group, and the size of a group in games and in parameters.
     pub into_group: u32,
@@ -37,14 +41,13 @@ pub(super) struct Job {
     pub group_parameters: u32,
     /// Always 2, but the compiler cannot know it.
     pub two: u32,
-    pub padding: u32,
 }
 
 /// Orders for a reset, beyond those of `Reset`.
 pub(super) const IF_DUE: u32 = 3;
 pub(super) const FROM_INPUT: u32 = 4;
 
-/// Orders for a rollout.
+/// Units of a rollout.
 pub(super) const STEPS: u32 = 0;
 pub(super) const EPISODES: u32 = 1;
 pub(super) const TOTAL_EPISODES: u32 = 2;
@@ -121,7 +124,9 @@ impl Report {
             score_sum,
             score_squares: squares.into(),
             episode_steps,
-            ..Totals::default()
+            best: None,
+            worst: None,
+            bins: Vec::new(),
         };
         bins.iter().enumerate().for_each(|(bin, &episodes)| totals.count(bin, episodes.into()));
         if totals.episodes() > 0 {

@@ -1,6 +1,7 @@
 //! The `gpu` backend: Snake on the device layer, with the kernels in `shaders/`.
 
 mod capacity;
+mod constants;
 mod job;
 mod kernels;
 mod observe;

@@ -42,7 +42,7 @@ impl GpuEngine {
                 work.copy(&shard.state, plan.tile_bytes(&local), scratch, 0);
                 draw.bindings.state = scratch;
                 draw.job.stored_at -= plan.tiles(&local).start as u32;
-                let job = Job { order: job::IF_DUE, ..draw.job };
+                let job = Job { reset: job::IF_DUE, ..draw.job };
                 let workgroups = plan.workgroups(games.len());
                 Dispatch { pipeline, job, workgroups, ..draw }.complete(channel, work)?;
             }

@@ -3,7 +3,7 @@
 use crate::engine::Tuning;
 use crate::error::Result;
 use crate::game::{Game, Observation, Rules, totals};
-use crate::packed::Layout;
+use crate::packed::{Layout, WIDE, WIDE_WORDS};
 use crate::random::FOOD_TRIES;
 use std::ops::Range;
 use std::sync::Arc;
@@ -43,9 +43,20 @@ impl Plan {
         Ok(Self { rules, layout, workgroup: tuning.workgroup_size.unwrap_or(256) })
     }
 
+    /// The words of the header that these rules use. The last few serve only long chores.
+    pub fn used_header_words(&self) -> usize {
+        let is_simple = !self.can_pause() && self.layout.food_words == 0;
+        self.layout.header_words().min(if is_simple { WIDE.foods.word } else { WIDE_WORDS })
+    }
+
+    /// The words that are stored before a game's board.
+    pub fn header_words(&self) -> usize {
+        if self.layout.in_place { self.layout.header_words() } else { self.used_header_words() }
+    }
+
     /// A game's words, padded to whole `vec4`s if it is loaded into registers.
     pub fn words(&self) -> usize {
-        let words = self.layout.header_words() + self.layout.board_words();
+        let words = self.header_words() + self.layout.board_words();
         if self.layout.in_place { words } else { words.next_multiple_of(4) }
     }
 
@@ -73,34 +84,34 @@ impl Plan {
         start * self.bytes_per_game()..end * self.bytes_per_game()
     }
 
-    /// The twin of `place_of` and `place_on_board` in the shaders.
-    fn place(&self, game: usize, word: usize) -> usize {
-        let (tile, header) = (self.tile(), self.layout.header_words());
+    /// The twin of `address` and `board_address` in the shaders.
+    fn address(&self, game: usize, word: usize) -> usize {
+        let (tile, header) = (self.tile(), self.header_words());
         let (start, slot) = (game / tile * tile * self.words(), game % tile);
         start
             + match self.layout.in_place {
                 false => (word / 4 * tile + slot) * 4 + word % 4,
                 true if word < header => word * tile + slot,
-                true => header * tile + slot * self.layout.board_words() + word - header,
+                true => header * tile + slot * (self.words() - header) + word - header,
             }
     }
 
     /// The game at `index` of some whole tiles.
     pub fn unpack(&self, tiles: &[u32], index: usize) -> Game {
         let words: Vec<u32> =
-            (0..self.words()).map(|word| tiles[self.place(index, word)]).collect();
-        let (header, board) = words.split_at(self.layout.header_words());
-        self.layout.unpack(&self.rules, header, board)
+            (0..self.words()).map(|word| tiles[self.address(index, word)]).collect();
+        let (stored, board) = words.split_at(self.header_words());
+        let header: [u32; WIDE_WORDS] = std::array::from_fn(|at| *stored.get(at).unwrap_or(&0));
+        self.layout.unpack(&self.rules, &header, board)
     }
 
     pub fn pack(&self, tiles: &mut [u32], index: usize, game: &Game) {
-        let mut words = vec![0; self.words()];
-        let (header, board) = words.split_at_mut(self.layout.header_words());
-        self.layout.pack(&self.rules, game, header, board);
-        words
-            .into_iter()
-            .enumerate()
-            .for_each(|(word, bits)| tiles[self.place(index, word)] = bits);
+        let (mut header, mut board) =
+            ([0; WIDE_WORDS], vec![0; self.words() - self.header_words()]);
+        self.layout.pack(&self.rules, game, &mut header, &mut board);
+        for (word, &bits) in header[..self.header_words()].iter().chain(&board).enumerate() {
+            tiles[self.address(index, word)] = bits;
+        }
     }
 
     /// Whether the chores of one step can take more fuel than a dispatch has.

@@ -31,7 +31,7 @@ impl GpuEngine {
             let first = setup.number(shard.games.start);
             let mut job = Job {
                 restart: run.restart as u32,
-                order: match run.length {
+                unit: match run.length {
                     Length::Steps(_) => job::STEPS,
                     Length::Episodes(_) => job::EPISODES,
                     Length::TotalEpisodes(_) => job::TOTAL_EPISODES,

@@ -52,7 +52,7 @@ impl GpuEngine {
         // A buffer is zeroed in the first submission that uses it, so each shard has its own.
         for shard in shards {
             let mut work = Work::default();
-            let order = match resets {
+            let reset = match resets {
                 Resets::All(reset) => reset as u32,
                 Resets::Each(resets) => {
                     work.upload(
@@ -63,7 +63,7 @@ impl GpuEngine {
                     job::FROM_INPUT
                 }
             };
-            let job = Job { order, ..shard.job(setup, &shard.games) };
+            let job = Job { reset, ..shard.job(setup, &shard.games) };
             let workgroups = plan.workgroups(shard.games.len());
             Dispatch { pipeline, bindings: shard.bindings(), job, workgroups }
                 .complete(channel, work)?;

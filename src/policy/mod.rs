@@ -8,11 +8,12 @@ use crate::error::{Error, Result};
 use crate::game::{Actions, Edges, Rules};
 use crate::reference::{self, Tour, View};
 use std::sync::Arc;
+use strum::IntoEnumIterator;
 
 /// Chooses an action for every game at every step of a [`run`](crate::Batch::run).
 ///
 /// The built-in policies give the same games on every backend, and parse from their names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::EnumIter)]
 #[non_exhaustive]
 pub enum Policy {
     /// Any action, with equal chance.
@@ -25,8 +26,10 @@ pub enum Policy {
     /// Follows the cycle, but cuts across it where that is safe.
     Shortcut,
     /// Your own WGSL function, on the `gpu` backend.
+    #[strum(disabled)]
     Wgsl(Shader),
     /// Your own closure, on the `cpu` and `reference` backends. See [`Policy::from_fn`].
+    #[strum(disabled)]
     Rust(Closure),
 }
 
@@ -109,14 +112,9 @@ impl std::str::FromStr for Policy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        [Self::Random, Self::Greedy, Self::Cycle, Self::Shortcut]
-            .into_iter()
-            .find(|policy| policy.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                Error::Policy(format!(
-                    "there is no policy `{name}`: use random, greedy, cycle, shortcut or a \
-                     WGSL file"
-                ))
-            })
+        Self::iter().find(|policy| policy.to_string().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = Vec::from_iter(Self::iter().map(|policy| policy.to_string())).join(", ");
+            Error::Policy(format!("there is no policy `{name}`: use {names} or a WGSL file"))
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! Which moves kill, and what a policy sees of a game. `shaders/policies/view.wgsl` is its twin.
+//! Which moves kill, and what a policy sees of a game. `shaders/snake/policies/view.wgsl` is its twin.
 
 use crate::game::{Actions, Cell, Direction, Reverse, Rules, Tail, Turn};
 use crate::random::{Key, START_SLOT};
@@ -39,7 +39,9 @@ impl View<'_> {
     pub fn direction(&self, action: u8) -> Direction {
         let direction = match self.rules.actions {
             Actions::Absolute => Direction::from_bits(action.into()),
-            Actions::Relative => self.heading.turned(Turn::ALL[usize::from(action) % 3]),
+            Actions::Relative => {
+                self.heading.turned(Turn::ALL[usize::from(action) % Turn::ALL.len()])
+            }
         };
         let ignored = self.rules.reverse == Reverse::Ignore && self.reverses(direction);
         if ignored { self.heading } else { direction }

@@ -5,6 +5,7 @@ use crate::game::{
 };
 use crate::policy::Policy;
 use crate::random::stir;
+use strum::IntoEnumIterator;
 
 /// One set of rules, and what to try on it. Each policy and observation costs a compilation, so
 /// the sweep deals them out over its cases.
@@ -19,7 +20,10 @@ pub(super) struct Case {
 
 impl Case {
     pub fn new(rules: Rules) -> Self {
-        use Observation::*;
+        let mut policies = Vec::from_iter(Policy::iter());
+        policies.sort_by_key(|policy| matches!(policy, Policy::Cycle));
+        let sized =
+            |kind| if kind == Observation::Window(0) { Observation::Window(5) } else { kind };
         let weight = rules.area() as usize + 4 * rules.food.at_once() as usize;
         Self {
             // One game more than a workgroup, unless the reference would take long over them.
@@ -27,8 +31,8 @@ impl Case {
             rules,
             restart: Restart::SameStep,
             games_per_shard: None,
-            policies: vec![Policy::Random, Policy::Greedy, Policy::Shortcut, Policy::Cycle],
-            observations: vec![Grid, Planes, PlaneBytes, Window(5), Features, ActionMask],
+            policies,
+            observations: Observation::iter().map(sized).collect(),
         }
     }
 }
@@ -102,8 +106,10 @@ pub(super) fn sweep() -> Vec<Case> {
                     [(index + index / 6) % 4];
             case.games = case.games.min([257, 63, 65, 16, 129][index % 5]);
             case.games_per_shard = (index % 3 == 1).then_some(case.games.div_ceil(3));
-            case.policies = vec![case.policies.swap_remove(index % 3)];
-            case.observations = vec![case.observations.swap_remove(index % 6)];
+            // `cycle` is last, and is left out: it shares its code with `shortcut`.
+            case.policies = vec![case.policies.swap_remove(index % (case.policies.len() - 1))];
+            case.observations =
+                vec![case.observations.swap_remove(index % case.observations.len())];
         }
         case
     };

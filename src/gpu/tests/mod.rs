@@ -3,6 +3,7 @@
 mod dropped;
 mod faults;
 mod fxc;
+mod imports;
 mod translation;
 
 use std::cell::Cell;

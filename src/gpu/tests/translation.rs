@@ -13,6 +13,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, TypeInner};
 use rayon::prelude::*;
 use std::mem::offset_of;
+use strum::IntoEnumIterator;
 
 /// With no capability, naga also refuses 64-bit integers and subgroups.
 fn parse(source: &str) -> (Module, ModuleInfo) {
@@ -60,16 +61,15 @@ fn validate_spirv(words: &[u32]) {
 
 #[test]
 fn every_shader_translates_to_spirv_msl_and_hlsl_that_fxc_can_take() {
-    use Observation::*;
     let own = Shader::new("own", "fn policy(view: View) -> u32 { return u32(parameter(0u)); }");
-    let policies =
-        [Policy::Random, Policy::Greedy, Policy::Cycle, Policy::Shortcut, Policy::Wgsl(own)];
-    let observations = [Grid, Planes, PlaneBytes, Window(1), Window(63), Features, ActionMask];
+    let policies = Vec::from_iter(Policy::iter().chain([Policy::Wgsl(own)]));
+    let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
+    let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
     plans().par_iter().enumerate().for_each(|(index, plan)| {
         let mut kernels = vec![Kernel::Step, Kernel::Reset];
         kernels.extend(policies.iter().map(Kernel::Rollout));
         if plan.rules.area() <= MAX_WALKED_AREA {
-            kernels.extend(observations.map(Kernel::Observe).into_iter().chain([Kernel::Checksum]));
+            kernels.extend(observations.clone().map(Kernel::Observe).chain([Kernel::Checksum]));
         }
         for kernel in kernels {
             let text = source(plan, index % 2 == 1, kernel);
@@ -99,7 +99,7 @@ fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
             assert_eq!(layout(stringify!($name)), (offsets, size_of::<$name>()));
         };
     }
-    compare!(Job: stream number games first stored_at restart resumes input_at lists_at order amount
-        steps logs into_group group_games group_parameters two padding);
+    compare!(Job: stream number games first stored_at restart resumes input_at lists_at reset unit amount
+        steps logs into_group group_games group_parameters two);
     compare!(Report: finished unfinished cut_short bad_action logged best worst sums);
 }

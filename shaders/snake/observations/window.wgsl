@@ -1,10 +1,14 @@
 // The square around the head, turned so that it faces up.
 
+// import constants: VALUES, WINDOW, WRAPS
+// import snake/game: Cell, SIZE, game, index_of, is_body, is_food, is_on_board, stride_of
+// import snake/kernels/observe: put
+
 fn depict() {
     let ahead = stride_of(game.heading);
     let right = stride_of(game.heading + 1u);
-    for (var place = 0u; place < VALUES; place++) {
-        let offset = Cell(vec2(place % WINDOW, place / WINDOW)) - i32(WINDOW / 2u);
+    for (var item = 0u; item < VALUES; item++) {
+        let offset = Cell(vec2(item % WINDOW, item / WINDOW)) - i32(WINDOW / 2u);
         var cell = game.head + offset.x * right - offset.y * ahead;
         if WRAPS {
             // Lifted first, since back ends disagree on the remainder of a negative number.
@@ -14,6 +18,6 @@ fn depict() {
         if is_on_board(cell) {
             value = select(select(0u, 0xffu, is_food(index_of(cell))), 1u, is_body(index_of(cell)));
         }
-        put(place, value);
+        put(item, value);
     }
 }

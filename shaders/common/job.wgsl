@@ -1,5 +1,8 @@
 // What every kernel is given, and how it proves that it finished.
 
+// import constants: FUEL, SUMS
+// import kernel: output
+
 // The twin of `Job` in src/gpu/job.rs, which describes the fields.
 struct Job {
     stream: vec2<u32>,
@@ -11,7 +14,8 @@ struct Job {
     resumes: u32,
     input_at: u32,
     lists_at: u32,
-    order: u32,
+    reset: u32,
+    unit: u32,
     amount: u32,
     steps: u32,
     logs: u32,
@@ -19,7 +23,6 @@ struct Job {
     group_games: u32,
     group_parameters: u32,
     two: u32,
-    padding: u32,
 }
 
 // The twin of `Report` in src/gpu/job.rs. It starts every kernel's output.

@@ -1,5 +1,14 @@
 // The totals of a rollout: kept by each lane, then by its workgroup, then in the report.
 
+// import constants: BINS, BIN_BITS, HIT_SELF, HIT_WALL, LANE_BITS, SUM_EPISODE_STEPS, SUM_SCORES
+// import constants: SUM_SELF_DEATHS, SUM_SQUARES, SUM_STEPS, SUM_TRUNCATIONS, SUM_WALL_DEATHS
+// import constants: SUM_WINS, TRUNCATED, WON, WORKGROUP
+// import common/job: lane
+// import common/random: add_wide, multiply_wide
+// import common/sums: add_to_sum, clear_sums, report_sums
+// import snake/game: game
+// import kernel: output
+
 struct Tally {
     // Episodes by their status, from HIT_WALL on.
     ends: vec4<u32>,
@@ -34,9 +43,9 @@ fn count_episode() {
     tally.squares = add_wide(tally.squares, multiply_wide(game.score, game.score));
     tally.episode_steps = add_wide(tally.episode_steps, vec2(game.steps, 0u));
     // With the score above the inverted lane, a maximum finds both, and the lowest lane in a tie.
-    let place = ~lane & ((1u << LANE_BITS) - 1u);
-    tally.best = max(tally.best, (game.score << LANE_BITS) | place);
-    tally.worst = max(tally.worst, (~game.score << LANE_BITS) | place);
+    let inverted = ~lane & ((1u << LANE_BITS) - 1u);
+    tally.best = max(tally.best, (game.score << LANE_BITS) | inverted);
+    tally.worst = max(tally.worst, (~game.score << LANE_BITS) | inverted);
     let dropped = max(firstLeadingBit(game.score | 1u) + 1u, BIN_BITS) - BIN_BITS;
     atomicAdd(&group_bins[(dropped << (BIN_BITS - 1u)) + (game.score >> dropped)], 1u);
 }

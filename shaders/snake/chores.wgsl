@@ -1,7 +1,17 @@
 // The work between moves: starting an episode and putting out food.
 //
-// On a huge board this can outlast a dispatch, so every loop here spends fuel and keeps its place
+// On a huge board this can outlast a dispatch, so every loop here spends fuel and keeps its cursor
 // in the game's header.
+
+// import constants: ALIVE, AREA, FOODS, FOOD_SLOT, FOOD_TRIES, GRID_WORDS, HEIGHT, LISTED, LOW_BITS
+// import constants: SLOTS_PER_FOOD, START_CORNER, START_HEADING, START_LENGTH, START_SLOT
+// import constants: START_SPAN, START_TAIL_OFFSET, STRAIGHT, TRUNCATED, WIDTH
+// import common/job: spend
+// import common/random: below, rekey
+// import snake/game: Cell, SIZE, cell_at, draw, flip_code, flip_food, game, has_target, index_of
+// import snake/game: neighbor
+// import snake/rules: listed_food
+// import board: wipe, word_at
 
 // Statuses that exist only in the middle of a restart.
 const WIPING = TRUNCATED + 1u;
@@ -27,9 +37,9 @@ fn can_move() -> bool {
 
 fn do_chores() {
     if has_chores() {
-        rekey();
+        rekey(game.episode);
         if game.status == WIPING && wipe() {
-            place_tail();
+            lay_tail();
         }
         while START_LENGTH > 1u && game.status == LAYING && spend() {
             extend_body();
@@ -40,7 +50,7 @@ fn do_chores() {
     }
 }
 
-fn place_tail() {
+fn lay_tail() {
     game.steps = 0u;
     let offset = vec2(below(draw(START_SLOT + 1u), START_SPAN.x), below(draw(START_SLOT), START_SPAN.y));
     let tail = START_CORNER + offset + START_TAIL_OFFSET;
@@ -103,10 +113,10 @@ fn free_cells(word: u32) -> u32 {
     return ~taken & LOW_BITS;
 }
 
-// The place of the set bit that has `rank` set bits below it, by halving. Only even places count.
+// The shift of the set bit that has `rank` set bits below it, by halving. Only even bits count.
 fn nth_bit(bits: u32, rank: u32) -> u32 {
-    var place = select(0u, 16u, countOneBits(bits & 0xffffu) <= rank);
-    place += select(0u, 8u, countOneBits(bits & ~(0xffffff00u << place)) <= rank);
-    place += select(0u, 4u, countOneBits(bits & ~(0xfffffff0u << place)) <= rank);
-    return place + select(0u, 2u, countOneBits(bits & ~(0xfffffffcu << place)) <= rank);
+    var shift = select(0u, 16u, countOneBits(bits & 0xffffu) <= rank);
+    shift += select(0u, 8u, countOneBits(bits & ~(0xffffff00u << shift)) <= rank);
+    shift += select(0u, 4u, countOneBits(bits & ~(0xfffffff0u << shift)) <= rank);
+    return shift + select(0u, 2u, countOneBits(bits & ~(0xfffffffcu << shift)) <= rank);
 }

@@ -1,5 +1,9 @@
 // Body, head, tail, food and order: as floats with the planes last, or as bytes with them first.
 
+// import constants: AREA, VALUE_BYTES
+// import snake/game: follow_tail, game, index_of, is_food
+// import snake/kernels/observe: food_range, put
+
 const IN_BYTES = VALUE_BYTES == 1u;
 const ONE = select(0x3f800000u, 255u, IN_BYTES);
 
@@ -8,7 +12,7 @@ fn put_in_plane(plane: u32, index: u32, value: u32) {
 }
 
 // The bits of the float nearest to part / whole, for 0 < part <= whole < 2^15. A GPU's own division
-// may be off in the last place.
+// may be off in the last digit.
 fn quotient(part: u32, whole: u32) -> u32 {
     var shift = firstLeadingBit(whole) - firstLeadingBit(part);
     shift += u32((part << (shift & 31u)) < whole);

@@ -1,5 +1,11 @@
 // One move of a living snake. src/reference/mod.rs is the specification.
 
+// import constants: ALIVE, AREA, ATE, FOODS, HIT_SELF, HIT_WALL, LISTED, LIST_PER_GAME, MAX_HUNGER
+// import constants: MAX_STEPS, SCORE_SHIFT, STRAIGHT, TRUNCATED, WON
+// import common/job: job, lane, tables
+// import snake/game: Cell, NO_FOOD, can_go, cell_at, direction, drop_tail, flip_code, flip_food
+// import snake/game: game, index_of, is_food, is_on_board, neighbor
+
 // Moves by an action, and returns the outcome. New random food is left to the chores.
 fn advance(action: u32) -> u32 {
     let way = direction(action);

@@ -1,5 +1,8 @@
 // The action whose `cost_of` is lowest, and the lowest action in a tie.
 
+// import constants: ACTION_COUNT
+// import policy: cost_of
+
 const RULED_OUT = 0x3fffffffu;
 
 fn offer(action: u32) -> u32 {

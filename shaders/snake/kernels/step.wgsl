@@ -1,5 +1,12 @@
 // One step of every game, by the actions in the input.
 
+// import constants: ALREADY_ENDED, CAN_PAUSE, MANUAL, NEXT_STEP, PAUSE, RESTARTED, WORKGROUP
+// import common/job: Report, finish, input_byte, job, jobs, lane, spend
+// import snake/chores: begin_episode, can_move, do_chores, has_chores
+// import snake/game: game, has_ended
+// import snake/rules: advance, outcome_of
+// import board: load_game, store_game
+
 struct Output {
     report: Report,
     outcomes: array<u32>,

@@ -1,5 +1,8 @@
 // The twin of src/random.rs. A 64-bit number is a vec2 with the low half in x.
 
+// import constants: GOLDEN, OWN_STREAMS, SLOT_STRIDE, STIR_0, STIR_1
+// import common/job: job, lane, tables
+
 // The key of this lane's episode.
 var<private> key: vec2<u32>;
 
@@ -26,19 +29,19 @@ fn below(bits: u32, count: u32) -> u32 {
     return multiply_wide(bits, count).y;
 }
 
-fn rekey() {
+fn rekey(episode: u32) {
     var stream = add_wide(job.stream, vec2(lane, 0u));
     if OWN_STREAMS {
-        let place = 2u * (job.first + lane);
-        stream = vec2(tables[place], tables[place + 1u]);
+        let at = 2u * (job.first + lane);
+        stream = vec2(tables[at], tables[at + 1u]);
     }
     let high = stream.y + stir(stream.x);
-    let low = stream.x + stir(high + game.episode * GOLDEN);
+    let low = stream.x + stir(high + episode * GOLDEN);
     key = vec2(low, high + stir(low));
 }
 
-fn draw(slot: u32) -> u32 {
-    var x = key.x + game.steps * GOLDEN + slot * SLOT_STRIDE;
+fn draw_at(steps: u32, slot: u32) -> u32 {
+    var x = key.x + steps * GOLDEN + slot * SLOT_STRIDE;
     x = (x ^ (x >> 16u)) * STIR_0 + (key.y ^ slot);
     x = (x ^ (x >> 15u)) * STIR_1;
     return x ^ (x >> 16u);

@@ -1,5 +1,8 @@
 // The integer grid.
 
+// import snake/game: follow_tail, game, index_of, is_body, is_food
+// import snake/kernels/observe: food_range, put
+
 fn depict() {
     let cells = food_range();
     for (var index = cells.x; index < cells.y; index++) {

@@ -1,6 +1,10 @@
 // What a user's `policy` sees: the twin of src/policy/view.rs. docs/policies.md describes it, and
 // src/gpu/user.rs lists the names that the user's code can reach.
 
+// import constants: START_SLOT
+// import common/job: input, job, lane
+// import snake/game: draw, game, has_target
+
 struct View {
     head: vec2<i32>,
     tail: vec2<i32>,

@@ -1,5 +1,11 @@
 // Starts episodes: by the job's one order, or by an order for each game in the input.
 
+// import constants: FIRST_EPISODE, FROM_INPUT, IF_DUE, KEEP, NEXT_EPISODE, SAME_STEP, WORKGROUP
+// import common/job: Report, finish, input_byte, job, jobs, lane
+// import snake/chores: begin_episode, do_chores, has_chores
+// import snake/game: game, has_ended
+// import board: load_game, store_game
+
 struct Output {
     report: Report,
 }
@@ -12,7 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
     lane = id.x;
     if lane < job.games {
         load_game();
-        var order = job.order;
+        var order = job.reset;
         if order == FROM_INPUT {
             order = input_byte();
         }

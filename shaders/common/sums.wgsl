@@ -1,5 +1,9 @@
 // 64-bit sums from 32-bit atomics, gathered in the workgroup before they reach the report.
 
+// import constants: SUMS
+// import common/random: add_wide
+// import kernel: output
+
 var<workgroup> group_sums: array<atomic<u32>, 2u * SUMS>;
 
 fn clear_sums(local: u32) {

@@ -1,5 +1,9 @@
 // The safe move that ends nearest to the food.
 
+// import constants: WRAPS
+// import snake/game: SIZE, direction, game, has_target, neighbor, survives
+// import snake/policies/cheapest: RULED_OUT, cheapest_action
+
 fn cost_of(action: u32) -> u32 {
     let direct = abs(neighbor(game.head, direction(action)) - game.food);
     let apart = select(direct, min(direct, SIZE - direct), WRAPS);

@@ -1,4 +1,9 @@
-// One game, and the questions that can be asked of it. The rules are constants that come before.
+// One game, and the questions that can be asked of it.
+
+// import constants: FOODS, GRID_WORDS, HEIGHT, HIT_WALL, RELATIVE, REVERSE_FATAL, REVERSE_IGNORED
+// import constants: STRAIGHT, TAIL_VACATES, TRUNCATED, WIDTH, WRAPS
+// import common/random: draw_at
+// import board: flip_word, word_at
 
 // The column is x and the row is y.
 alias Cell = vec2<i32>;
@@ -26,6 +31,10 @@ var<private> game: Game;
 
 const SIZE = Cell(WIDTH, HEIGHT);
 const NO_FOOD = Cell(0, HEIGHT);
+
+fn draw(slot: u32) -> u32 {
+    return draw_at(game.steps, slot);
+}
 
 fn index_of(cell: Cell) -> u32 {
     return u32(cell.y * WIDTH + cell.x);

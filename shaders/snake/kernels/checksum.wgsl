@@ -1,5 +1,12 @@
 // The twin of `Game::hash`, summed.
 
+// import constants: AREA, FOODS, GOLDEN, WORKGROUP
+// import common/job: Report, finish, job, jobs, lane
+// import common/random: add_wide, stir
+// import common/sums: add_to_sum, clear_sums, report_sums
+// import snake/game: follow_tail, game, index_of, is_food
+// import board: load_game
+
 struct Output {
     report: Report,
 }

@@ -4,6 +4,14 @@
 // copies whole lines out together. Observations too large for that are drawn straight into a
 // cleared output, where only the cells that are not empty are written.
 
+// import constants: AREA, FOODS, GAMES_PER_GROUP, IN_PLACE, SAME_STEP, SHEET_WORDS, VALUES
+// import constants: VALUE_BYTES, WORKGROUP
+// import common/job: Report, finish, job, jobs, lane
+// import snake/chores: begin_episode, do_chores
+// import snake/game: game, has_ended, index_of
+// import board: load_game
+// import observation: depict
+
 struct Output {
     report: Report,
     words: array<atomic<u32>>,
@@ -12,12 +20,12 @@ struct Output {
 @group(0) @binding(2) var<storage, read_write> output: Output;
 
 var<workgroup> sheet: array<atomic<u32>, max(SHEET_WORDS, 1u)>;
-// This game's place among those of its sheet, or of the output.
+// This game's number among those of its sheet, or of the output.
 var<private> slot_on_sheet: u32;
 
 // Sets a value that is still 0.
-fn put(place: u32, value: u32) {
-    let at = (slot_on_sheet * VALUES + place) * VALUE_BYTES;
+fn put(item: u32, value: u32) {
+    let at = (slot_on_sheet * VALUES + item) * VALUE_BYTES;
     let bits = (value & (0xffffffffu >> (32u - 8u * VALUE_BYTES))) << ((at & 3u) * 8u);
     if SHEET_WORDS > 0u {
         atomicOr(&sheet[at >> 2u], bits);
@@ -37,7 +45,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
     workgroupBarrier();
     if local < GAMES_PER_GROUP && lane < job.games {
         load_game();
-        // In registers this restart is never stored. For boards in place the host restarts a copy.
+        // In registers this restart is never stored. For boards in item the host restarts a copy.
         if !IN_PLACE && job.restart == SAME_STEP && has_ended() {
             begin_episode(game.episode + 1u);
             do_chores();

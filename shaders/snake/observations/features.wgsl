@@ -1,5 +1,8 @@
 // Dangers, heading and the direction of the food.
 
+// import snake/game: can_go, game, has_target
+// import snake/kernels/observe: put
+
 fn depict() {
     for (var turn = 0u; turn < 3u; turn++) {
         put(turn, u32(!can_go((game.heading + turn + 3u) & 3u)));

@@ -1,5 +1,16 @@
 // Many steps of every game, under the policy's `choose`.
 
+// import constants: ACTION_COUNT, BINS, BURST, CHECKS_ACTIONS, MANUAL, NEXT_STEP, ROUND_FUEL
+// import constants: SCORE_SHIFT, STEPS, TOTAL_EPISODES, WORKGROUP
+// import common/job: Report, finish, fuel, job, jobs, lane
+// import common/random: rekey
+// import snake/chores: begin_episode, can_move, do_chores, has_chores
+// import snake/game: game, has_ended
+// import snake/kernels/tally: clear_tally, count_episode, report_tally, share_tally, tally
+// import snake/rules: advance
+// import board: load_game, store_game
+// import policy: choose
+
 struct Output {
     report: Report,
     bins: array<atomic<u32>, BINS>,
@@ -18,11 +29,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
     workgroupBarrier();
     if lane < job.games {
         load_game();
-        rekey();
+        rekey(game.episode);
         var left = job.amount;
         if job.resumes == 1u {
             left = output.words[lane];
-        } else if job.order == TOTAL_EPISODES {
+        } else if job.unit == TOTAL_EPISODES {
             left -= min(left, game.episode);
             left -= min(left, u32(has_ended()));
         }
@@ -47,7 +58,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
 // Lanes run in lockstep, so a chore for one stalls all. Moving in bursts lets the lanes that need a
 // chore wait for the end of the burst, and then do it together.
 fn play(amount: u32) -> u32 {
-    let counts_steps = u32(job.order == STEPS);
+    let counts_steps = u32(job.unit == STEPS);
     let restart = job.restart;
     let logs = job.logs == 1u;
     var left = amount;
@@ -98,9 +109,9 @@ fn play(amount: u32) -> u32 {
 }
 
 fn log_episode() {
-    let place = job.games + 4u * atomicAdd(&output.report.logged, 1u);
-    output.words[place] = (lane << SCORE_SHIFT) | game.status;
-    output.words[place + 1u] = game.episode;
-    output.words[place + 2u] = game.score;
-    output.words[place + 3u] = game.steps;
+    let at = job.games + 4u * atomicAdd(&output.report.logged, 1u);
+    output.words[at] = (lane << SCORE_SHIFT) | game.status;
+    output.words[at + 1u] = game.episode;
+    output.words[at + 2u] = game.score;
+    output.words[at + 3u] = game.steps;
 }

@@ -1,7 +1,11 @@
 // The longest allowed stride along the cycle. `follow` in src/reference/policy.rs explains it.
 
+// import constants: AREA, CUT_BELOW, CUT_LEEWAY, CUT_MARGIN, TRANSPOSED
+// import snake/game: Cell, SIZE, direction, game, has_target, is_on_board, neighbor, reverses
+// import snake/policies/cheapest: RULED_OUT, cheapest_action
+
 struct Bearings {
-    head_place: u32,
+    head_station: u32,
     is_backward: bool,
     longest: u32,
 }
@@ -12,7 +16,7 @@ fn onward(start: u32, end: u32) -> u32 {
     return min(end - start, end - start + AREA);
 }
 
-fn place_on_tour(cell: Cell) -> u32 {
+fn station(cell: Cell) -> u32 {
     let at = vec2<u32>(select(cell, cell.yx, TRANSPOSED));
     let width = u32(select(SIZE.x, SIZE.y, TRANSPOSED));
     let swept = at.y * (width - 1u) + select(width - at.x, at.x, (at.y & 1u) == 0u);
@@ -20,7 +24,7 @@ fn place_on_tour(cell: Cell) -> u32 {
 }
 
 fn stride_to(cell: Cell) -> u32 {
-    let forward = onward(bearings.head_place, place_on_tour(cell));
+    let forward = onward(bearings.head_station, station(cell));
     return select(forward, onward(forward, 0u), bearings.is_backward);
 }
 
@@ -33,7 +37,7 @@ fn cost_of(action: u32) -> u32 {
 }
 
 fn choose() -> u32 {
-    bearings = Bearings(place_on_tour(game.head), false, 1u);
+    bearings = Bearings(station(game.head), false, 1u);
     let behind = neighbor(game.head, game.heading ^ 2u);
     let neck = select(0u, stride_to(behind), is_on_board(behind));
     bearings.is_backward = neck < select(stride_to(game.tail), onward(neck, 0u), game.length <= 2u);

@@ -1,0 +1,82 @@
+// A small board, loaded whole.
+//
+// An array indexed at run time may be put in memory, so the board is four vectors, and a word is
+// found by comparing. Every test of a constant folds away, and the unused words with it.
+
+// import constants: BOARD_WORDS, HEADER_WORDS, TILE
+// import common/job: job, lane
+// import snake/header: header, pack_header, unpack_header
+
+// Games come in tiles, and within a tile the same four words of every game are adjacent.
+@group(0) @binding(1) var<storage, read_write> state: array<vec4<u32>>;
+
+const HEADER_QUADS = HEADER_WORDS / 4u;
+const BOARD_QUADS = (BOARD_WORDS + 3u) / 4u;
+
+var<private> quad0: vec4<u32>;
+var<private> quad1: vec4<u32>;
+var<private> quad2: vec4<u32>;
+var<private> quad3: vec4<u32>;
+
+fn address(quad: u32) -> u32 {
+    let stored = job.stored_at + lane;
+    return (stored / TILE * (HEADER_QUADS + BOARD_QUADS) + quad) * TILE + stored % TILE;
+}
+
+// Which of the four words from `first` on is `word`.
+fn is_word(word: u32, first: u32) -> vec4<bool> {
+    let words = first + vec4(0u, 1u, 2u, 3u);
+    return (words == vec4(word)) & (words < vec4(BOARD_WORDS));
+}
+
+fn pick(otherwise: u32, quad: vec4<u32>, is: vec4<bool>) -> u32 {
+    return select(select(select(select(otherwise, quad.x, is.x), quad.y, is.y), quad.z, is.z), quad.w, is.w);
+}
+
+fn word_at(word: u32) -> u32 {
+    let found = pick(pick(0u, quad0, is_word(word, 0u)), quad1, is_word(word, 4u));
+    return pick(pick(found, quad2, is_word(word, 8u)), quad3, is_word(word, 12u));
+}
+
+fn flip_word(word: u32, bits: u32) {
+    quad0 ^= select(vec4(0u), vec4(bits), is_word(word, 0u));
+    quad1 ^= select(vec4(0u), vec4(bits), is_word(word, 4u));
+    quad2 ^= select(vec4(0u), vec4(bits), is_word(word, 8u));
+    quad3 ^= select(vec4(0u), vec4(bits), is_word(word, 12u));
+}
+
+fn wipe() -> bool {
+    quad0 = vec4(0u);
+    quad1 = vec4(0u);
+    quad2 = vec4(0u);
+    quad3 = vec4(0u);
+    return true;
+}
+
+// The words beyond the board are known to be 0, so they take no register.
+fn load_quad(quad: u32) -> vec4<u32> {
+    let is_used = 4u * quad + vec4(0u, 1u, 2u, 3u) < vec4(BOARD_WORDS);
+    return select(vec4(0u), state[address(HEADER_QUADS + quad)], is_used);
+}
+
+fn load_game() {
+    let low = state[address(0u)];
+    var high = vec4(0u);
+    if HEADER_QUADS > 1u { high = state[address(1u)]; }
+    header = array(low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w, 0u, 0u, 0u);
+    unpack_header();
+    quad0 = load_quad(0u);
+    if BOARD_QUADS > 1u { quad1 = load_quad(1u); }
+    if BOARD_QUADS > 2u { quad2 = load_quad(2u); }
+    if BOARD_QUADS > 3u { quad3 = load_quad(3u); }
+}
+
+fn store_game() {
+    pack_header();
+    state[address(0u)] = vec4(header[0], header[1], header[2], header[3]);
+    if HEADER_QUADS > 1u { state[address(1u)] = vec4(header[4], header[5], header[6], header[7]); }
+    state[address(HEADER_QUADS)] = quad0;
+    if BOARD_QUADS > 1u { state[address(HEADER_QUADS + 1u)] = quad1; }
+    if BOARD_QUADS > 2u { state[address(HEADER_QUADS + 2u)] = quad2; }
+    if BOARD_QUADS > 3u { state[address(HEADER_QUADS + 3u)] = quad3; }
+}

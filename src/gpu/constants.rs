@@ -1,0 +1,181 @@
+//! The constants that shaders import: the rules, the sizes, and numbers shared with Rust.
+
+use super::job;
+use super::plan::{FUEL, OBSERVE_WORKGROUP, Plan};
+use super::source::Kernel;
+use crate::engine::{PAUSE, Reset};
+use crate::game::{
+    Actions, Direction, Edges, Food, Observation, Outcome, Restart, Reverse, Rules, Status, Tail,
+    totals,
+};
+use crate::policy::Policy;
+use crate::{packed, random};
+use strum::VariantArray;
+
+/// WGSL under construction.
+#[derive(Default)]
+struct Text(String);
+
+impl Text {
+    fn constant(&mut self, name: &str, value: impl std::fmt::Display) {
+        self.0 += &format!("const {} = {value};\n", name.to_uppercase().replace('-', "_"));
+    }
+
+    fn numbers<const N: usize>(&mut self, numbers: [(&str, u32); N]) {
+        numbers.into_iter().for_each(|(name, value)| self.constant(name, format!("{value}u")));
+    }
+
+    fn flags<const N: usize>(&mut self, flags: [(&str, bool); N]) {
+        flags.into_iter().for_each(|(name, value)| self.constant(name, value));
+    }
+
+    fn names<T: VariantArray + ToString>(&mut self) {
+        (0..)
+            .zip(T::VARIANTS)
+            .for_each(|(number, name)| self.numbers([(&name.to_string(), number)]));
+    }
+}
+
+pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> String {
+    let mut text = Text::default();
+    shared(&mut text);
+    rules(&mut text, &plan.rules);
+    storage(&mut text, plan);
+    text.flags([("OWN_STREAMS", own_streams)]);
+    let is_observing = matches!(kernel, Kernel::Observe(_));
+    text.numbers([("WORKGROUP", if is_observing { OBSERVE_WORKGROUP } else { plan.workgroup })]);
+    match kernel {
+        Kernel::Step | Kernel::Reset | Kernel::Checksum => {}
+        Kernel::Rollout(policy) => rollout(&mut text, plan, policy),
+        Kernel::Observe(observation) => observe(&mut text, plan, observation),
+    }
+    text.0
+}
+
+fn shared(text: &mut Text) {
+    text.names::<Direction>();
+    text.names::<Restart>();
+    text.names::<Status>();
+    (0..).zip(job::SUMS).for_each(|(sum, name)| text.numbers([(&format!("SUM_{name}"), sum)]));
+    text.constant("FUEL", FUEL);
+    text.numbers([
+        ("SUMS", job::SUMS.len() as u32),
+        ("KEEP", Reset::Keep as u32),
+        ("NEXT_EPISODE", Reset::NextEpisode as u32),
+        ("FIRST_EPISODE", Reset::FirstEpisode as u32),
+        ("IF_DUE", job::IF_DUE),
+        ("FROM_INPUT", job::FROM_INPUT),
+        ("STEPS", job::STEPS),
+        ("TOTAL_EPISODES", job::TOTAL_EPISODES),
+        ("PAUSE", PAUSE.into()),
+        ("ATE", Outcome::ATE),
+        ("SCORE_SHIFT", Outcome::SCORE_SHIFT),
+        ("STRAIGHT", packed::STRAIGHT),
+        ("LOW_BITS", packed::LOW_BITS),
+        ("BIN_BITS", totals::BIN_BITS),
+        ("GOLDEN", random::GOLDEN),
+        ("SLOT_STRIDE", random::SLOT_STRIDE),
+        ("STIR_0", random::STIR[0]),
+        ("STIR_1", random::STIR[1]),
+        ("START_SLOT", random::START_SLOT),
+        ("FOOD_SLOT", random::FOOD_SLOT),
+        ("SLOTS_PER_FOOD", random::SLOTS_PER_FOOD),
+        ("FOOD_TRIES", random::FOOD_TRIES),
+    ]);
+}
+
+fn rules(text: &mut Text, rules: &Rules) {
+    // `start` and `max_steps` are read through methods.
+    let Rules {
+        width,
+        height,
+        edges,
+        actions,
+        tail,
+        reverse,
+        start: _,
+        heading,
+        length,
+        ref food,
+        max_steps: _,
+        max_hunger,
+    } = *rules;
+    // With no suffix, these two serve as signed and unsigned numbers alike.
+    text.constant("WIDTH", width);
+    text.constant("HEIGHT", height);
+    text.numbers([
+        ("AREA", rules.area()),
+        ("ACTION_COUNT", rules.action_count().into()),
+        ("START_HEADING", heading as u32),
+        ("START_LENGTH", length),
+        ("FOODS", food.at_once()),
+        ("MAX_STEPS", rules.step_limit()),
+        ("MAX_HUNGER", max_hunger.unwrap_or(0)),
+    ]);
+    text.flags([
+        ("WRAPS", edges == Edges::Wrap),
+        ("RELATIVE", actions == Actions::Relative),
+        ("TAIL_VACATES", tail == Tail::Vacates),
+        ("REVERSE_IGNORED", reverse == Reverse::Ignore),
+        ("REVERSE_FATAL", reverse == Reverse::Fatal),
+        ("LISTED", !food.is_random()),
+        ("LIST_PER_GAME", matches!(food, Food::Lists(_))),
+    ]);
+    let ((rows, columns), offset) = (rules.start_region(), packed::start_tail_offset(rules));
+    text.constant("START_CORNER", format!("vec2({}u, {}u)", columns.start, rows.start));
+    text.constant("START_SPAN", format!("vec2({}u, {}u)", columns.len(), rows.len()));
+    text.constant("START_TAIL_OFFSET", format!("vec2({}u, {}u)", offset.column, offset.row));
+}
+
+fn storage(text: &mut Text, plan: &Plan) {
+    text.flags([("IN_PLACE", plan.layout.in_place), ("CAN_PAUSE", plan.can_pause())]);
+    text.numbers([
+        ("TILE", plan.tile() as u32),
+        ("HEADER_WORDS", plan.header_words() as u32),
+        ("USED_HEADER_WORDS", plan.used_header_words() as u32),
+        ("GRID_WORDS", plan.layout.grid_words as u32),
+        ("BOARD_WORDS", plan.layout.board_words() as u32),
+    ]);
+    for (name, field) in plan.layout.fields().named() {
+        let (word, shift, mask) = (field.word, field.shift, field.mask());
+        text.constant(&format!("AT_{name}"), format!("Field({word}u, {shift}u, {mask}u)"));
+    }
+}
+
+fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
+    let tour = policy.tour(&plan.rules);
+    // A lane that needs a chore idles until the burst ends, so bursts suit policies that are cheap
+    // and seldom eat.
+    let burst = match policy {
+        Policy::Random | Policy::Cycle | Policy::Shortcut => 8,
+        Policy::Greedy => 4,
+        Policy::Wgsl(_) | Policy::Rust(_) => 1,
+    };
+    // Each of a round's loops costs a turn of the driver's budget even when it has nothing to do.
+    text.constant("ROUND_FUEL", 6);
+    text.numbers([
+        ("BURST", burst),
+        ("BINS", plan.bins() as u32),
+        ("LANE_BITS", plan.lane_bits()),
+        ("CUT_BELOW", tour.cut_below),
+        ("CUT_LEEWAY", tour.leeway),
+        ("CUT_MARGIN", tour.margin),
+    ]);
+    text.flags([
+        ("TRANSPOSED", tour.transposed),
+        ("CHECKS_ACTIONS", matches!(policy, Policy::Wgsl(_))),
+    ]);
+}
+
+fn observe(text: &mut Text, plan: &Plan, observation: Observation) {
+    let sheet = plan.sheet(observation);
+    text.numbers([
+        ("VALUES", observation.values(&plan.rules) as u32),
+        ("VALUE_BYTES", observation.element(&plan.rules).bytes() as u32),
+        ("GAMES_PER_GROUP", sheet.games as u32),
+        ("SHEET_WORDS", sheet.words as u32),
+    ]);
+    if let Observation::Window(side) = observation {
+        text.numbers([("WINDOW", side)]);
+    }
+}
