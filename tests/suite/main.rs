@@ -3,6 +3,7 @@
 mod batch;
 mod boards;
 mod grids;
+mod layers;
 mod leetcode;
 mod own_policy;
 mod parity;
