@@ -11,6 +11,7 @@
 // import snake/game: Cell, SIZE, cell_at, draw, flip_code, flip_food, game, has_target, index_of
 // import snake/game: neighbor
 // import snake/rules: listed_food
+// import snake/vacancies: occupy, skip_words
 // import board: wipe, word_at
 
 // Statuses that exist only in the middle of a restart.
@@ -66,12 +67,14 @@ fn lay_tail() {
     game.foods = 0u;
     game.cursor = 0u;
     game.food = listed_food();
+    occupy(game.head);
 }
 
 fn extend_body() {
     flip_code(index_of(game.head), STRAIGHT);
     game.head = neighbor(game.head, START_HEADING);
     game.length += 1u;
+    occupy(game.head);
     game.status = select(LAYING, ALIVE, game.length == START_LENGTH);
 }
 
@@ -81,13 +84,14 @@ fn look_for_food() {
     let slot = FOOD_SLOT + game.foods * SLOTS_PER_FOOD + 2u * min(game.cursor, FOOD_TRIES);
     let bits = draw(slot);
     var cell = Cell(vec2(below(draw(slot + 1u), u32(WIDTH)), below(bits, u32(HEIGHT))));
+    if game.cursor == FOOD_TRIES {
+        game.rank = below(bits, AREA - game.length - game.foods);
+        game.cursor += skip_words();
+    }
     let word = select(game.cursor - FOOD_TRIES, index_of(cell) >> 4u, game.cursor < FOOD_TRIES);
     let free = free_cells(word);
     var is_found = ((free >> ((index_of(cell) & 15u) * 2u)) & 1u) == 1u;
     if game.cursor >= FOOD_TRIES {
-        if word == 0u {
-            game.rank = below(bits, AREA - game.length - game.foods);
-        }
         is_found = game.rank < countOneBits(free);
         cell = cell_at(word * 16u + nth_bit(free, game.rank) / 2u);
         game.rank -= countOneBits(free);
@@ -98,6 +102,7 @@ fn look_for_food() {
         if FOODS > 1u {
             flip_food(index_of(cell));
             game.foods += 1u;
+            occupy(cell);
         }
     }
 }

@@ -4,15 +4,18 @@ use super::Batch;
 use crate::engine::Look;
 use crate::error::{Result, require};
 use crate::game::{Game, Grid, Observation, Restart, Value};
-use crate::memory;
+use crate::memory::{self, Gauge};
 use std::ops::RangeBounds;
 
 impl Batch {
     /// The games in `range`, as the next action will find them.
     pub fn games(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Game>> {
         let range = self.check_range(range)?;
-        let stored = range.clone().zip(self.last_games(range)?);
-        Ok(stored.map(|(index, game)| self.setup().restarted(index, game)).collect())
+        let mut games = self.last_games(range.clone())?;
+        for (index, game) in range.zip(&mut games).filter(|(_, game)| game.status.is_end()) {
+            *game = self.setup().restarted(index, game.clone());
+        }
+        Ok(games)
     }
 
     /// The games in `range`, as the last step left them.
@@ -21,15 +24,28 @@ impl Batch {
     /// the last board, score and steps of a game that has just ended.
     pub fn last_games(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Game>> {
         let range = self.check_range(range)?;
-        memory::check(range.len(), 3 * size_of::<Game>())?;
-        self.engine.call(|engine| engine.read(range))
+        let at_start = Game::bytes(self.rules().length, self.rules().food.at_once() as usize);
+        memory::check(range.len(), at_start)?;
+        let (mut games, mut gauge) = (Vec::with_capacity(range.len()), Gauge::default());
+        for piece in self.setup().pieces(range) {
+            let found = self.engine.call(|engine| engine.read(piece))?;
+            gauge
+                .add(found.iter().map(|game| Game::bytes(game.length(), game.food.len())).sum())?;
+            games.extend(found);
+        }
+        Ok(games)
     }
 
     /// The boards of [`games`](Self::games). For many games, [`observe`](Self::observe) is faster.
     pub fn grids(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Grid>> {
         let range = self.check_range(range)?;
-        memory::check(range.len(), size_of::<i32>() * self.rules().area() as usize)?;
-        Ok(self.games(range)?.iter().map(Game::grid).collect())
+        let cells = size_of::<i32>() * self.rules().area() as usize;
+        memory::check(range.len(), size_of::<Grid>() + 16 + cells)?;
+        let mut grids = Vec::with_capacity(range.len());
+        for piece in self.setup().pieces(range) {
+            grids.extend(self.games(piece)?.iter().map(Game::grid));
+        }
+        Ok(grids)
     }
 
     /// Writes an observation of each of the [`games`](Self::games) in `range` over `out`.

@@ -5,6 +5,7 @@ use super::step::LastStep;
 use crate::engine::{Reset, Resets};
 use crate::error::{Error, Result};
 use crate::game::{Direction, Game, Grid, Position};
+use crate::memory::{self, Gauge};
 use crate::random::{Streams, stream};
 use crate::reference::Snake;
 use std::borrow::Borrow;
@@ -35,7 +36,8 @@ impl Batch {
     pub fn reseed_games(&mut self, seeds: &[(usize, u64)]) -> Result<()> {
         let resets = self.resets(seeds.iter().map(|&(index, _)| index), Reset::FirstEpisode)?;
         let old = &self.setup().streams;
-        let mut streams: Vec<u64> = (0..self.len()).map(|index| old.get(index)).collect();
+        let mut streams = memory::reserved(self.len())?;
+        streams.extend((0..self.len()).map(|index| old.get(index)));
         for &(index, seed) in seeds {
             streams[index] = stream(seed, 0);
         }
@@ -70,7 +72,7 @@ impl Batch {
     ) -> Result<()> {
         let count = positions.len();
         let mut games = self.games(first..first.saturating_add(count))?;
-        let setup = self.setup();
+        let (setup, mut gauge) = (self.setup(), Gauge::default());
         for ((index, position), old) in (first..).zip(positions).zip(&mut games) {
             let game = position.borrow().to_game(&setup.rules).map_err(|error| match count {
                 1 => error,
@@ -80,13 +82,15 @@ impl Batch {
             let mut snake = Snake::resume(game, index, setup.streams.get(index));
             snake.serve_food(&setup.rules);
             *old = snake.game;
+            gauge.add(Game::bytes(old.length(), old.food.len()))?;
         }
         self.last_step = LastStep::Gone;
         self.engine.call(|engine| engine.write(first, &games))
     }
 
     fn resets(&self, indices: impl Iterator<Item = usize>, reset: Reset) -> Result<Vec<Reset>> {
-        let mut resets = vec![Reset::Keep; self.len()];
+        let mut resets = memory::reserved(self.len())?;
+        resets.resize(self.len(), Reset::Keep);
         for index in indices {
             self.check_index(index)?;
             resets[index] = reset;

@@ -5,8 +5,10 @@ use super::{Backend, Batch};
 use crate::engine::{Hooks, Length, Run};
 use crate::error::{Error, Result, require};
 use crate::game::{Restart, Totals};
-use crate::memory;
+use crate::memory::{self, Gauge};
 use crate::policy::Policy;
+use std::cell::Cell;
+use std::ops::ControlFlow;
 
 impl Batch {
     /// Plays every game under `policy`, where the games are. Only the totals come back.
@@ -59,22 +61,32 @@ impl Batch {
         );
         memory::check(groups, 2 * size_of::<Totals>())?;
         let mut results = vec![Totals::default(); groups];
+        // Each histogram grows with the best score of its group.
+        let (grown, mut gauge, mut room) = (Cell::new(0), Gauge::default(), Ok(()));
         let hooks = Hooks::new().on_episode(|episode| {
             let totals = &mut results[(episode.game - first_game) as usize / (games / groups)];
+            let bins = totals.bins.capacity();
             totals.steps += u64::from(episode.steps);
             totals.add(episode);
+            grown.set(grown.get() + size_of::<u64>() * (totals.bins.capacity() - bins));
+        });
+        let hooks = hooks.on_progress(|_| {
+            room = gauge.add(grown.take());
+            if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         self.run_with(policy, length, hooks)?;
-        Ok(results)
+        room.map(|()| results)
     }
 
     fn check_policy(&self, policy: &Policy) -> Result<()> {
         policy.validate(self.rules())?;
-        let needed = match (policy, self.backend) {
-            (Policy::Wgsl(shader), Backend::Gpu) => return shader.validate(self.len()),
-            (Policy::Wgsl(_), _) => Backend::Gpu,
-            (Policy::Rust(_), Backend::Gpu) => Backend::Cpu,
-            _ => return Ok(()),
+        let is_on_gpu = self.backend == Backend::Gpu;
+        let needed = match policy {
+            Policy::Random | Policy::Greedy | Policy::Cycle | Policy::Shortcut => return Ok(()),
+            Policy::Wgsl(shader) if is_on_gpu => return shader.validate(self.len()),
+            Policy::Wgsl(_) => Backend::Gpu,
+            Policy::Rust(_) if is_on_gpu => Backend::Cpu,
+            Policy::Rust(_) => return Ok(()),
         };
         Err(Error::Policy(format!(
             "{policy} cannot run on the {} backend: make the batch on the {needed} backend",

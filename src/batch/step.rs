@@ -37,6 +37,8 @@ impl Batch {
     pub fn play(&mut self, scripts: &[impl AsRef<[u8]>]) -> Result<Vec<Vec<Outcome>>> {
         const ACTIONS_AT_ONCE: usize = 1 << 22;
         self.check_one_each(scripts.len(), "scripts")?;
+        let steps: usize = scripts.iter().map(|script| script.as_ref().len()).sum();
+        memory::check(self.len(), 64 + (size_of::<Outcome>() * steps).div_ceil(self.len()))?;
         let scripts: Vec<&[u8]> = scripts.iter().map(AsRef::as_ref).collect();
         for (index, script) in scripts.iter().enumerate() {
             self.check_actions(script, |step| format!("step {step} of game {index}"))?;
@@ -44,7 +46,7 @@ impl Batch {
         self.last_step = LastStep::Gone;
         let games = self.len();
         let longest = scripts.iter().map(|script| script.len()).max().unwrap_or(0);
-        let mut results = vec![Vec::new(); games];
+        let mut results = Vec::from_iter(scripts.iter().map(|one| Vec::with_capacity(one.len())));
         for rows in crate::engine::pieces(0..longest, ACTIONS_AT_ONCE.div_ceil(games)) {
             let row = |row| scripts.iter().map(move |script| *script.get(row).unwrap_or(&PAUSE));
             let actions: Vec<u8> = rows.flat_map(row).collect();

@@ -3,20 +3,24 @@
 use super::{Engine, Look, PAUSE, Reset, Resets, Run, Setup};
 use crate::error::Result;
 use crate::game::{Episode, Game, Outcome, Restart};
-use crate::memory;
+use crate::memory::{self, Gauge};
 use crate::policy::Policy;
 use crate::random::Streams;
 use crate::reference::Snake;
 use std::ops::Range;
 
+/// What a snake takes for each cell that it grows.
+const CELL_BYTES: usize = 32;
+
 pub(crate) struct PlainEngine {
     setup: Setup,
     snakes: Vec<Snake>,
+    growth: Gauge,
 }
 
 impl PlainEngine {
     pub fn new(setup: Setup) -> Result<Self> {
-        let mut engine = Self { setup, snakes: Vec::new() };
+        let mut engine = Self { setup, snakes: Vec::new(), growth: Gauge::default() };
         let Setup { rules, games, streams, .. } = &engine.setup;
         memory::check(*games, engine.bytes_per_game())?;
         engine.snakes =
@@ -33,7 +37,7 @@ impl Engine for PlainEngine {
     /// An estimate for a game at its start: it grows with the snake.
     fn bytes_per_game(&self) -> usize {
         let cells = self.setup.rules.length + self.setup.rules.food.at_once();
-        size_of::<Snake>() + 256 + 32 * cells as usize
+        size_of::<Snake>() + 256 + CELL_BYTES * cells as usize
     }
 
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
@@ -63,6 +67,7 @@ impl Engine for PlainEngine {
 
     fn play(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
         let Setup { rules, restart, games, .. } = &self.setup;
+        self.growth.add(CELL_BYTES * games)?;
         for (index, (&action, outcome)) in actions.iter().zip(outcomes).enumerate() {
             if action != PAUSE {
                 *outcome = self.snakes[index % games].step(rules, *restart, action);
@@ -72,7 +77,9 @@ impl Engine for PlainEngine {
     }
 
     fn run(&mut self, run: &mut Run) -> Result<()> {
-        const STEPS_BETWEEN_REPORTS: u64 = 1 << 16;
+        /// In moves, and cells laid at restarts.
+        const WORK_BETWEEN_REPORTS: u64 = 1 << 16;
+        let mut work = 0;
         let (rules, restart) = (&self.setup.rules, run.restart);
         for (index, snake) in self.snakes.iter_mut().enumerate() {
             let ended = snake.game.episode.saturating_add(snake.game.status.is_end().into());
@@ -83,6 +90,7 @@ impl Engine for PlainEngine {
                         break;
                     }
                     snake.restart(rules);
+                    work += u64::from(rules.length + rules.food.at_once());
                     left -= u32::from(restart == Restart::NextStep);
                     continue;
                 }
@@ -90,7 +98,7 @@ impl Engine for PlainEngine {
                 if action >= rules.action_count() {
                     return Err(Policy::out_of_range(rules, action.into()));
                 }
-                snake.advance(rules, action);
+                self.growth.add(CELL_BYTES * usize::from(snake.advance(rules, action).ate()))?;
                 run.totals.steps += 1;
                 let Game { episode, status, score, steps, .. } = snake.game;
                 if status.is_end() {
@@ -100,8 +108,12 @@ impl Engine for PlainEngine {
                     run.log(episode);
                 }
                 left -= u32::from(status.is_end() || run.length.counts_steps());
-                if run.totals.steps.is_multiple_of(STEPS_BETWEEN_REPORTS) && run.is_stopped() {
-                    return Ok(());
+                work += 1;
+                if work >= WORK_BETWEEN_REPORTS {
+                    work = 0;
+                    if run.is_stopped() {
+                        return Ok(());
+                    }
                 }
             }
         }

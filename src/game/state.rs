@@ -90,6 +90,11 @@ impl Game {
         Grid { width: self.width, height: self.height, cells }
     }
 
+    /// About how much memory a game with so many cells of body and of food takes.
+    pub(crate) fn bytes(length: u32, foods: usize) -> usize {
+        size_of::<Self>() + 192 + 16 * length as usize + 24 * foods
+    }
+
     /// The direction from each cell of the body to the next, starting at the tail.
     pub(crate) fn links<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Direction> + 'a {
         self.body().zip(self.body().skip(1)).map(move |(from, to)| {

@@ -1,7 +1,7 @@
 //! The constants that shaders import: the rules, the sizes, and numbers shared with Rust.
 
 use super::job;
-use super::plan::{FUEL, OBSERVE_WORKGROUP, Plan};
+use super::plan::{BLOCK_WORDS, FUEL, OBSERVE_WORKGROUP, Plan};
 use super::source::Kernel;
 use crate::engine::{PAUSE, Reset};
 use crate::game::{
@@ -134,7 +134,9 @@ fn storage(text: &mut Text, plan: &Plan) {
         ("HEADER_WORDS", plan.header_words() as u32),
         ("USED_HEADER_WORDS", plan.used_header_words() as u32),
         ("GRID_WORDS", plan.layout.grid_words as u32),
-        ("BOARD_WORDS", plan.layout.board_words() as u32),
+        ("BOARD_WORDS", plan.board_words() as u32),
+        ("TREE_WORDS", plan.tree_words() as u32),
+        ("BLOCK_WORDS", BLOCK_WORDS as u32),
     ]);
     for (name, field) in plan.layout.fields().named() {
         let (word, shift, mask) = (field.word, field.shift, field.mask());

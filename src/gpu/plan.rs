@@ -21,6 +21,9 @@ pub(super) const MAX_WALKED_AREA: u32 = 128 * 128;
 /// The workgroup memory that an observation takes at most, within wgpu's downlevel limit.
 const SHEET_BYTES: usize = 16_000;
 pub(super) const OBSERVE_WORKGROUP: u32 = 64;
+const FOODS_WITHOUT_A_TREE: u32 = 1024;
+/// The words of the grid that a leaf of that tree counts.
+pub(super) const BLOCK_WORDS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
@@ -54,9 +57,19 @@ impl Plan {
         if self.layout.in_place { self.layout.header_words() } else { self.used_header_words() }
     }
 
+    /// The words of the tree in `shaders/snake/vacancies.wgsl`, which few foods can do without.
+    pub fn tree_words(&self) -> usize {
+        let is_needed = self.rules.food.at_once() > FOODS_WITHOUT_A_TREE;
+        if is_needed { self.layout.grid_words.div_ceil(BLOCK_WORDS) } else { 0 }
+    }
+
+    pub fn board_words(&self) -> usize {
+        self.layout.board_words() + self.tree_words()
+    }
+
     /// A game's words, padded to whole `vec4`s if it is loaded into registers.
     pub fn words(&self) -> usize {
-        let words = self.header_words() + self.layout.board_words();
+        let words = self.header_words() + self.board_words();
         if self.layout.in_place { words } else { words.next_multiple_of(4) }
     }
 

@@ -14,7 +14,7 @@ macro_rules! files {
 
 pub(super) const FILES: &[(&str, &str)] = files! {
     "common/job" "common/random" "common/sums"
-    "snake/game" "snake/header" "snake/rules" "snake/chores"
+    "snake/game" "snake/header" "snake/rules" "snake/chores" "snake/vacancies"
     "snake/board/in_place" "snake/board/registers"
     "snake/kernels/checksum" "snake/kernels/observe" "snake/kernels/reset" "snake/kernels/rollout"
     "snake/kernels/step" "snake/kernels/tally"

@@ -71,3 +71,24 @@ fn allocate<T>(length: usize, make: impl FnOnce() -> Option<Vec<T>>) -> Result<V
         Error::Memory(format!("the system refused {gigabytes:.1} GB of memory: use fewer games"))
     })
 }
+
+/// Counts many small allocations whose sum is not known ahead, and fails while there is still room.
+#[derive(Default)]
+pub(crate) struct Gauge {
+    unchecked: usize,
+}
+
+impl Gauge {
+    /// Notes that about `bytes` more are taken.
+    pub fn add(&mut self, bytes: usize) -> Result<()> {
+        self.unchecked += bytes;
+        if self.unchecked as u128 <= ALWAYS_FITS {
+            return Ok(());
+        }
+        // The next stretch may take several times as much, as vectors grow by doubling.
+        let room = 4 * std::mem::take(&mut self.unchecked) as u128;
+        shortage(room).map_or(Ok(()), |_| {
+            Err(Error::Memory("the games have outgrown the memory: use fewer at a time".into()))
+        })
+    }
+}

@@ -4,6 +4,7 @@
 
 mod observe;
 mod policy;
+mod vacancies;
 mod view;
 
 pub(crate) use policy::{Tour, follow, greedy, random};
@@ -12,6 +13,7 @@ pub use view::View;
 use crate::game::{Cell, Food, Game, Outcome, Restart, Rules, Status};
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
 use rustc_hash::FxHashSet;
+use vacancies::Vacancies;
 
 /// A game in play. Its memory follows the snake's length, and not the board's size.
 #[derive(Clone, Debug)]
@@ -132,8 +134,11 @@ impl Snake {
     pub fn serve_food(&mut self, rules: &Rules) {
         if let Food::Random(count) = rules.food {
             let wanted = count.min(rules.area() - self.game.length());
+            let mut vacancies = None;
             for _ in self.game.food.len() as u32..wanted {
-                self.put_food(self.random_free_cell(rules));
+                let cell = self.random_free_cell(rules, &mut vacancies);
+                vacancies.iter_mut().for_each(|vacancies| vacancies.occupy(rules.index(cell)));
+                self.put_food(cell);
             }
         } else if self.game.food.is_empty()
             && let Some(list) = rules.food.list(self.index)
@@ -149,7 +154,7 @@ impl Snake {
     }
 
     /// A few tries anywhere, then the k-th free cell. Each is uniform over the free cells.
-    fn random_free_cell(&self, rules: &Rules) -> Cell {
+    fn random_free_cell(&self, rules: &Rules, vacancies: &mut Option<Vacancies>) -> Cell {
         let (key, foods) = (self.key(), self.game.food.len() as u32);
         let draw = |slot| key.draw(self.game.steps, FOOD_SLOT + foods * SLOTS_PER_FOOD + slot);
         let is_free = |cell: &Cell| !self.covered.contains(cell) && !self.game.food.contains(cell);
@@ -157,8 +162,8 @@ impl Snake {
             |n| Cell::new(below(draw(2 * n), rules.height), below(draw(2 * n + 1), rules.width));
         (0..FOOD_TRIES).map(anywhere).find(is_free).unwrap_or_else(|| {
             let rank = below(draw(2 * FOOD_TRIES), rules.area() - self.game.length() - foods);
-            let mut free = (0..rules.area()).map(|index| rules.cell(index)).filter(is_free);
-            free.nth(rank as usize).expect("the rank is below the number of free cells")
+            let cells = (0..rules.area()).map(|index| is_free(&rules.cell(index)));
+            rules.cell(vacancies.get_or_insert_with(|| Vacancies::new(cells)).nth(rank))
         })
     }
 

@@ -188,3 +188,14 @@ fn sums_beyond_32_bits_are_exact() {
     assert_eq!((totals.wins, totals.best.unwrap().score), (2, 69_999));
     assert!((totals.score_margin().unwrap() - 1.96 * 69_999.0 / 3.0).abs() < 1.0);
 }
+
+#[test]
+fn a_large_board_is_filled_with_food_alike_on_every_backend() {
+    let mut rules = Rules::torus().with_size(211, 190);
+    (rules.length, rules.food, rules.max_steps) = (40, Food::Random(211 * 190 - 45), Some(2));
+    let foods = agreed(Batch::builder(rules).games(2).seed(1), |batch| {
+        batch.run(&Policy::Random, Length::Steps(3)).unwrap();
+        batch.games(..).unwrap()
+    });
+    assert_eq!(foods[0].food().len(), 211 * 190 - 45);
+}

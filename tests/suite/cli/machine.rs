@@ -127,12 +127,18 @@ fn bad_flags_are_refused_with_the_fix() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_request_beyond_a_memory_cap_is_refused() {
-    for backend in ["cpu", "gpu", "reference"] {
-        let script = format!("ulimit -v 3000000; exec \"$0\" run --games 90M --backend {backend}");
+    for (kilobytes, flags) in [
+        (3_000_000, "--games 90M --backend cpu"),
+        (3_000_000, "--games 90M --backend gpu"),
+        (3_000_000, "--games 10M --backend reference"),
+        // These snakes fit at the start, and then grow.
+        (250_000, "--games 250k --backend reference --policy greedy"),
+    ] {
+        let script = format!("ulimit -v {kilobytes}; exec \"$0\" run {flags}");
         let mut shell = std::process::Command::new("sh");
         let output = shell.args(["-c", &script, super::command::PROGRAM]).output().unwrap();
         let message = errors(&exited(2, output));
-        assert!(message.contains("memory"), "{backend}: {message}");
+        assert!(message.contains("memory"), "{flags}: {message}");
     }
 }
 
