@@ -45,6 +45,9 @@ mod batch;
 mod leetcode;
 mod verify;
 
+// A batch as a learner sees it.
+mod env;
+
 // Games to show, files and pictures.
 #[cfg(feature = "cli")]
 mod playback;
@@ -74,6 +77,7 @@ struct Manual;
 pub use batch::{Backend, Batch, Builder};
 pub use device::{Adapter, AdapterKind, adapters};
 pub use engine::{Hooks, Length, Storage, Tuning};
+pub use env::{Env, EpisodeTotals, Rewards, Sight, Transition};
 pub use error::{Error, Result};
 pub use formats::snapshot::Snapshot;
 pub use game::{

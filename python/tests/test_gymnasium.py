@@ -2,22 +2,31 @@
 
 import copy
 import pickle
+import tracemalloc
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
 from gymnasium.wrappers import vector as wrappers
 from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 
 import viperpit
 from viperpit import Status
 
-SNAKE = "viperpit/Snake-v0"
+SNAKE, OLD_SNAKE = "viperpit/Snake-v1", "viperpit/Snake-v0"
 UP, RIGHT, DOWN, LEFT = range(4)
 REWARDS = {"food_reward": 2, "death_reward": -8, "win_reward": 32, "step_reward": -0.25}
 OBSERVATIONS = ["grid", "planes", "plane_bytes", "window", "features", ("window", "features")]
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*Snake-v0 is out of date")
+
+
+@pytest.fixture(params=[OLD_SNAKE, SNAKE], ids=["v0", "v1"])
+def snake(request):
+    return request.param
 
 
 def random_actions(steps, games):
@@ -31,19 +40,19 @@ def per_game(result):
     return arrays, listing._convert_info_to_list(info)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error:(?!.*out of date)")
 @pytest.mark.parametrize("observation", OBSERVATIONS)
-def test_the_single_environment_passes_check_env(observation):
-    check_env(gymnasium.make(SNAKE, observation=observation).unwrapped)
+def test_the_single_environment_passes_check_env(snake, observation):
+    check_env(gymnasium.make(snake, observation=observation).unwrapped)
 
 
 @pytest.mark.parametrize("observation", ["planes", ("window", "features")])
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_the_native_batch_equals_gymnasiums_loop_over_single_games(backend, mode, observation):
+def test_the_native_batch_equals_gymnasiums_loop_over_single_games(snake, backend, mode, observation):
     options = {"size": 2, "max_steps": 7, "observation": observation, **REWARDS}
-    native = gymnasium.make_vec(SNAKE, 12, autoreset_mode=mode, backend=backend, **options)
+    native = gymnasium.make_vec(snake, 12, autoreset_mode=mode, backend=backend, **options)
     loop = gymnasium.make_vec(
-        SNAKE, 12, "sync", {"autoreset_mode": mode}, backend="reference", **options
+        snake, 12, "sync", {"autoreset_mode": mode}, backend="reference", **options
     )
     assert isinstance(native, viperpit.SnakeVectorEnv)
     assert native.observation_space == loop.observation_space
@@ -130,14 +139,23 @@ def test_nothing_that_was_returned_changes_later(mode):
     assert_equal([*map(per_game, results)], [*map(per_game, copies)])
 
 
-def test_reused_buffers_hold_the_same_observations():
-    fresh, reused = (gymnasium.make_vec(SNAKE, 20, seed=1, copy=each) for each in [True, False])
-    buffers = []
-    for actions in random_actions(5, 20):
-        result = reused.step(actions)
-        assert_equal(result, fresh.step(actions))
-        buffers.append(result[0])
-    assert buffers[0] is buffers[-1]
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_reused_arrays_hold_the_same_steps(snake, mode):
+    fresh, reused = (
+        gymnasium.make_vec(snake, 20, size=4, autoreset_mode=mode, copy=each)
+        for each in [True, False]
+    )
+    assert_equal(reused.reset(seed=1), fresh.reset(seed=1))
+    results = []
+    for actions in random_actions(9, 20):
+        results.append(reused.step(actions))
+        assert_equal(results[-1], fresh.step(actions))
+    (first, *first_flags, first_info), (last, *last_flags, last_info) = results[0], results[-1]
+    assert first is last
+    assert first_info["action_mask"] is last_info["action_mask"]
+    others = [*zip(first_flags, last_flags, strict=True)]
+    others += [(first_info[key], last_info[key]) for key in ["score", "_score", "episode_return"]]
+    assert {a is b for a, b in others} == {snake == SNAKE}
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])
@@ -187,8 +205,43 @@ def test_each_game_is_rendered():
         gymnasium.make_vec(SNAKE, 2, render_mode=mode, **options) for mode in ["ansi", "rgb_array"]
     )
     for envs in [text, pictures]:
+        envs.reset()
         envs.step([RIGHT, DOWN])
     assert text.render() == ("o @ .\n. . *\n", ". * .\n@ . .\n")
     frame = pictures.render()[0]
     assert (frame.shape, frame.dtype) == ((32, 48, 3), np.uint8)
-    assert len(np.unique(frame.reshape(-1, 3), axis=0)) == 4
+    (tail, head, empty), (_, _, food) = (map(tuple, row) for row in frame[8::16, 8::16])
+    assert len({tail, head, empty, food}) == 4
+
+
+@pytest.mark.parametrize("mode", ["ansi", "rgb_array"])
+def test_only_the_chosen_games_are_rendered(backend, mode):
+    options = {"seed": 1, "size": 5, "render_mode": mode, "backend": backend}
+    every = viperpit.SnakeVectorEnv(9, **options).render()
+    envs = viperpit.SnakeVectorEnv(9, render_games=[7, 2, 3], **options)
+    assert_equal(envs.render(), (every[7], every[2], every[3]))
+    assert_equal(envs.render(np.arange(9) == 4), (every[4],))
+
+
+@pytest.mark.parametrize(("size", "shape"), [(12, (192, 192)), ((100, 7), (35, 500)), (600, (600, 600))])
+def test_a_frame_is_at_most_16_pixels_a_cell_and_about_512_a_side(size, shape):
+    assert viperpit.SnakeEnv(size=size, render_mode="rgb_array").render().shape == (*shape, 3)
+
+
+def test_large_spaces_take_no_memory_for_their_bounds():
+    tracemalloc.start()
+    envs = viperpit.SnakeVectorEnv(20_000, observation=["planes", "features"])
+    space = pickle.loads(pickle.dumps(envs.observation_space))["planes"]
+    board = viperpit.SnakeEnv(size=2000).observation_space
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10e6
+    assert (board.shape, board.low[-1, -1], board.high[0, 0]) == ((2000, 2000), -1, 4_000_000)
+    assert (space.shape, space.dtype) == ((20_000, 12, 12, 5), np.float32)
+
+
+def test_a_large_space_is_the_one_that_gymnasium_would_make():
+    envs = viperpit.SnakeVectorEnv(8000)
+    assert envs.observation_space == batch_space(envs.single_observation_space, 8000)
+    assert envs.reset()[0] in envs.observation_space
+    assert envs.observation_space.sample() in envs.observation_space

@@ -44,6 +44,11 @@ def as_indices(picked: ArrayLike, games: int) -> Array:
     return array.astype(np.uintp)
 
 
+def as_seeds(seed: object) -> Array | None:
+    """The seeds of a list that has one for each game, or `None` if `seed` is no list."""
+    return np.fromiter(seed, object) if np.iterable(seed) and not isinstance(seed, str) else None
+
+
 def as_grids(grids: ArrayLike) -> Array:
     array = _integers(grids, "grids")
     if array.ndim not in (2, 3):

@@ -1,7 +1,7 @@
 """The plain API: a batch of games, with NumPy arrays in and out."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple, Self, Unpack, cast
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from viperpit import _native, _runs
-from viperpit._arrays import as_actions, as_grids, as_indices, check_out
+from viperpit._arrays import as_actions, as_grids, as_indices, as_seeds, check_out
 from viperpit._types import (
     Adapter,
     Array,
@@ -64,7 +64,7 @@ class Batch:
     ) -> None:
         self._adopt(_native.Batch({"games": games, "restart": restart, **options}), options)
 
-    def _adopt(self, native: _native.Batch, options: Place) -> None:
+    def _adopt(self, native: _native.Batch, options: Mapping[str, Any]) -> None:
         self._native = native
         self._settings = native.settings()
         self._place = {name: options.get(name) for name in Place.__annotations__}
@@ -124,7 +124,7 @@ class Batch:
             out = np.empty(shape, dtype)
         else:
             check_out(out, shape, dtype)
-        self._native.observe((observation, window), indices, last, out.view(np.uint8))
+        self._native.observe((observation, window), indices, last, out)
         return out
 
     def grids(self, games: ArrayLike | None = None) -> Array:
@@ -149,11 +149,8 @@ class Batch:
 
         A list gives each game a seed of its own, and leaves a game alone for `None`.
         """
-        if np.iterable(seed) and not isinstance(seed, str):
-            seeds = list(seed)
-            if len(seeds) != len(self):
-                raise ValueError(f"got {len(seeds)} seeds for {len(self)} games: give one each")
-            self._native.reseed_games([pair for pair in enumerate(seeds) if pair[1] is not None])
+        if (seeds := as_seeds(seed)) is not None:
+            self._native.reseed_games(seeds)
         else:
             self._native.reseed(seed)
             self._settings = self._native.settings()

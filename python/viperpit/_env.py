@@ -3,9 +3,11 @@
 from typing import Any, Unpack
 
 import gymnasium
+import numpy as np
 
 from viperpit import _render
-from viperpit._games import Games, Info
+from viperpit._arrays import as_actions
+from viperpit._games import FIRST_TOTALS, TOTALS, Games, Info
 from viperpit._types import Array, EnvOptions
 
 
@@ -23,24 +25,31 @@ class SnakeEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Info]:
+        self._games.check_reset_options(options)
         super().reset(seed=seed)
-        observations, info = self._games.reset(seed)
-        return _only(observations), _only(info)
+        self._games.reset(seed)
+        observation, mask = self._games.native.observe(is_single=True)
+        info = {**FIRST_TOTALS, "action_mask": mask}
+        if self._games.version == 0:
+            _use_numpy_scalars(info)
+        return observation, info
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        observations, rewards, terminated, truncated, info, _ = self._games.step(action)
-        return _only(observations), rewards.item(), terminated.item(), truncated.item(), _only(info)
+        if type(action) is not int and not isinstance(action, np.integer):
+            action = as_actions(action, 1).item()
+        step = self._games.step(self._games.native.step_single, action)
+        if self._games.version == 0:
+            _use_numpy_scalars(step[-1])
+        return step
 
     def render(self) -> Any:
         return self._games.render()[0]
 
     def action_masks(self) -> Array:
-        """Which actions would not kill, under the name that MaskablePPO looks for."""
-        return self._games.batch.observe("action_mask").ravel()
+        """The action mask, under the name that MaskablePPO looks for."""
+        return self._games.native.action_masks().ravel()
 
 
-def _only(batched: Any) -> Any:
-    """The part of an array, or of a dictionary of arrays, that is about the only game."""
-    if isinstance(batched, dict):
-        return {key: array[0] for key, array in batched.items()}
-    return batched[0]
+def _use_numpy_scalars(info: Info) -> None:
+    for key, scalar in TOTALS.items():
+        info[key] = scalar(info[key])

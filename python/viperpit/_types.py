@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Cell: TypeAlias = Sequence[int]
@@ -60,6 +60,8 @@ class EnvOptions(Options, total=False):
     win_reward: float
     step_reward: float
     render_mode: str | None
+    render_games: ArrayLike | None
+    version: Literal[0, 1]
 
 
 class Result(TypedDict):

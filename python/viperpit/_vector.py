@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 import numpy as np
+from gymnasium.error import ClosedEnvironmentError
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from viperpit._arrays import as_indices
+from viperpit._arrays import as_actions, as_indices
 from viperpit._env import SnakeEnv
-from viperpit._games import Games, Info
+from viperpit._games import TOTALS, Games, Info
 from viperpit._types import Array, EnvOptions, Restart
 
 _RESTARTS: dict[AutoresetMode, Restart] = {
@@ -23,7 +24,8 @@ _RESTARTS: dict[AutoresetMode, Restart] = {
 class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
     """`num_envs` games in one native batch. `gymnasium.make_vec` makes this.
 
-    With `copy=False`, every step writes its observations and action masks over the last step's.
+    With `copy=False`, every step writes over the last step's arrays: in version 0, only over its
+    observations and action masks.
     """
 
     metadata = {**SnakeEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -52,7 +54,7 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         self.render_mode = self._games.render_mode
         self.single_observation_space = self._games.observation_space()
         self.single_action_space = self._games.action_space()
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.observation_space = self._games.observation_space(self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
@@ -62,32 +64,30 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Any, Info]:
         """Resets all games, or those in `options["reset_mask"]`."""
+        self._check_open()
+        self._games.check_reset_options(options, "reset_mask")
         picked = np.ones(self.num_envs, bool)
         if options and "reset_mask" in options:
             picked[:] = False
             picked[as_indices(options["reset_mask"], self.num_envs)] = True
-        observations, info = self._games.reset(seed, picked)
+        self._games.reset(seed, picked)
+        observations, masks = self._games.native.observe(is_single=False)
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
-        return observations, _with_masks(info, picked)
+        info = {key: np.zeros(self.num_envs, dtype) for key, dtype in TOTALS.items()}
+        info["action_mask"] = masks
+        # Gymnasium's `_key` entries say for which games a key holds.
+        return observations, info | {f"_{key}": picked.copy() for key in info}
 
     def step(self, actions: ArrayLike) -> tuple[Any, Array, Array, Array, Info]:
-        observations, rewards, terminated, truncated, info, final_info = self._games.step(actions)
-        info = _with_masks(info, np.ones(self.num_envs, bool))
-        if final_info is not None:
-            ended = terminated | truncated
-            final_obs = np.full(self.num_envs, None, object)
-            final_obs[ended] = np.fromiter(self._games.final_observations(ended), object)
-            final_info["action_mask"] = self._games.batch.observe("action_mask", last=True)
-            finals = {"final_obs": final_obs, "final_info": _with_masks(final_info, ended)}
-            info |= _with_masks(finals, ended)
-        return observations, rewards, terminated, truncated, info
+        self._check_open()
+        return self._games.step(self._games.native.step_vector, as_actions(actions, self.num_envs))
 
-    def render(self) -> tuple[Any, ...]:
-        """One frame for each game."""
-        return tuple(self._games.render())
+    def render(self, games: ArrayLike | None = None) -> tuple[Any, ...]:
+        """One frame for each game that a mask or a list picks, by default the `render_games`."""
+        self._check_open()
+        return tuple(self._games.render(games))
 
-
-def _with_masks(info: Info, mask: Array) -> Info:
-    """Adds Gymnasium's `_key` entries, which say for which games a key holds."""
-    return info | {f"_{key}": mask.copy() for key in info}
+    def _check_open(self) -> None:
+        if self.closed and self._games.version > 0:
+            raise ClosedEnvironmentError("this environment is closed: make a new one")

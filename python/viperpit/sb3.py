@@ -1,7 +1,7 @@
 """The vector environment for Stable-Baselines3. It needs `pip install viperpit[sb3]`."""
 
 from collections.abc import Sequence
-from itertools import repeat
+from functools import cache
 from typing import Any, Unpack
 
 import gymnasium
@@ -14,11 +14,14 @@ from stable_baselines3.common.vec_env.base_vec_env import (
     VecEnvStepReturn,
 )
 
-from viperpit._batch import Status
-from viperpit._games import Games, Info
+from viperpit._arrays import as_actions
+from viperpit._env import SnakeEnv
+from viperpit._games import FIRST_TOTALS, Games, Info
 from viperpit._types import Array, EnvOptions
 
 __all__ = ["SnakeVecEnv"]
+
+_TIME_LIMIT = "TimeLimit.truncated"
 
 
 class SnakeVecEnv(VecEnv):
@@ -29,6 +32,7 @@ class SnakeVecEnv(VecEnv):
         self._actions: Any = None
         self.render_mode = self._games.render_mode
         super().__init__(num_envs, self._games.observation_space(), self._games.action_space())
+        self.metadata["render_fps"] = SnakeEnv.metadata["render_fps"]
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Sets the seed of the next reset. The whole batch has one, and its games all differ."""
@@ -36,7 +40,8 @@ class SnakeVecEnv(VecEnv):
         return self._seeds
 
     def reset(self) -> VecEnvObs:
-        observations: VecEnvObs = self._games.reset(self._seeds[0])[0]
+        self._games.reset(self._seeds[0])
+        observations: VecEnvObs = self._games.native.observe(is_single=False)[0]
         self._reset_seeds()
         return observations
 
@@ -44,33 +49,16 @@ class SnakeVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        observations, rewards, terminated, truncated, _, final = self._games.step(self._actions)
-        ended = terminated | truncated
-        # Wrappers write into these, so each game needs its own. `map` makes them at C's speed.
-        going_on: Info = {"TimeLimit.truncated": False}
-        infos = list(map(dict.copy, repeat(going_on, self.num_envs)))
-        if final is not None:
-            keys = ["status", "score", "episode_return", "episode_steps"]
-            for game, observation, status, score, total, steps in zip(
-                np.flatnonzero(ended).tolist(),
-                self._games.final_observations(ended),
-                *(final[key][ended].tolist() for key in keys),
-                strict=True,
-            ):
-                infos[game] = {
-                    "TimeLimit.truncated": status == Status.TRUNCATED,
-                    "terminal_observation": observation,
-                    "episode": {"r": total, "l": steps},
-                    "is_success": status == Status.WON,
-                    "score": score,
-                }
-        return observations, rewards.astype(np.float32), ended, infos
+        games, actions = self._games, as_actions(self._actions, self.num_envs)
+        first_infos = _first_infos(games.batch.action_count, games.mask_type)
+        return games.step(games.native.step_sb3, actions, first_infos)
 
     def action_masks(self) -> Array:
         """For each game, which actions would not kill."""
-        return self._games.batch.observe("action_mask")
+        return self._games.native.action_masks()
 
     def get_images(self) -> Sequence[Array | None]:
+        """One frame for each of the `render_games`."""
         return self._games.render() if self.render_mode == "rgb_array" else [None] * self.num_envs
 
     def close(self) -> None:
@@ -79,11 +67,14 @@ class SnakeVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        methods: dict[str, Any] = {"action_masks": self.action_masks, "render": self._games.render}
-        if method_name not in methods:
-            raise AttributeError(f"the games have no method {method_name!r}, only {[*methods]}")
-        results = list(methods[method_name](*args, **kwargs))
-        return results if indices is None else [results[i] for i in self._get_indices(indices)]
+        picked = list(self._get_indices(indices))
+        if method_name == "render":
+            return self._games.render(np.arange(self.num_envs)[picked], *args, **kwargs)
+        if method_name == "action_masks":
+            return list(self.action_masks(*args, **kwargs)[picked])
+        raise AttributeError(
+            f"the games have no method {method_name!r}, only 'action_masks' and 'render'"
+        )
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name)] * len([*self._get_indices(indices)])
@@ -98,3 +89,22 @@ class SnakeVecEnv(VecEnv):
     ) -> list[bool]:
         """Claims a `Monitor`, whose reports it gives, so that evaluation reads them."""
         return [wrapper_class is Monitor] * len([*self._get_indices(indices)])
+
+
+@cache
+def _first_infos(actions: int, mask_type: np.dtype[Any]) -> list[Info]:
+    """The `info` at the start of an episode, for each action mask read as bits."""
+
+    # The dictionaries of a class's instances share their keys, which halves the cost of a copy.
+    class Attributes:
+        pass
+
+    infos = []
+    for bits in range(2**actions):
+        mask = (bits >> np.arange(actions) & 1).astype(mask_type)
+        mask.flags.writeable = False
+        info = Attributes()
+        for key, value in (FIRST_TOTALS | {"action_mask": mask, _TIME_LIMIT: False}).items():
+            setattr(info, key, value)
+        infos.append(vars(info))
+    return infos

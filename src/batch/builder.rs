@@ -98,6 +98,12 @@ impl Builder {
         Self { tuning, ..self }
     }
 
+    /// Settles `auto` for a loop that carries every observation to the host.
+    pub(crate) fn for_the_host(self) -> Self {
+        let is_open = self.backend == Backend::Auto && self.adapter.is_none();
+        if is_open { self.backend(Backend::Cpu) } else { self }
+    }
+
     /// Makes the batch, with every game at the start of episode 0.
     pub fn build(&self) -> Result<Batch> {
         let seed = self.seed.unwrap_or_else(rand::random);

@@ -2,7 +2,7 @@
 
 use super::Batch;
 use crate::engine::Look;
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::game::{Game, Grid, Observation, Restart, Value};
 use crate::memory::{self, Gauge};
 use std::ops::RangeBounds;
@@ -86,21 +86,30 @@ impl Batch {
         self.engine.call(|engine| engine.checksum())
     }
 
+    /// Observes every game or those at `indices`, into bytes that are aligned for the values.
+    /// With `last`, as [`observe_last`](Self::observe_last) does.
+    pub(crate) fn observe_bytes(
+        &mut self,
+        observation: Observation,
+        indices: Option<&[usize]>,
+        last: bool,
+        out: &mut [u8],
+    ) -> Result<()> {
+        let (rules, games) = (self.rules(), indices.map_or(self.len(), <[_]>::len));
+        observation.check_buffer(rules, games, observation.element(rules), out)?;
+        let restarts = !last && self.restart() == Restart::SameStep;
+        let Some(indices) = indices else {
+            let look = Look { observation, range: 0..games, restarts };
+            return self.engine.call(|engine| engine.observe(&look, out));
+        };
+        let Some(&highest) = indices.iter().max() else { return Ok(()) };
+        self.check_index(highest)?;
+        self.engine.call(|engine| engine.observe_picked(observation, indices, restarts, out))
+    }
+
     fn look<T: Value>(&mut self, look: Look, out: &mut [T]) -> Result<()> {
-        let (observation, games) = (look.observation, look.range.len());
-        observation.validate()?;
-        let (element, values) =
-            (observation.element(self.rules()), observation.values(self.rules()));
-        require!(
-            element == T::ELEMENT,
-            "this observation is made of {element}, but the buffer holds {}",
-            T::ELEMENT
-        );
-        require!(
-            games.checked_mul(values) == Some(out.len()),
-            "{games} games of {values} values each do not match a buffer of {} values",
-            out.len()
-        );
-        self.engine.call(|engine| engine.observe(&look, bytemuck::cast_slice_mut(out)))
+        let out = bytemuck::cast_slice_mut(out);
+        look.observation.check_buffer(self.rules(), look.range.len(), T::ELEMENT, out)?;
+        self.engine.call(|engine| engine.observe(&look, out))
     }
 }

@@ -3,7 +3,7 @@
 use super::Batch;
 use crate::engine::{PAUSE, Tape};
 use crate::error::{Error, Result, require};
-use crate::game::Outcome;
+use crate::game::{Observation, Outcome};
 use crate::memory;
 
 /// Where the outcomes of the last step are.
@@ -24,9 +24,18 @@ pub(super) struct Loaded {
 impl Batch {
     /// Moves every game by its action, and returns one outcome for each.
     pub fn step(&mut self, actions: &[u8]) -> Result<&[Outcome]> {
+        self.step_and_observe(actions, &mut [])
+    }
+
+    /// As [`step`](Self::step), and then fills buffers that the caller has checked.
+    pub(crate) fn step_and_observe(
+        &mut self,
+        actions: &[u8],
+        outs: &mut [(Observation, &mut [u8])],
+    ) -> Result<&[Outcome]> {
         self.check_one_each(actions.len(), "actions")?;
         self.check_actions(actions, |index| format!("game {index}"))?;
-        self.engine.call(|engine| engine.play(actions, &mut self.outcomes))?;
+        self.engine.call(|engine| engine.play_and_observe(actions, &mut self.outcomes, outs))?;
         self.last_step = LastStep::Here;
         Ok(&self.outcomes)
     }

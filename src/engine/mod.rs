@@ -1,6 +1,7 @@
 //! What a backend must do for a [`Batch`](crate::Batch), which has checked every argument.
 
 mod bandwidth;
+mod picked;
 mod plain;
 mod run;
 mod tape;
@@ -114,6 +115,34 @@ pub(crate) trait Engine: Send + Sync {
     fn write(&mut self, first: usize, games: &[Game]) -> Result<()>;
 
     fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()>;
+
+    /// Observes the games at `indices`, which come in any order and may repeat.
+    fn observe_picked(
+        &mut self,
+        observation: Observation,
+        indices: &[usize],
+        restarts: bool,
+        out: &mut [u8],
+    ) -> Result<()> {
+        picked::observe_by_ranges(self, observation, indices, restarts, out)
+    }
+
+    /// Plays one row of actions, then observes every game as the next action will find it.
+    fn play_and_observe(
+        &mut self,
+        actions: &[u8],
+        outcomes: &mut [Outcome],
+        outs: &mut [(Observation, &mut [u8])],
+    ) -> Result<()> {
+        self.play(actions, outcomes)?;
+        let restarts = self.setup().restart == Restart::SameStep;
+        outs.iter_mut().try_for_each(|(observation, out)| {
+            self.observe(
+                &Look { observation: *observation, range: 0..actions.len(), restarts },
+                out,
+            )
+        })
+    }
 
     fn checksum(&mut self) -> Result<u64>;
 

@@ -122,6 +122,28 @@ impl Observation {
         Ok(())
     }
 
+    /// Checks that `bytes`, seen as values of type `held`, suit this observation of `games`.
+    pub(crate) fn check_buffer(
+        self,
+        rules: &Rules,
+        games: usize,
+        held: Element,
+        bytes: &[u8],
+    ) -> Result<()> {
+        self.validate()?;
+        let (element, values) = (self.element(rules), self.values(rules));
+        require!(
+            element == held,
+            "this observation is made of {element}, but the buffer holds {held}"
+        );
+        require!(
+            games.checked_mul(values * element.bytes()) == Some(bytes.len()),
+            "{games} games of {values} values each do not match a buffer of {} values",
+            bytes.len() / element.bytes()
+        );
+        Ok(())
+    }
+
     pub(crate) fn bytes(self, rules: &Rules) -> usize {
         self.values(rules) * self.element(rules).bytes()
     }

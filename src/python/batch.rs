@@ -1,32 +1,71 @@
 //! The class behind `viperpit.Batch`.
 
-use super::arrays::{ActionArray, Buffer, Column, Request, dtype};
-use super::options::{Options, Place, describe, named, whole};
+use super::arrays::{ActionArray, Object, borrow_bytes, copied, dtype, fill_column, new_column};
+use super::options::{Options, describe, named, whole};
 use super::run;
 use crate::batch::Batch;
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
-use crate::game::{Grid, Observation, Outcome, Restart};
-use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
-use pyo3::exceptions::PyRuntimeError;
+use crate::game::{Grid, Observation};
+use crate::memory;
+use numpy::{PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use std::io::{Cursor, Read, Seek};
+use std::io::Cursor;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+/// A batch on its own, or an environment with its batch.
+pub trait HoldsBatch: Send {
+    fn batch(&mut self) -> &mut Batch;
+}
+
+impl HoldsBatch for Batch {
+    fn batch(&mut self) -> &mut Batch {
+        self
+    }
+}
+
+/// Never waits: in a signal handler or a forked child, the holder would never let go.
+pub fn lock<T: ?Sized>(shared: &Mutex<T>) -> PyResult<MutexGuard<'_, T>> {
+    shared.try_lock().map_err(|_| {
+        PyRuntimeError::new_err(
+            "this batch is busy with another call: give each thread a batch of its own, \
+             and start processes with `spawn`",
+        )
+    })
+}
+
+/// The index and seed of each of the `games` whose place in `seeds` does not hold `None`.
+pub fn seed_pairs(seeds: &Object, games: usize) -> PyResult<Vec<(usize, u64)>> {
+    let count = seeds.len()?;
+    if count != games {
+        let message = format!("got {count} seeds for {games} games: give one each");
+        return Err(PyValueError::new_err(message));
+    }
+    let mut pairs = memory::zeroed(games)?;
+    pairs.clear();
+    for (game, seed) in (0..games).zip(seeds.try_iter()?) {
+        if let Some(seed) = Some(seed?).filter(|seed| !seed.is_none()) {
+            pairs.push((game, whole("a seed", &seed)?));
+        }
+    }
+    Ok(pairs)
+}
 
 #[pyclass(name = "Batch", module = "viperpit._native", frozen)]
-pub struct NativeBatch(Mutex<Batch>);
+pub struct NativeBatch(pub Arc<Mutex<dyn HoldsBatch>>);
+
+impl From<Batch> for NativeBatch {
+    fn from(batch: Batch) -> Self {
+        Self(Arc::new(Mutex::new(batch)))
+    }
+}
 
 impl NativeBatch {
-    /// Never waits: in a signal handler or a forked child, the holder would never let go.
-    pub fn lock(&self) -> PyResult<MutexGuard<'_, Batch>> {
-        self.0.try_lock().map_err(|_| {
-            PyRuntimeError::new_err(
-                "this batch is busy with another call: give each thread a batch of its own, \
-                 and start processes with `spawn`",
-            )
-        })
+    fn with<T>(&self, work: impl FnOnce(&mut Batch) -> PyResult<T>) -> PyResult<T> {
+        work(lock(&self.0)?.batch())
     }
 
     /// Does `work` while other Python threads run.
@@ -35,22 +74,7 @@ impl NativeBatch {
         py: Python,
         work: impl FnOnce(&mut Batch) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let batch = &mut *self.lock()?;
-        Ok(py.detach(|| work(batch))?)
-    }
-
-    fn restore<R: Read + Seek>(
-        options: Bound<PyDict>,
-        open: impl FnOnce() -> Result<Snapshot<R>> + Send,
-    ) -> PyResult<Self> {
-        let (py, mut options) = (options.py(), Options::new(options));
-        let Place { backend, adapter, tuning } = options.place()?;
-        options.finish()?;
-        let batch = py.detach(|| {
-            let snapshot = open()?.backend(backend).tuning(tuning);
-            adapter.into_iter().fold(snapshot, Snapshot::adapter).load()
-        })?;
-        Ok(Self(batch.into()))
+        self.with(|batch| Ok(py.detach(|| work(batch))?))
     }
 }
 
@@ -58,34 +82,18 @@ impl NativeBatch {
 impl NativeBatch {
     #[new]
     fn new(py: Python, options: Bound<PyDict>) -> PyResult<Self> {
-        let mut options = Options::new(options);
-        let (rules, Place { backend, adapter, tuning }) = (options.rules()?, options.place()?);
-        let mut builder = Batch::builder(rules)
-            .backend(backend)
-            .tuning(tuning)
-            .restart(options.get("restart", named)?.unwrap_or(Restart::SameStep))
-            .first_game(options.get("first_game", whole)?.unwrap_or(0));
-        if let Some(games) = options.get("games", whole)? {
-            builder = builder.games(games);
-        }
-        if let Some(seed) = options.get("seed", whole)? {
-            builder = builder.seed(seed);
-        }
-        if let Some(adapter) = adapter {
-            builder = builder.adapter(adapter);
-        }
-        options.finish()?;
-        Ok(Self(py.detach(|| builder.build())?.into()))
+        let builder = Options::new(options).builder()?;
+        Ok(py.detach(|| builder.build())?.into())
     }
 
     #[staticmethod]
     fn load(path: PathBuf, options: Bound<PyDict>) -> PyResult<Self> {
-        Self::restore(options, || Snapshot::open(path))
+        Options::new(options).load(|| Snapshot::open(path)).map(Self::from)
     }
 
     #[staticmethod]
     fn from_bytes(bytes: &[u8], options: Bound<PyDict>) -> PyResult<Self> {
-        Self::restore(options, || Snapshot::from_reader(Cursor::new(bytes)))
+        Options::new(options).load(|| Snapshot::from_reader(Cursor::new(bytes))).map(Self::from)
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
@@ -99,7 +107,8 @@ impl NativeBatch {
     }
 
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (batch, settings) = (self.lock()?, PyDict::new(py));
+        let mut holder = lock(&self.0)?;
+        let (batch, settings) = (holder.batch(), PyDict::new(py));
         settings.set_item("games", batch.len())?;
         settings.set_item("seed", batch.seed())?;
         settings.set_item("backend", batch.backend().to_string())?;
@@ -109,13 +118,12 @@ impl NativeBatch {
     }
 
     fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        describe(py, self.lock()?.rules())
+        self.with(|batch| describe(py, batch.rules()))
     }
 
     /// The shape and the type of one game's observation.
     fn layout(&self, observation: Observation) -> PyResult<(Vec<usize>, &'static str)> {
-        let batch = self.lock()?;
-        Ok((observation.shape(batch.rules()), dtype(observation, batch.rules())))
+        self.with(|batch| Ok((observation.shape(batch.rules()), dtype(observation, batch.rules()))))
     }
 
     fn observe(
@@ -124,36 +132,36 @@ impl NativeBatch {
         observation: Observation,
         games: Option<PyReadonlyArray1<usize>>,
         last: bool,
-        mut out: Buffer,
+        out: Object,
     ) -> PyResult<()> {
-        let games = games.map(|games| games.to_vec()).transpose()?;
-        let request = Request { observation, games: games.as_deref(), last };
+        let games = games.map(|games| PyResult::Ok(copied(games.as_slice()?)?)).transpose()?;
+        let mut out = borrow_bytes(&out)?;
         let out = out.as_slice_mut()?;
-        self.detached(py, |batch| request.fill(batch, out))
+        self.detached(py, |batch| batch.observe_bytes(observation, games.as_deref(), last, out))
     }
 
     /// Returns each game's status, whether it ate, and its score.
-    fn step(
-        &self,
-        py: Python,
-        actions: ActionArray,
-    ) -> PyResult<(Column<u8>, Column<bool>, Column<i32>)> {
-        let actions = actions.to_bytes(self.lock()?.rules())?;
-        self.detached(py, |batch| {
-            let outcomes = batch.step(&actions)?.iter().copied();
-            Ok((
-                outcomes.clone().map(|outcome| outcome.status() as u8).collect(),
-                outcomes.clone().map(Outcome::ate).collect(),
-                outcomes.map(|outcome| outcome.score() as i32).collect(),
-            ))
+    fn step<'py>(&self, py: Python<'py>, actions: ActionArray) -> PyResult<[Object<'py>; 3]> {
+        self.with(|batch| {
+            let (actions, games) = (actions.to_bytes(batch.rules())?, batch.len());
+            // These come first, so that no game moves if there is no memory for them.
+            let arrays = [
+                new_column::<u8>(py, games)?,
+                new_column::<bool>(py, games)?,
+                new_column::<i32>(py, games)?,
+            ];
+            let outcomes = py.detach(|| batch.step(&actions))?.iter();
+            fill_column(&arrays[0], outcomes.clone().map(|outcome| outcome.status() as u8))?;
+            fill_column(&arrays[1], outcomes.clone().map(|outcome| outcome.ate()))?;
+            fill_column(&arrays[2], outcomes.map(|outcome| outcome.score() as i32))?;
+            Ok(arrays)
         })
     }
 
     fn reset(&self, py: Python, games: Option<PyReadonlyArray1<usize>>) -> PyResult<()> {
-        match games.map(|games| games.to_vec()).transpose()? {
-            Some(games) => self.detached(py, |batch| batch.reset_games(&games)),
-            None => self.detached(py, Batch::reset),
-        }
+        let Some(games) = games else { return self.detached(py, Batch::reset) };
+        let games = copied(games.as_slice()?)?;
+        self.detached(py, |batch| batch.reset_games(&games))
     }
 
     fn reseed(&self, seed: Bound<PyAny>) -> PyResult<()> {
@@ -161,10 +169,9 @@ impl NativeBatch {
         self.detached(seed.py(), |batch| batch.reseed(number))
     }
 
-    fn reseed_games(&self, py: Python, seeds: Vec<(usize, Bound<PyAny>)>) -> PyResult<()> {
-        let read = |(game, seed): &(usize, _)| Ok((*game, whole("a seed", seed)?));
-        let seeds = seeds.iter().map(read).collect::<PyResult<Vec<_>>>()?;
-        self.detached(py, |batch| batch.reseed_games(&seeds))
+    fn reseed_games(&self, seeds: Object) -> PyResult<()> {
+        let pairs = self.with(|batch| seed_pairs(&seeds, batch.len()))?;
+        self.detached(seeds.py(), |batch| batch.reseed_games(&pairs))
     }
 
     fn set_grids(
@@ -176,6 +183,8 @@ impl NativeBatch {
         let (py, first) = (first.py(), whole("first", &first)?);
         let heading = heading.map(|heading| named("heading", &heading)).transpose()?;
         let side = |axis: usize| u32::try_from(grids.shape()[axis]).unwrap_or(u32::MAX);
+        let area = grids.shape()[1] * grids.shape()[2];
+        memory::check(grids.shape()[0], size_of::<Grid>() + area * size_of::<i32>())?;
         let grids = (grids.as_array().outer_iter())
             .map(|grid| Grid::new(side(2), side(1), grid.iter().copied().collect()))
             .collect::<Result<Vec<_>>>()?;
@@ -192,6 +201,6 @@ impl NativeBatch {
         policy: run::PolicyArgument,
         length: Bound<PyDict>,
     ) -> PyResult<(String, Vec<f64>)> {
-        run::run(length.py(), &mut *self.lock()?, policy, run::length(length)?)
+        self.with(|batch| run::run(length.py(), batch, policy, run::length(length)?))
     }
 }

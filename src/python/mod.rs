@@ -1,9 +1,9 @@
-//! `viperpit._native`, which does the work of the Python package. It uses only what the crate
-//! exports. The package in `python/viperpit` adds types and documentation, and makes the arrays.
+//! `viperpit._native`, which does the work of the Python package. The package in
+//! `python/viperpit` adds types and documentation.
 
 mod arrays;
 mod batch;
-mod environment;
+mod env;
 mod leetcode;
 mod options;
 mod run;
@@ -17,7 +17,7 @@ use std::ffi::OsString;
 mod native {
     #[pymodule_export]
     use super::{
-        adapters, batch::NativeBatch, environment::step_environment, leetcode::NativeGame, main,
+        adapters, batch::NativeBatch, env::NativeEnv, leetcode::NativeGame, main,
         options::resolve_rules, run::summarize,
     };
 

@@ -1,27 +1,22 @@
 //! Reads keyword arguments, which have the names and values of the command's flags.
 
-use crate::batch::Backend;
+use super::arrays::Object;
+use crate::batch::{Backend, Batch, Builder};
 use crate::engine::Tuning;
-use crate::game::{Cell, Food, Preset, Rules};
+use crate::error::Result;
+use crate::formats::snapshot::Snapshot;
+use crate::game::{Cell, Food, Preset, Restart, Rules};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyString};
 use std::fmt::Display;
+use std::io::{Read, Seek};
 use std::str::FromStr;
-
-type Object<'py> = Bound<'py, PyAny>;
 
 /// Keyword arguments. Whichever are not asked for are refused by [`finish`](Self::finish).
 pub struct Options<'py> {
     given: Bound<'py, PyDict>,
     known: Vec<&'static str>,
-}
-
-/// Where the games are played.
-pub struct Place {
-    pub backend: Backend,
-    pub adapter: Option<String>,
-    pub tuning: Tuning,
 }
 
 impl<'py> Options<'py> {
@@ -44,19 +39,48 @@ impl<'py> Options<'py> {
         let mut names = self.given.keys().into_iter().map(|name| name.to_string());
         match names.find(|name| !self.known.contains(&name.as_str())) {
             None => Ok(()),
+            // TorchRL tries again without a keyword only if it finds Python's own words here.
             Some(name) => Err(PyTypeError::new_err(format!(
-                "there is no option `{name}`: the options of a batch are {}",
+                "got an unexpected keyword argument '{name}': a batch has no option `{name}`, \
+                 only {}",
                 self.known.join(", ")
             ))),
         }
     }
 
-    pub fn place(&mut self) -> PyResult<Place> {
-        Ok(Place {
-            backend: self.get("backend", named)?.unwrap_or(Backend::Auto),
-            adapter: self.get("adapter", |_, adapter| Ok(adapter.to_string()))?,
-            tuning: Tuning { threads: self.get("threads", whole)?, ..Tuning::default() },
-        })
+    /// The batch that all the options describe.
+    pub fn builder(mut self) -> PyResult<Builder> {
+        let (rules, (backend, adapter, tuning)) = (self.rules()?, self.place()?);
+        let builder = Batch::builder(rules)
+            .backend(backend)
+            .tuning(tuning)
+            .restart(self.get("restart", named)?.unwrap_or(Restart::SameStep))
+            .first_game(self.get("first_game", whole)?.unwrap_or(0));
+        let builder = self.get("games", whole)?.into_iter().fold(builder, Builder::games);
+        let builder = self.get("seed", whole)?.into_iter().fold(builder, Builder::seed);
+        self.finish()?;
+        Ok(adapter.into_iter().fold(builder, Builder::adapter))
+    }
+
+    /// The games of a snapshot, at the place that all the options describe.
+    pub fn load<R: Read + Seek>(
+        mut self,
+        open: impl FnOnce() -> Result<Snapshot<R>> + Send,
+    ) -> PyResult<Batch> {
+        let (py, (backend, adapter, tuning)) = (self.given.py(), self.place()?);
+        self.finish()?;
+        Ok(py.detach(|| {
+            let snapshot = open()?.backend(backend).tuning(tuning);
+            adapter.into_iter().fold(snapshot, Snapshot::adapter).load()
+        })?)
+    }
+
+    fn place(&mut self) -> PyResult<(Backend, Option<String>, Tuning)> {
+        Ok((
+            self.get("backend", named)?.unwrap_or(Backend::Auto),
+            self.get("adapter", |_, adapter| Ok(adapter.to_string()))?,
+            Tuning { threads: self.get("threads", whole)?, ..Tuning::default() },
+        ))
     }
 
     pub fn rules(&mut self) -> PyResult<Rules> {

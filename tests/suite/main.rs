@@ -2,6 +2,7 @@
 
 mod batch;
 mod boards;
+mod env;
 mod grids;
 mod layers;
 mod leetcode;

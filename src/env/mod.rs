@@ -1,0 +1,167 @@
+//! A batch as a learner sees it: rewards, episode totals and restarts.
+
+mod buffers;
+mod ledger;
+mod rewards;
+
+pub use buffers::{EpisodeTotals, Sight, Transition};
+pub use rewards::Rewards;
+
+use crate::batch::{Batch, Builder};
+use crate::engine::pieces;
+use crate::error::Result;
+use crate::game::{Observation, Restart};
+use crate::memory;
+use ledger::Ledger;
+
+/// A reinforcement-learning environment. One call steps every game and fills flat buffers.
+///
+/// A snake with no safe move gets an action mask of all ones, so that there is an action to draw.
+///
+/// ```
+/// use viperpit::{Batch, Env, Observation, Rewards, Rules, Sight, Transition};
+///
+/// let mut env = Env::new(Batch::builder(Rules::torus()).games(100), Rewards::default())?;
+/// let (mut windows, mut rewards) = (vec![0i8; 100 * 7 * 7], vec![0.0; 100]);
+/// let mut transition = Transition::default();
+/// transition.rewards = &mut rewards;
+/// env.step(&[1; 100], &mut [Sight::new(Observation::Window(7), &mut windows)], transition)?;
+/// assert_eq!(windows[7 * 7 / 2], 1);
+/// # Ok::<(), viperpit::Error>(())
+/// ```
+pub struct Env {
+    batch: Batch,
+    ledger: Ledger,
+    /// Room for the indices of the games that a step restarts.
+    restarted: Vec<usize>,
+    /// Leaves the mask of a snake with no safe move all zeros, as `Snake-v0` does.
+    pub(crate) has_empty_masks: bool,
+}
+
+impl Env {
+    /// Makes the batch, with every game at the start of episode 0.
+    ///
+    /// Unless an adapter is named, the `auto` backend is `cpu`: every observation comes to the
+    /// host, and a card's bus costs more than its kernels save.
+    pub fn new(builder: Builder, rewards: Rewards) -> Result<Self> {
+        rewards.validate()?;
+        Self::around(builder.for_the_host().build()?, rewards)
+    }
+
+    /// Carries on with a batch whose episodes are under way, such as one from a snapshot.
+    pub fn resume(batch: Batch, rewards: Rewards) -> Result<Self> {
+        rewards.validate()?;
+        let mut env = Self::around(batch, rewards)?;
+        let at_once = (1 << 22) / env.batch.rules().area() as usize + 1;
+        for piece in pieces(0..env.batch.len(), at_once) {
+            for (index, game) in piece.clone().zip(env.batch.last_games(piece)?) {
+                env.ledger.take_up(index, &game);
+            }
+        }
+        Ok(env)
+    }
+
+    fn around(batch: Batch, rewards: Rewards) -> Result<Self> {
+        let ledger = Ledger::new(batch.len(), rewards)?;
+        let room = if batch.restart() == Restart::SameStep { batch.len() } else { 0 };
+        Ok(Self { batch, ledger, restarted: memory::zeroed(room)?, has_empty_masks: false })
+    }
+
+    /// The games, to look at or to save. Episode totals miss any change made through this.
+    pub fn batch(&mut self) -> &mut Batch {
+        &mut self.batch
+    }
+
+    /// Moves every game by its action, and fills `sights` and `transition`.
+    ///
+    /// Returns the indices of the games that ended and restarted, in order. There are none unless
+    /// the batch has [`Restart::SameStep`]. Under [`Restart::Manual`], a game that has ended
+    /// repeats its flags and totals, with a reward of 0.
+    pub fn step(
+        &mut self,
+        actions: &[u8],
+        sights: &mut [Sight],
+        mut transition: Transition,
+    ) -> Result<&[usize]> {
+        self.check(sights)?;
+        transition.check(self.batch.len())?;
+        let mut outs: Vec<_> =
+            sights.iter_mut().map(|sight| (sight.observation, &mut *sight.bytes)).collect();
+        self.ledger.enter(self.batch.step_and_observe(actions, &mut outs)?, &mut transition);
+
+        let mut restarted: &[usize] = &[];
+        if self.batch.restart() == Restart::SameStep {
+            restarted = self.ledger.ended(&mut self.restarted);
+            transition.totals.clear(restarted);
+        }
+        for Sight { observation, bytes, finals, .. } in sights {
+            let each = observation.bytes(self.batch.rules());
+            let finals = finals.get_mut(..restarted.len() * each).unwrap_or_default();
+            if !finals.is_empty() {
+                self.batch.observe_bytes(*observation, Some(restarted), true, finals)?;
+            }
+            if *observation == Observation::ActionMask && !self.has_empty_masks {
+                fill_empty_masks(bytes, each);
+                fill_empty_masks(finals, each);
+            }
+        }
+        Ok(restarted)
+    }
+
+    /// Fills `sights` with the games as the next action will find them, as after a reset.
+    pub fn observe(&mut self, sights: &mut [Sight]) -> Result<()> {
+        self.check(sights)?;
+        for Sight { observation, bytes, .. } in sights {
+            self.batch.observe_bytes(*observation, None, false, bytes)?;
+            if *observation == Observation::ActionMask && !self.has_empty_masks {
+                fill_empty_masks(bytes, observation.bytes(self.batch.rules()));
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`Batch::reset`].
+    pub fn reset(&mut self) -> Result<()> {
+        self.batch.reset().map(|()| self.ledger.restart(0..self.batch.len()))
+    }
+
+    /// As [`Batch::reset_games`].
+    pub fn reset_games(&mut self, indices: &[usize]) -> Result<()> {
+        self.batch.reset_games(indices).map(|()| self.ledger.restart(indices.iter().copied()))
+    }
+
+    /// As [`Batch::reseed`].
+    pub fn reseed(&mut self, seed: u64) -> Result<()> {
+        self.batch.reseed(seed).map(|()| self.ledger.restart(0..self.batch.len()))
+    }
+
+    /// As [`Batch::reseed_games`].
+    pub fn reseed_games(&mut self, seeds: &[(usize, u64)]) -> Result<()> {
+        let indices = seeds.iter().map(|&(index, _)| index);
+        self.batch.reseed_games(seeds).map(|()| self.ledger.restart(indices))
+    }
+
+    fn check(&self, sights: &[Sight]) -> Result<()> {
+        sights.iter().try_for_each(|sight| sight.check(self.batch.rules(), self.batch.len()))
+    }
+}
+
+impl std::fmt::Debug for Env {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Env").field("batch", &self.batch).finish_non_exhaustive()
+    }
+}
+
+/// Allows every action in the masks that allow none.
+fn fill_empty_masks(masks: &mut [u8], actions: usize) {
+    if actions == 4 {
+        // As words, these vectorise.
+        for mask in masks.as_chunks_mut::<4>().0 {
+            let word = u32::from_ne_bytes(*mask);
+            *mask = if word == 0 { 0x0101_0101 } else { word }.to_ne_bytes();
+        }
+    } else {
+        let empty = masks.chunks_exact_mut(actions).filter(|mask| mask.iter().all(|&is| is == 0));
+        empty.for_each(|mask| mask.fill(1));
+    }
+}

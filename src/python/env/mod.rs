@@ -1,0 +1,178 @@
+//! The class behind the Gymnasium and Stable-Baselines3 environments. Each has a step of its own,
+//! which is one call from the actions to the tuple that its library expects.
+
+mod info;
+mod panes;
+mod sb3;
+mod shelf;
+mod single;
+mod vector;
+
+use super::arrays::{ActionArray, Object, borrow_bytes, copied};
+use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs};
+use super::options::{Options, whole};
+use crate::batch::Batch;
+use crate::env::{Env, Rewards, Sight, Transition};
+use crate::error::Result;
+use crate::formats::snapshot::Snapshot;
+use crate::game::Observation;
+use numpy::PyReadonlyArray1;
+use panes::{Outputs, Panes};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use shelf::Shelf;
+use std::io::Cursor;
+use std::sync::{Arc, Mutex};
+
+/// What a learner sees and gets. `viperpit._games.Games` has these attributes.
+#[derive(FromPyObject)]
+pub struct Wishes<'py> {
+    #[pyo3(attribute("_names"))]
+    names: Vec<Object<'py>>,
+    #[pyo3(attribute("_window"))]
+    window: Object<'py>,
+    #[pyo3(attribute("_is_dict"))]
+    is_dict: bool,
+    #[pyo3(attribute("_rewards"))]
+    rewards: [f64; 4],
+    #[pyo3(attribute("_copy"))]
+    copy: bool,
+    version: u8,
+}
+
+struct Learner {
+    env: Env,
+    panes: Panes,
+    shelf: Shelf,
+}
+
+impl HoldsBatch for Learner {
+    fn batch(&mut self) -> &mut Batch {
+        self.env.batch()
+    }
+}
+
+impl Learner {
+    /// Steps while other Python threads run. Returns the games that ended and restarted.
+    fn step(
+        &mut self,
+        py: Python,
+        actions: &[u8],
+        outputs: &mut Outputs,
+        transition: Transition,
+    ) -> PyResult<Vec<usize>> {
+        let (env, mut sights) = (&mut self.env, self.panes.sights(outputs)?);
+        Ok(py.detach(|| copied(env.step(actions, &mut sights, transition)?))?)
+    }
+}
+
+#[pyclass(name = "Env", module = "viperpit._native", frozen)]
+pub struct NativeEnv(Arc<Mutex<Learner>>);
+
+impl NativeEnv {
+    fn detached(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut Env) -> Result<()> + Send,
+    ) -> PyResult<()> {
+        let env = &mut lock(&self.0)?.env;
+        Ok(py.detach(|| work(env))?)
+    }
+}
+
+#[pymethods]
+impl NativeEnv {
+    /// With a `snapshot`, the `options` only say where its games go on.
+    #[new]
+    fn new(options: Bound<PyDict>, snapshot: Option<&[u8]>, wishes: Wishes) -> PyResult<Self> {
+        let (py, [food, death, win, step]) = (options.py(), wishes.rewards);
+        let (options, rewards) = (Options::new(options), Rewards { food, death, win, step });
+        let mut env = match snapshot {
+            Some(bytes) => {
+                let batch = options.load(|| Snapshot::from_reader(Cursor::new(bytes)))?;
+                py.detach(|| Env::resume(batch, rewards))?
+            }
+            None => {
+                let builder = options.builder()?;
+                py.detach(|| Env::new(builder, rewards))?
+            }
+        };
+        env.has_empty_masks = wishes.version == 0;
+        let panes = Panes::new(env.batch(), &wishes)?;
+        let shelf = Shelf::new(match (wishes.copy, wishes.version) {
+            (true, _) => 0,
+            (false, 0) => wishes.names.len() + 1,
+            (false, _) => usize::MAX,
+        });
+        Ok(Self(Arc::new(Mutex::new(Learner { env, panes, shelf }))))
+    }
+
+    /// The same games, to look at and to save.
+    fn batch(&self) -> NativeBatch {
+        NativeBatch(self.0.clone())
+    }
+
+    /// The shape and type of one game's part of each observation, and then of the action mask.
+    fn layouts(&self, py: Python) -> PyResult<Vec<(Vec<usize>, Py<PyAny>)>> {
+        Ok(lock(&self.0)?.panes.layouts(py))
+    }
+
+    /// The observations and the action masks, in new arrays.
+    fn observe<'py>(
+        &self,
+        py: Python<'py>,
+        is_single: bool,
+    ) -> PyResult<(Object<'py>, Object<'py>)> {
+        let Learner { env, panes, .. } = &mut *lock(&self.0)?;
+        let mut outputs = panes.outputs(&mut Shelf::new(0).open(py), is_single)?;
+        let mut sights = panes.sights(&mut outputs)?;
+        py.detach(|| env.observe(&mut sights))?;
+        panes.pack(outputs)
+    }
+
+    fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let Learner { env, panes, .. } = &mut *lock(&self.0)?;
+        let masks = panes.new_masks(py)?;
+        let mut bytes = borrow_bytes(&masks)?;
+        let sight = Sight::new(Observation::ActionMask, bytes.as_slice_mut()?);
+        py.detach(|| env.observe(&mut [sight]))?;
+        Ok(masks)
+    }
+
+    fn reset(&self, py: Python, games: Option<PyReadonlyArray1<usize>>) -> PyResult<()> {
+        let Some(games) = games else { return self.detached(py, Env::reset) };
+        let games = copied(games.as_slice()?)?;
+        self.detached(py, |env| env.reset_games(&games))
+    }
+
+    fn reseed(&self, seed: Object) -> PyResult<()> {
+        let number = whole("a seed", &seed)?;
+        self.detached(seed.py(), |env| env.reseed(number))
+    }
+
+    fn reseed_games(&self, seeds: Object) -> PyResult<()> {
+        let pairs = seed_pairs(&seeds, lock(&self.0)?.batch().len())?;
+        self.detached(seeds.py(), |env| env.reseed_games(&pairs))
+    }
+
+    fn step_single<'py>(&self, action: Object<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        single::step(&mut *lock(&self.0)?, action)
+    }
+
+    fn step_vector<'py>(
+        &self,
+        py: Python<'py>,
+        actions: ActionArray,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        vector::step(py, &mut *lock(&self.0)?, actions)
+    }
+
+    fn step_sb3<'py>(
+        &self,
+        py: Python<'py>,
+        actions: ActionArray,
+        first_infos: Vec<Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        sb3::step(py, &mut *lock(&self.0)?, actions, &first_infos)
+    }
+}
