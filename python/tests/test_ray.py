@@ -13,8 +13,8 @@ import viperpit.ray
 def test_a_run_whose_worker_is_killed_midway_equals_one_process(monkeypatch, tmp_path):
     play, marker = viperpit.ray._play, tmp_path / "killed"
 
-    def play_or_die(policy, steps, episodes, options):
-        part = play(policy, steps, episodes, options)
+    def play_or_die(policy, length, options):
+        part = play(policy, length, options)
         if options["first_game"] == 350 and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
@@ -41,8 +41,8 @@ def test_each_game_keeps_its_own_food_list():
 
 @pytest.mark.usefixtures("cluster")
 def test_a_workers_error_reaches_the_caller():
-    with pytest.raises(ValueError, match="no policy `clever`"):
-        viperpit.ray.run("clever", 1)
+    with pytest.raises(ValueError, match="cycle"):
+        viperpit.ray.run("cycle", 1, size=5)
 
 
 def test_a_task_picks_the_card_that_ray_gave_it():

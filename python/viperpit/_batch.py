@@ -169,12 +169,8 @@ class Batch:
         rows of `parameters` split the games into as many groups. Ctrl-C stops the run, and leaves
         each game where it has got to.
         """
-        return _runs.merge([self._play(_runs.read_policy(policy, parameters), steps, episodes)])
-
-    def _play(self, policy: _runs.Policy, steps: int | None, episodes: int | None) -> _runs.Part:
-        totals, group_scores = self._native.run(policy, {"steps": steps, "episodes": episodes})
-        checksum = self._native.checksum()
-        return _runs.Part(self.backend, self.seed, len(self), totals, checksum, group_scores)
+        chosen = _runs.read_policy(policy, parameters)
+        return _runs.merge([self._native.run(chosen, {"steps": steps, "episodes": episodes})])
 
     def checksum(self) -> str:
         """Sixteen hex digits that stand for every game, the same on every backend."""
@@ -212,9 +208,9 @@ def run(
 
     Unless `steps` is given, `max_hunger` is "auto", which ends a snake that circles for ever.
     """
-    chosen = _runs.read_policy(policy, parameters)
-    batch = Batch(games, **_runs.with_defaults(options, chosen, steps))
-    return _runs.merge([batch._play(chosen, steps, episodes)])
+    chosen, length = _runs.read_policy(policy, parameters), {"steps": steps, "episodes": episodes}
+    batch = _native.Batch({"games": games, **_native.settle(options, chosen, length)})
+    return _runs.merge([batch.run(chosen, length)])
 
 
 def adapters() -> list[Adapter]:

@@ -5,16 +5,15 @@ from typing import Any, Unpack
 import gymnasium
 import numpy as np
 
-from viperpit import _render
 from viperpit._arrays import as_actions
-from viperpit._games import FIRST_TOTALS, TOTALS, Games, Info
+from viperpit._games import FIRST_TOTALS, RENDER_MODES, TOTALS, Games, Info
 from viperpit._types import Array, EnvOptions
 
 
 class SnakeEnv(gymnasium.Env[Any, Any]):
     """One game. `gymnasium.make` makes this. For many, `SnakeVectorEnv` is far faster."""
 
-    metadata = {"render_modes": [*_render.MODES], "render_fps": 10}  # noqa: RUF012
+    metadata = {"render_modes": [*RENDER_MODES], "render_fps": 10}  # noqa: RUF012
 
     def __init__(self, **options: Unpack[EnvOptions]) -> None:
         self._games = Games(1, "manual", True, **options)

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike
 
-from viperpit import _native, _render, _spaces
+from viperpit import _native, _spaces
 from viperpit._arrays import as_indices, as_seeds
 from viperpit._batch import Batch
 from viperpit._types import Array, Observation, Options, Restart
@@ -17,6 +17,7 @@ from viperpit._types import Array, Observation, Options, Restart
 Info = dict[str, Any]
 Step = TypeVar("Step")
 
+RENDER_MODES = ["rgb_array", "ansi"]
 # The keys of an `info` that hold an episode's totals, with their types.
 TOTALS: dict[str, Any] = {
     "status": np.uint8,
@@ -53,8 +54,8 @@ class Games:
         self._rewards = (food_reward, death_reward, win_reward, step_reward)
         if not all(isinstance(reward, Real) for reward in self._rewards):
             raise ValueError(f"rewards must be finite numbers, not {self._rewards}")
-        if render_mode not in (None, *_render.MODES):
-            raise ValueError(f"render_mode must be one of {[*_render.MODES]}, not {render_mode!r}")
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(f"render_mode must be one of {RENDER_MODES}, not {render_mode!r}")
         if version not in (0, 1):
             raise ValueError(f"version must be 0 or 1, not {version!r}")
         self._is_dict = isinstance(observation, list | tuple)
@@ -132,8 +133,13 @@ class Games:
     def render(self, games: ArrayLike | None = None) -> list[Any]:
         """One frame for each game that is picked, by default the `render_games`."""
         if self.render_mode is None:
-            raise ValueError(
-                f"to render, make the environment with a render_mode: {[*_render.MODES]}"
-            )
-        grids = self.batch.grids(self._render_games if games is None else games)
-        return [_render.MODES[self.render_mode](grid) for grid in grids]
+            raise ValueError(f"to render, make the environment with a render_mode: {RENDER_MODES}")
+        games = self._render_games if games is None else as_indices(games, len(self.batch))
+        if self.render_mode == "ansi":
+            return [*map(_text, self.batch.grids(games))]
+        return [*map(self.native.picture, range(len(self.batch)) if games is None else games)]
+
+
+def _text(grid: Array) -> str:
+    signs = np.select([grid == grid.max(), grid > 0, grid < 0], ["@", "o", "*"], ".")
+    return "".join(" ".join(row) + "\n" for row in signs)

@@ -1,29 +1,20 @@
 """What runs share, whether they are played whole or in parts."""
 
+import json
+import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, cast
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from viperpit import _native
-from viperpit._types import Array, FilePath, Options, Result
+from viperpit._types import Array, FilePath, Result
 
 # A built-in policy's name, or a shader's name, source and rows of parameters.
 Policy: TypeAlias = str | tuple[str, str, Array]
-
-
-class Part(NamedTuple):
-    """What one batch adds to a result."""
-
-    backend: str
-    seed: int
-    games: int
-    totals: str
-    checksum: int
-    group_scores: list[float]
 
 
 def read_policy(policy: FilePath, parameters: ArrayLike | None) -> Policy:
@@ -46,24 +37,9 @@ def read_policy(policy: FilePath, parameters: ArrayLike | None) -> Policy:
     return name, source, rows
 
 
-def with_defaults(options: Options, policy: Policy, steps: int | None) -> Options:
-    """Fills in what the `viperpit run` command would."""
-    options = options.copy()
-    if steps is None:
-        options.setdefault("max_hunger", "auto")
-    if not isinstance(policy, str) and options.get("backend", "auto") == "auto":
-        options["backend"] = "gpu"
-    return options
-
-
-def merge(parts: Sequence[Part]) -> Result:
-    result = {
-        "backend": parts[0].backend,
-        "seed": parts[0].seed,
-        "games": sum(part.games for part in parts),
-        **_native.summarize([part.totals for part in parts]),
-        "checksum": f"{sum(part.checksum for part in parts) % 2**64:016x}",
-    }
-    if group_scores := [score for part in parts for score in part.group_scores]:
-        result["group_scores"] = group_scores
-    return cast(Result, result)
+def merge(portions: Sequence[str]) -> Result:
+    summary = json.loads(_native.summarize(portions))
+    summary["histogram"] = {each["from"]: each["episodes"] for each in summary["histogram"]}
+    if scores := summary.get("group_scores"):
+        summary["group_scores"] = [math.nan if score is None else score for score in scores]
+    return cast(Result, {key: summary[key] for key in Result.__annotations__ if key in summary})

@@ -10,8 +10,8 @@ import ray
 from numpy.typing import ArrayLike
 
 from viperpit import _native, _runs
-from viperpit._batch import Batch, adapters
-from viperpit._types import Adapter, FilePath, Options, Result, Rules
+from viperpit._batch import adapters
+from viperpit._types import Adapter, FilePath, Options, Result
 
 __all__ = ["run"]
 
@@ -41,18 +41,15 @@ def run(
     if not isinstance(chosen, str) and len(chosen[2]) != 1:
         raise ValueError("a run on Ray takes one row of parameters: make a run for each row")
     # Settled here, so that all tasks agree and bad rules fail before any starts.
-    given: dict[str, Any] = dict(_runs.with_defaults(options, chosen, steps))
-    rules = {name: given.pop(name) for name in Rules.__annotations__ if name in given}
-    given |= _native.resolve_rules(rules)
+    length = {"steps": steps, "episodes": episodes}
+    given = _native.settle(options, chosen, length)
     if given.get("seed") is None:
         given["seed"] = secrets.randbits(64)
     resources, workers = _share_cluster(given)
     if games_per_task is None:
         games_per_task = min(-(-games // (workers * _TASKS_PER_WORKER)), _MOST_GAMES_PER_TASK)
     play = ray.remote(**resources)(_play)
-    tasks = [
-        play.remote(chosen, steps, episodes, part) for part in _split(given, games, games_per_task)
-    ]
+    tasks = [play.remote(chosen, length, part) for part in _split(given, games, games_per_task)]
     try:
         return _runs.merge(ray.get(tasks))
     except BaseException:
@@ -93,12 +90,10 @@ def _split(options: dict[str, Any], games: int, games_per_task: int) -> list[dic
     ]
 
 
-def _play(
-    policy: _runs.Policy, steps: int | None, episodes: int | None, options: dict[str, Any]
-) -> _runs.Part:
+def _play(policy: _runs.Policy, length: dict[str, Any], options: dict[str, Any]) -> str:
     if gpus := cast(list[int | str], ray.get_gpu_ids()):
         options = {**options, "adapter": _pci_address(str(gpus[0]), adapters())}
-    return Batch(**options)._play(policy, steps, episodes)
+    return _native.Batch(options).run(policy, length)
 
 
 def _pci_address(gpu: str, found: Sequence[Adapter]) -> str:

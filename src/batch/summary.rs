@@ -42,7 +42,7 @@ impl Batch {
     }
 
     /// Plays a run, and scores each group of a shader's parameters apart.
-    #[allow(dead_code)]
+    #[cfg_attr(not(feature = "python"), allow(dead_code, reason = "only Python has groups"))]
     pub(crate) fn run_portion(
         &mut self,
         policy: &Policy,

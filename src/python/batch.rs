@@ -4,10 +4,12 @@ use super::arrays::{ActionArray, Object, borrow_bytes, copied, dtype, fill_colum
 use super::options::{Options, describe, named, whole};
 use super::run;
 use crate::batch::Batch;
+use crate::engine::Length;
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
 use crate::game::{Grid, Observation};
 use crate::memory;
+use crate::policy::Policy;
 use numpy::{PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -118,7 +120,7 @@ impl NativeBatch {
     }
 
     fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.with(|batch| describe(py, batch.rules()))
+        self.with(|batch| describe(py, batch.rules().clone()))
     }
 
     /// The shape and the type of one game's observation.
@@ -195,12 +197,8 @@ impl NativeBatch {
         self.detached(py, Batch::checksum)
     }
 
-    /// Returns the totals as JSON, and the mean score of each group of games.
-    fn run(
-        &self,
-        policy: run::PolicyArgument,
-        length: Bound<PyDict>,
-    ) -> PyResult<(String, Vec<f64>)> {
-        self.with(|batch| run::run(length.py(), batch, policy, run::length(length)?))
+    /// Returns this batch's portion of the run, as JSON.
+    fn run(&self, policy: Policy, length: Length, py: Python) -> PyResult<String> {
+        self.with(|batch| run::run(py, batch, &policy, length))
     }
 }

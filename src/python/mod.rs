@@ -17,8 +17,8 @@ use std::ffi::OsString;
 mod native {
     #[pymodule_export]
     use super::{
-        adapters, batch::NativeBatch, env::NativeEnv, leetcode::NativeGame, main,
-        options::resolve_rules, run::summarize,
+        adapters, batch::NativeBatch, env::NativeEnv, leetcode::NativeGame, main, run::settle,
+        run::summarize,
     };
 
     #[pymodule_export]

@@ -2,16 +2,17 @@
 
 use super::arrays::Object;
 use crate::batch::{Backend, Batch, Builder};
-use crate::engine::Tuning;
+use crate::engine::{Length, Tuning};
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
-use crate::game::{Cell, Food, Preset, Restart, Rules};
+use crate::game::settings::{Choice, Knob, Setting};
+use crate::game::{Cell, Food, Restart, Rules};
+use crate::policy::Policy;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyString};
 use std::fmt::Display;
 use std::io::{Read, Seek};
-use std::str::FromStr;
 
 /// Keyword arguments. Whichever are not asked for are refused by [`finish`](Self::finish).
 pub struct Options<'py> {
@@ -84,21 +85,28 @@ impl<'py> Options<'py> {
     }
 
     pub fn rules(&mut self) -> PyResult<Rules> {
-        let mut rules = Rules::from(self.get("preset", named)?.unwrap_or(Preset::Classic));
-        (rules.width, rules.height) = self.sides((rules.width, rules.height))?;
-        rules.edges = self.get("edges", named)?.unwrap_or(rules.edges);
-        rules.actions = self.get("actions", named)?.unwrap_or(rules.actions);
-        rules.tail = self.get("tail", named)?.unwrap_or(rules.tail);
-        rules.reverse = self.get("reverse", named)?.unwrap_or(rules.reverse);
-        rules.start = self.get("start", word_or("random", cell))?.unwrap_or(rules.start);
-        rules.heading = self.get("heading", named)?.unwrap_or(rules.heading);
-        rules.length = self.get("length", whole)?.unwrap_or(rules.length);
-        rules.food = self.get("food", food)?.unwrap_or(rules.food);
-        rules.max_steps = self.get("max_steps", whole)?;
-        match self.get("max_hunger", word_or("auto", whole))? {
-            Some(None) => rules = rules.with_default_hunger(),
-            limit => rules.max_hunger = limit.flatten(),
-        }
+        let preset = self.get("preset", named)?;
+        let hunger = self.given.get_item("max_hunger")?;
+        let is_auto = hunger.is_some_and(|hunger| is_word(&hunger, "auto"));
+        let rules = Rules::classic().changed(preset, |Setting { name, knob, .. }| {
+            match knob {
+                Knob::Size(width, height) => (*width, *height) = self.sides((*width, *height))?,
+                Knob::Choice(choice) => _ = self.get(name, |name, to| choose(choice, name, to))?,
+                Knob::Count(count) => *count = self.get(name, whole)?.unwrap_or(*count),
+                Knob::Limit(limit) if self.given.contains(name)? => {
+                    let read = |name: &str, value: &_| match name {
+                        "max_hunger" => word_or("auto", whole)(name, value),
+                        _ => whole(name, value).map(Some),
+                    };
+                    *limit = self.get(name, read)?.flatten();
+                }
+                Knob::Limit(_) => self.known.push(name),
+                Knob::Start(at) => *at = self.get(name, word_or("random", cell))?.unwrap_or(*at),
+                Knob::Food(old) => self.get(name, food)?.into_iter().for_each(|new| *old = new),
+            }
+            PyResult::Ok(())
+        })?;
+        let rules = if is_auto { rules.with_default_hunger() } else { rules };
         rules.validate()?;
         Ok(rules)
     }
@@ -110,40 +118,38 @@ impl<'py> Options<'py> {
             (None, columns, rows) => Ok((columns.unwrap_or(width), rows.unwrap_or(height))),
         }
     }
-}
 
-/// Checks the options for rules, and returns the value of every rule.
-#[pyfunction]
-pub fn resolve_rules<'py>(options: Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
-    let (py, mut options) = (options.py(), Options::new(options));
-    let rules = options.rules()?;
-    options.finish()?;
-    describe(py, &rules)
+    /// The same options, with every rule and the backend settled as the `run` command would.
+    pub fn for_run(mut self, policy: &Policy, length: Length) -> PyResult<Bound<'py, PyDict>> {
+        let (rules, settled) = (self.rules()?, self.given.copy()?);
+        let rules = if settled.contains("max_hunger")? { rules } else { length.limited(rules) };
+        self.known.iter().for_each(|name| _ = settled.del_item(name));
+        settled.update(describe(settled.py(), rules)?.as_mapping())?;
+        settled.set_item("backend", self.place()?.0.for_policy(policy).to_string())?;
+        Ok(settled)
+    }
 }
 
 /// The options that give these rules.
-pub fn describe<'py>(py: Python<'py>, rules: &Rules) -> PyResult<Bound<'py, PyDict>> {
+pub fn describe(py: Python, mut rules: Rules) -> PyResult<Bound<PyDict>> {
     let pairs = |cells: &Vec<Cell>| cells.iter().map(|&cell| cell.into()).collect::<Vec<(_, _)>>();
     let options = PyDict::new(py);
-    options.set_item("width", rules.width)?;
-    options.set_item("height", rules.height)?;
-    options.set_item("edges", rules.edges.to_string())?;
-    options.set_item("actions", rules.actions.to_string())?;
-    options.set_item("tail", rules.tail.to_string())?;
-    options.set_item("reverse", rules.reverse.to_string())?;
-    match rules.start {
-        Some(cell) => options.set_item("start", (cell.row, cell.column))?,
-        None => options.set_item("start", "random")?,
+    for Setting { name, knob, .. } in rules.settings() {
+        match knob {
+            Knob::Size(width, height) => {
+                options.set_item("width", *width).and(options.set_item("height", *height))
+            }
+            Knob::Choice(choice) => options.set_item(name, choice.to_string()),
+            Knob::Count(count) | Knob::Food(Food::Random(count)) => options.set_item(name, *count),
+            Knob::Limit(limit) => options.set_item(name, *limit),
+            Knob::Start(Some(cell)) => options.set_item(name, (cell.row, cell.column)),
+            Knob::Start(None) => options.set_item(name, "random"),
+            Knob::Food(Food::List(list)) => options.set_item(name, pairs(list)),
+            Knob::Food(Food::Lists(lists)) => {
+                options.set_item(name, Vec::from_iter(lists.iter().map(pairs)))
+            }
+        }?;
     }
-    options.set_item("heading", rules.heading.to_string())?;
-    options.set_item("length", rules.length)?;
-    match &rules.food {
-        Food::Random(count) => options.set_item("food", count)?,
-        Food::List(list) => options.set_item("food", pairs(list))?,
-        Food::Lists(lists) => options.set_item("food", Vec::from_iter(lists.iter().map(pairs)))?,
-    }
-    options.set_item("max_steps", rules.max_steps)?;
-    options.set_item("max_hunger", rules.max_hunger)?;
     Ok(options)
 }
 
@@ -153,13 +159,15 @@ fn must_be(name: &str, what: impl Display, value: &Object) -> String {
 }
 
 /// One of an option's values, by its name.
-pub fn named<T: strum::VariantArray + Display + FromStr>(
-    name: &str,
-    value: &Object,
-) -> PyResult<T> {
-    value.to_string().replace('_', "-").parse().map_err(|_| {
-        let values: Vec<_> = T::VARIANTS.iter().map(|value| format!("'{value}'")).collect();
-        PyValueError::new_err(must_be(name, format!("one of {}", values.join(", ")), value))
+pub fn named<T: strum::VariantArray + Choice + Copy>(name: &str, value: &Object) -> PyResult<T> {
+    let mut choice = T::VARIANTS[0];
+    choose(&mut choice, name, value).map(|()| choice)
+}
+
+fn choose(choice: &mut dyn Choice, name: &str, value: &Object) -> PyResult<()> {
+    choice.choose(&value.to_string().replace('_', "-")).ok_or_else(|| {
+        let values = format!("one of '{}'", choice.names().join("', '"));
+        PyValueError::new_err(must_be(name, values, value))
     })
 }
 
@@ -183,10 +191,14 @@ fn word_or<T>(
     word: &str,
     read: fn(&str, &Object) -> PyResult<T>,
 ) -> impl Fn(&str, &Object) -> PyResult<Option<T>> {
-    move |name, value| match value.cast::<PyString>() {
-        Ok(text) if text == word => Ok(None),
-        _ => read(&format!("{name}, unless it is '{word}',"), value).map(Some),
+    move |name, value| match is_word(value, word) {
+        true => Ok(None),
+        false => read(&format!("{name}, unless it is '{word}',"), value).map(Some),
     }
+}
+
+fn is_word(value: &Object, word: &str) -> bool {
+    value.cast::<PyString>().is_ok_and(|text| text == word)
 }
 
 fn size(name: &str, value: &Object) -> PyResult<(u32, u32)> {

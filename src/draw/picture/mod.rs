@@ -7,7 +7,6 @@ mod stills;
 mod tile;
 
 #[cfg(feature = "python")]
-#[allow(unused_imports)]
 pub use stills::Stills;
 
 use super::palette;

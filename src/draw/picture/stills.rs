@@ -1,5 +1,4 @@
 //! One game at a time as bare RGB pixels, for a learner's `rgb_array`.
-#![allow(dead_code)]
 
 use super::canvas::Canvas;
 use super::sheet::Sheet;

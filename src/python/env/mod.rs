@@ -8,10 +8,11 @@ mod shelf;
 mod single;
 mod vector;
 
-use super::arrays::{ActionArray, Object, borrow_bytes, copied};
+use super::arrays::{ActionArray, Object, borrow_bytes, copied, empty};
 use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs};
 use super::options::{Options, whole};
 use crate::batch::Batch;
+use crate::draw::picture::Stills;
 use crate::env::{Env, Rewards, Sight, Transition};
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
@@ -44,6 +45,7 @@ struct Learner {
     env: Env,
     panes: Panes,
     shelf: Shelf,
+    stills: Option<Stills>,
 }
 
 impl HoldsBatch for Learner {
@@ -104,7 +106,7 @@ impl NativeEnv {
             (false, 0) => wishes.names.len() + 1,
             (false, _) => usize::MAX,
         });
-        Ok(Self(Arc::new(Mutex::new(Learner { env, panes, shelf }))))
+        Ok(Self(Arc::new(Mutex::new(Learner { env, panes, shelf, stills: None }))))
     }
 
     /// The same games, to look at and to save.
@@ -137,6 +139,15 @@ impl NativeEnv {
         let sight = Sight::new(Observation::ActionMask, bytes.as_slice_mut()?);
         py.detach(|| env.observe(&mut [sight]))?;
         Ok(masks)
+    }
+
+    /// One game as an array of RGB pixels.
+    fn picture<'py>(&self, py: Python<'py>, game: usize) -> PyResult<Object<'py>> {
+        let Learner { env, stills, .. } = &mut *lock(&self.0)?;
+        let stills = stills.get_or_insert_with(|| Stills::new(env.batch().rules()));
+        let frame = empty(&stills.shape().into_pyobject(py)?, numpy::dtype::<u8>(py).as_any())?;
+        stills.draw(&env.batch().games(game..=game)?[0], borrow_bytes(&frame)?.as_slice_mut()?);
+        Ok(frame)
     }
 
     fn reset(&self, py: Python, games: Option<PyReadonlyArray1<usize>>) -> PyResult<()> {
