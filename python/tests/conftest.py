@@ -18,7 +18,7 @@ def backend(request):
 
 @pytest.fixture(scope="session")
 def cluster():
-    """A local Ray, on loopback only."""
+    """A local Ray, on loopback only. It is told of a GPU, whether or not there is one."""
     import ray
 
     assert ray.util.get_node_ip_address() == "127.0.0.1"
@@ -28,7 +28,7 @@ def cluster():
         ray.init(
             "local",
             num_cpus=2,
-            num_gpus=0,
+            num_gpus=1,
             resources={"TPU": 0},
             include_dashboard=False,
             object_store_memory=100 << 20,

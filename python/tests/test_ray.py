@@ -45,15 +45,51 @@ def test_a_workers_error_reaches_the_caller():
         viperpit.ray.run("cycle", 1, size=5)
 
 
-def test_a_task_picks_the_card_that_ray_gave_it():
-    cards = [
-        {"kind": "discrete", "vendor_id": 0x10DE, "pci_address": "0000:81:00.0"},
-        {"kind": "discrete", "vendor_id": 0x10DE, "pci_address": "0000:41:00.0"},
-        {"kind": "discrete", "vendor_id": 0x10DE, "pci_address": ""},
-        {"kind": "discrete", "vendor_id": 0x1002, "pci_address": "0000:03:00.0"},
-        {"kind": "integrated", "vendor_id": 0x8086, "pci_address": "0000:00:02.0"},
-    ]
-    picked = [viperpit.ray._pci_address(gpu, cards) for gpu in "01"]
-    assert picked == ["0000:41:00.0", "0000:81:00.0"]
-    with pytest.raises(RuntimeError, match="Vulkan finds 2"):
-        viperpit.ray._pci_address("2", cards)
+@pytest.mark.usefixtures("cluster")
+def test_tasks_on_a_gpu_share_a_process_and_are_told_their_card(monkeypatch, tmp_path):
+    play = viperpit.ray._play
+
+    def play_and_sign(policy, length, options):
+        signature = f"{os.getpid()} {os.environ['CUDA_VISIBLE_DEVICES']}"
+        (tmp_path / str(options["first_game"])).write_text(signature)
+        return play(policy, length, options)
+
+    monkeypatch.setattr(viperpit.ray, "_play", play_and_sign)
+    viperpit.ray.run("random", 12, steps=5, backend="gpu", games_per_task=1)
+    processes, cards = zip(*(file.read_text().split() for file in tmp_path.iterdir()), strict=True)
+    assert (len(processes), len(set(cards))) == (12, 1)
+    assert len(set(processes)) <= 3
+
+
+@pytest.mark.usefixtures("cluster")
+@pytest.mark.parametrize(("backend_there", "holds"), [("cpu", "num_cpus"), ("gpu", "num_gpus")])
+def test_auto_holds_a_gpu_only_if_its_node_would_play_on_it(monkeypatch, backend_there, holds):
+    monkeypatch.setattr(viperpit.ray, "_backend", lambda _: backend_there)
+    resources, parts = viperpit.ray._share_out({"backend": "auto", "food": 1}, 800, None)
+    assert resources[holds] == 1
+    expected = {"cpu": (8, "cpu"), "gpu": (4, "auto")}[backend_there]
+    assert (len(parts), parts[0]["backend"]) == expected
+
+
+def test_a_cluster_with_no_gpu_plays_on_its_cores(monkeypatch):
+    monkeypatch.setattr(viperpit.ray.ray, "cluster_resources", lambda: {"CPU": 4})
+    options = {"backend": "gpu", "threads": 2, "food": 1}
+    resources, parts = viperpit.ray._share_out(options, 800, None)
+    assert (resources, len(parts), parts[0]["backend"]) == ({"num_cpus": 2}, 8, "gpu")
+
+
+@pytest.mark.parametrize(
+    ("found", "expected"),
+    [
+        ([("integrated", "metal", "")], [None, None]),
+        ([("discrete", "vulkan", ""), ("software", "vulkan", "")], [None, None]),
+        ([("discrete", "vulkan", ""), ("discrete", "vulkan", "")], [0, 1]),
+        ([("discrete", "vulkan", "0000:81:00.0"), ("discrete", "vulkan", "0000:41:00.0")], [1, 0]),
+        ([("discrete", "vulkan", "0000:81:00.0"), ("discrete", "dx12", "")], [None, None]),
+        ([], [None, None]),
+    ],
+)
+def test_other_makers_cards_are_counted_along_the_bus(found, expected):
+    keys = ["index", "kind", "api", "pci_address"]
+    found = [dict(zip(keys, (index, *card), strict=True)) for index, card in enumerate(found)]
+    assert [viperpit.ray._nth_card(number, found) for number in range(2)] == expected

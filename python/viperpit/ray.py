@@ -1,8 +1,8 @@
 """Splits a run over a Ray cluster. It needs `pip install viperpit[ray]`."""
 
 import operator
+import os
 import secrets
-import subprocess
 from collections.abc import Sequence
 from typing import Any, Unpack, cast
 
@@ -15,7 +15,8 @@ from viperpit._types import Adapter, FilePath, Options, Result
 
 __all__ = ["run"]
 
-_NVIDIA = 0x10DE
+# Without `max_calls`, Ray starts a new process for each task that holds a GPU.
+_A_GPU = {"num_gpus": 1, "max_calls": 0}
 _TASKS_PER_WORKER = 4
 _MOST_GAMES_PER_TASK = 1 << 24
 
@@ -45,11 +46,9 @@ def run(
     given = _native.settle(options, chosen, length)
     if given.get("seed") is None:
         given["seed"] = secrets.randbits(64)
-    resources, workers = _share_cluster(given)
-    if games_per_task is None:
-        games_per_task = min(-(-games // (workers * _TASKS_PER_WORKER)), _MOST_GAMES_PER_TASK)
+    resources, parts = _share_out(given, games, games_per_task)
     play = ray.remote(**resources)(_play)
-    tasks = [play.remote(chosen, length, part) for part in _split(given, games, games_per_task)]
+    tasks = [play.remote(chosen, length, part) for part in parts]
     try:
         return _runs.merge(ray.get(tasks))
     except BaseException:
@@ -59,20 +58,30 @@ def run(
         raise
 
 
-def _share_cluster(options: dict[str, Any]) -> tuple[dict[str, Any], int]:
-    """Settles `backend` and `threads`. Returns what a task holds, and how many fit at once."""
-    cluster = ray.cluster_resources()
+def _share_out(
+    options: dict[str, Any], games: int, games_per_task: int | None
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """What a task holds, and the options of each task's batch."""
+    cluster, backend = ray.cluster_resources(), options["backend"]
     gpus, is_named = int(cluster.get("GPU", 0)), options.get("adapter") is not None
-    if options.get("backend", "auto") == "auto":
-        options["backend"] = "gpu" if gpus or is_named else "cpu"
-    if options["backend"] == "gpu" and gpus and not is_named:
-        return {"num_gpus": 1}, gpus
-    threads = options["threads"] = options.get("threads") or 1
-    return {"num_cpus": threads}, max(1, int(cluster.get("CPU", 0)) // threads)
+    if gpus and not is_named and backend in ("auto", "gpu"):
+        parts = _split(options, games, games_per_task, gpus)
+        # Ray counts cards that have no Vulkan driver too, and only their node can tell.
+        if backend == "gpu" or ray.get(ray.remote(**_A_GPU)(_backend).remote(parts[0])) == "gpu":
+            return _A_GPU, parts
+    if backend == "auto":
+        backend = "gpu" if is_named else "cpu"
+    threads = options.get("threads") or 1
+    workers = max(1, int(cluster.get("CPU", 0)) // threads)
+    options = options | {"backend": backend, "threads": threads}
+    return {"num_cpus": threads}, _split(options, games, games_per_task, workers)
 
 
-def _split(options: dict[str, Any], games: int, games_per_task: int) -> list[dict[str, Any]]:
-    """The options of each task's batch."""
+def _split(
+    options: dict[str, Any], games: int, games_per_task: int | None, workers: int
+) -> list[dict[str, Any]]:
+    if games_per_task is None:
+        games_per_task = min(-(-games // (workers * _TASKS_PER_WORKER)), _MOST_GAMES_PER_TASK)
     if min(operator.index(games), operator.index(games_per_task)) < 1:
         raise ValueError("games and games_per_task must be at least 1")
     food = options["food"]
@@ -90,25 +99,25 @@ def _split(options: dict[str, Any], games: int, games_per_task: int) -> list[dic
     ]
 
 
+def _backend(options: dict[str, Any]) -> str:
+    return str(_batch(options).settings()["backend"])
+
+
 def _play(policy: _runs.Policy, length: dict[str, Any], options: dict[str, Any]) -> str:
-    if gpus := cast(list[int | str], ray.get_gpu_ids()):
-        options = {**options, "adapter": _pci_address(str(gpus[0]), adapters())}
-    return _native.Batch(options).run(policy, length)
+    return _batch(options).run(policy, length)
 
 
-def _pci_address(gpu: str, found: Sequence[Adapter]) -> str:
-    """Finds the GPU that Ray gave this task. Vulkan ignores CUDA_VISIBLE_DEVICES and lists all."""
-    if not gpu.isdigit():
-        query = ["nvidia-smi", f"--id={gpu}", "--query-gpu=pci.bus_id", "--format=csv,noheader"]
-        # It writes the domain with eight digits, where Vulkan has four.
-        return subprocess.check_output(query, text=True).strip()[-12:].lower()
-    cards = [adapter for adapter in found if adapter["kind"] == "discrete"]
-    cards = [card for card in cards if card["vendor_id"] == _NVIDIA] or cards
-    # Ray numbers a node's GPUs in the order of the bus. One card may appear under several APIs.
-    addresses = sorted({card["pci_address"] for card in cards} - {""})
-    if int(gpu) >= len(addresses):
-        raise RuntimeError(
-            f"Ray gave this task GPU {gpu}, but Vulkan finds {len(addresses)} on its node: install "
-            "the GPU's Vulkan driver there, or pass backend='cpu'"
-        )
-    return addresses[int(gpu)]
+def _batch(options: dict[str, Any]) -> _native.Batch:
+    """A batch on the card that Ray gave this task, if any."""
+    gpus = [str(gpu) for gpu in cast(list[int | str], ray.get_gpu_ids())]
+    # Ray names an NVIDIA card in this variable, which the library reads by itself.
+    if gpus and gpus[0].isdigit() and "CUDA_VISIBLE_DEVICES" not in os.environ:
+        options = options | {"adapter": _nth_card(int(gpus[0]), adapters())}
+    return _native.Batch(options)
+
+
+def _nth_card(number: int, found: Sequence[Adapter]) -> int | None:
+    """The index of a card, counted along the bus as Ray does, or `None` if there is no choice."""
+    cards = [card for card in found if card["kind"] == "discrete" and card["api"] == found[0]["api"]]
+    cards.sort(key=lambda card: card["pci_address"])
+    return cards[number]["index"] if len(cards) > max(number, 1) else None
