@@ -29,7 +29,7 @@ ENOUGH_EPISODES = 20
 
 def make_envs(games: int, size: int, seed: int, **options: Any) -> gymnasium.vector.VectorEnv:
     options |= {"observation": ["window", "features"], "window": WINDOW, "death_reward": -1}
-    return gymnasium.make_vec("viperpit/Snake-v0", games, size=size, seed=seed, **options)
+    return gymnasium.make_vec("viperpit/Snake-v1", games, size=size, seed=seed, **options)
 
 
 class View(NamedTuple):
@@ -47,7 +47,8 @@ class View(NamedTuple):
         actions = (heading + torch.arange(4)) % 4
         food_sides = features[:, 7:].gather(1, actions)
         inputs = torch.cat([window == -1, window == 1, window == 2, food_sides], 1).float()
-        return cls(inputs, torch.from_numpy(info["action_mask"]).gather(1, actions), actions)
+        safe = torch.from_numpy(info["action_mask"]).bool()
+        return cls(inputs, safe.gather(1, actions), actions)
 
     def action(self, ways: Tensor) -> Tensor:
         return self.actions.gather(1, ways[:, None])

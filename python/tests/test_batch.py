@@ -80,6 +80,15 @@ def test_options_may_be_numpy_values():
     assert (arrays.rules, arrays.checksum()) == (plain.rules, plain.checksum())
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, float])
+def test_whole_numbers_may_be_stored_as_floats(dtype):
+    grid, food = [[1, 2, -1], [0, 0, 0]], [(0, 2), (1, 1)]
+    batch = Batch(size=np.array([3, 2], dtype), food=np.array(food, dtype), start=(0.0, 1.0))
+    batch.set_grids(np.array(grid, dtype))
+    assert_array_equal(batch.grids(), [grid])
+    assert (batch.rules["food"], batch.rules["start"]) == (food, (0, 1))
+
+
 def test_an_unseeded_batch_draws_a_seed_that_repeats_it():
     batch = Batch(50)
     assert Batch(50).checksum() != batch.checksum() == Batch(50, seed=batch.seed).checksum()
@@ -123,9 +132,10 @@ def test_the_cycle_policy_fills_every_board(backend):
 
 def test_a_wgsl_policy_reads_the_parameters_of_its_group(tmp_path):
     source = "fn policy(view: View) -> u32 { return u32(parameter(0u)); }"
-    (tmp_path / "fixed.wgsl").write_text(source)
+    path = tmp_path / "fixed {1}.wgsl"
+    path.write_text(source)
     rules = {"preset": "leetcode", "size": 4, "food": [(0, 1), (0, 2)]}
-    for policy in [source, tmp_path / "fixed.wgsl"]:
+    for policy in [source, f"{source} // As in fixed.wgsl", path, str(path)]:
         result = viperpit.run(policy, 6, parameters=[[RIGHT], [DOWN]], **rules)
         assert (result["backend"], result["group_scores"]) == ("gpu", [2, 0])
 

@@ -48,7 +48,9 @@ def test_the_single_environment_passes_check_env(snake, observation):
 
 @pytest.mark.parametrize("observation", ["planes", ("window", "features")])
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_the_native_batch_equals_gymnasiums_loop_over_single_games(snake, backend, mode, observation):
+def test_the_native_batch_equals_gymnasiums_loop_over_single_games(
+    snake, backend, mode, observation
+):
     options = {"size": 2, "max_steps": 7, "observation": observation, **REWARDS}
     native = gymnasium.make_vec(snake, 12, autoreset_mode=mode, backend=backend, **options)
     loop = gymnasium.make_vec(
@@ -149,7 +151,7 @@ def test_reused_arrays_hold_the_same_steps(snake, mode):
     results = []
     for actions in random_actions(9, 20):
         results.append(reused.step(actions))
-        assert_equal(results[-1], fresh.step(actions))
+        assert_equal(per_game(results[-1]), per_game(fresh.step(actions)))
     (first, *first_flags, first_info), (last, *last_flags, last_info) = results[0], results[-1]
     assert first is last
     assert first_info["action_mask"] is last_info["action_mask"]
@@ -223,7 +225,9 @@ def test_only_the_chosen_games_are_rendered(backend, mode):
     assert_equal(envs.render(np.arange(9) == 4), (every[4],))
 
 
-@pytest.mark.parametrize(("size", "shape"), [(12, (192, 192)), ((100, 7), (35, 500)), (600, (600, 600))])
+@pytest.mark.parametrize(
+    ("size", "shape"), [(12, (192, 192)), ((100, 7), (35, 500)), (600, (600, 600))]
+)
 def test_a_frame_is_at_most_16_pixels_a_cell_and_about_512_a_side(size, shape):
     assert viperpit.SnakeEnv(size=size, render_mode="rgb_array").render().shape == (*shape, 3)
 

@@ -41,14 +41,18 @@ def test_the_benchmark_measures_every_peer_and_reports_it(tmp_path):
     # JAX's devices can be set only once in a process.
     script = """
 import cases, compare
-pairs = [pair for pair in cases.PAIRS if pair[0].simulator in ("cpu host", "Gymnasium grid, fresh")]
+slow = ("gpu", "cpu step", "cpu rollout")
+pairs = [pair for pair in cases.PAIRS if not pair[0].simulator.startswith(slow)]
+pairs = [pair for pair in pairs if pair[1].simulator != cases.PUFFERLIB]
 cases.PAIRS[:] = [tuple(case._replace(games=16) for case in pair) for pair in pairs]
 cases.CASES[:] = {case for pair in cases.PAIRS for case in pair}
 compare.main()
 """
     command = [sys.executable, "-c", script, "--rounds=1", "--seconds=0.01", f"--out={tmp_path}"]
+    command.append(f"--earlier={sys.executable}")
     subprocess.run(command, check=True, cwd=Path(cases.__file__).parent)
     table = (tmp_path / "peers.md").read_text(encoding="utf-8")
-    assert all(f"| {peer} |" in table for peer in (cases.PYTORCH, cases.JUMANJI, cases.SYNC))
+    peers = [cases.PYTORCH, cases.JUMANJI, cases.CARTPOLE, cases.OLD_SB3, cases.SORTED]
+    assert all(f"| {peer} |" in table for peer in peers)
     assert "not measured" not in table
     assert (tmp_path / "peers.png").read_bytes().startswith(b"\x89PNG")

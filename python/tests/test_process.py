@@ -8,6 +8,8 @@ import sysconfig
 import textwrap
 from pathlib import Path
 
+import pytest
+
 import viperpit
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "viperpit"
@@ -109,3 +111,33 @@ def test_ctrl_c_ends_the_command_with_no_traceback():
         command.send_signal(signal.SIGINT)
         assert command.wait(PATIENCE) == -signal.SIGINT
         assert command.stderr.read() == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_a_call_that_outgrows_ulimit_raises_memory_error_and_moves_no_game():
+    output = python("""
+        import pickle, resource, numpy as np, viperpit
+        games, place = 4_000_000, {"size": 4, "backend": "cpu", "threads": 1}
+        batch, envs = viperpit.Batch(games, **place), viperpit.SnakeVectorEnv(games, **place)
+        actions, grids = np.ones(games, int), batch.grids(range(400_000))
+        before = batch.checksum(), envs._games.batch.checksum()
+        pages = int(open("/proc/self/statm").read().split()[0])
+        limits = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + 2**21, limits[1]))
+        for call in [
+            lambda: batch.step(actions),
+            lambda: envs.step(actions),
+            lambda: batch.set_grids(grids),
+            lambda: batch.reseed(actions),
+            lambda: pickle.dumps(batch),
+            lambda: viperpit.SnakeVectorEnv(games, **place),
+            batch.grids,
+        ]:
+            try:
+                call()
+            except MemoryError:
+                print("refused")
+        resource.setrlimit(resource.RLIMIT_AS, limits)
+        print(before == (batch.checksum(), envs._games.batch.checksum()))
+    """)
+    assert output.split() == ["refused"] * 7 + ["True"]

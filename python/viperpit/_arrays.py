@@ -50,12 +50,15 @@ def as_seeds(seed: object) -> Array | None:
 
 
 def as_grids(grids: ArrayLike) -> Array:
-    array = _integers(grids, "grids")
+    array = np.asarray(grids)
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"grids must be whole numbers, not {array.dtype}")
     if array.ndim not in (2, 3):
         raise ValueError(
             f"grids have shape {array.shape}: give (height, width) or (games, height, width)"
         )
-    narrow = array.astype(np.int32)
+    with np.errstate(invalid="ignore"):
+        narrow = array.astype(np.int32)
     if (wrong := array[narrow != array]).size > 0:
         raise ValueError(f"{wrong[0]} means nothing in a grid: use 0, -1, and 1 to N for the body")
     return narrow if narrow.ndim == 3 else narrow[None]

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias, cast
@@ -17,16 +18,21 @@ from viperpit._types import Array, FilePath, Result
 Policy: TypeAlias = str | tuple[str, str, Array]
 
 
+def _is_file(policy: str) -> bool:
+    """Source can end in a comment that ends in .wgsl, but then it also has a function's head."""
+    return policy.lower().endswith(".wgsl") and not re.search(r"\bfn\s+\w+\s*\(.*\{", policy, re.S)
+
+
 def read_policy(policy: FilePath, parameters: ArrayLike | None) -> Policy:
     if not isinstance(policy, str | os.PathLike):
         raise TypeError(
             f"a policy is a name, a .wgsl file or WGSL source, not {type(policy).__name__}: "
             "to choose actions in Python, call `step`"
         )
-    if isinstance(policy, str) and "{" in policy:
-        name, source = "policy.wgsl", policy
-    elif isinstance(policy, os.PathLike) or policy.lower().endswith(".wgsl"):
+    if isinstance(policy, os.PathLike) or _is_file(policy):
         name, source = os.fspath(policy), Path(policy).read_text(encoding="utf-8")
+    elif "{" in policy:
+        name, source = "policy.wgsl", policy
     elif parameters is None:
         return policy
     else:

@@ -14,7 +14,7 @@ use numpy::{PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -46,14 +46,27 @@ pub fn seed_pairs(seeds: &Object, games: usize) -> PyResult<Vec<(usize, u64)>> {
         let message = format!("got {count} seeds for {games} games: give one each");
         return Err(PyValueError::new_err(message));
     }
-    let mut pairs = memory::zeroed(games)?;
-    pairs.clear();
+    let mut pairs = memory::reserved(games)?;
     for (game, seed) in (0..games).zip(seeds.try_iter()?) {
         if let Some(seed) = Some(seed?).filter(|seed| !seed.is_none()) {
             pairs.push((game, whole("a seed", &seed)?));
         }
     }
     Ok(pairs)
+}
+
+/// Writes to a Python file. One in memory raises `MemoryError` where a `Vec` would abort.
+struct PyFile(Py<PyAny>);
+
+impl io::Write for &PyFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let some = &bytes[..bytes.len().min(1 << 16)];
+        Ok(Python::attach(|py| self.0.bind(py).call_method1("write", (some,))?.extract())?)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[pyclass(name = "Batch", module = "viperpit._native", frozen)]
@@ -102,10 +115,10 @@ impl NativeBatch {
         self.detached(py, |batch| batch.save(path, ""))
     }
 
-    fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.detached(py, |batch| batch.save_to(&mut bytes, ""))?;
-        Ok(bytes)
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let file = PyFile(py.import("io")?.call_method0("BytesIO")?.unbind());
+        self.detached(py, |batch| batch.save_to(&file, ""))?;
+        file.0.bind(py).call_method0("getvalue")
     }
 
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {

@@ -208,12 +208,19 @@ fn size(name: &str, value: &Object) -> PyResult<(u32, u32)> {
         width.parse().ok().zip(height.parse().ok())
     };
     let square = || whole(name, value).ok().map(|side| (side, side));
-    (value.extract::<[u32; 2]>().ok().map(Into::into).or_else(from_text).or_else(square))
+    (pair(value).or_else(from_text).or_else(square))
         .ok_or_else(|| PyValueError::new_err(must_be(name, "8, (20, 10) or '20x10'", value)))
 }
 
+/// Two whole numbers. A file read by NumPy gives them as floats.
+fn pair(value: &Object) -> Option<(u32, u32)> {
+    let whole = |number: f64| Some(number as u32).filter(|&whole| f64::from(whole) == number);
+    let [first, second] = value.extract().ok()?;
+    whole(first).zip(whole(second))
+}
+
 fn cell(name: &str, value: &Object) -> PyResult<Cell> {
-    let [row, column] = value.extract().map_err(|_| {
+    let (row, column) = pair(value).ok_or_else(|| {
         PyValueError::new_err(must_be(name, "a (row, column) counted from 0", value))
     })?;
     Ok(Cell::new(row, column))
