@@ -10,7 +10,11 @@ class Case(NamedTuple):
     games: int
 
 
-PYTORCH, JUMANJI, PUFFERLIB, SYNC = "PyTorch grid", "Jumanji", "PufferLib", "SyncVectorEnv"
+PYTORCH, JUMANJI, PUFFERLIB, CARTPOLE = "PyTorch grid", "Jumanji", "PufferLib", "CartPole-v1"
+SINGLE, SB3, OLD_SB3 = "gymnasium.make", "SnakeVecEnv", "Earlier SnakeVecEnv"
+SHUFFLED, SORTED = "observe, shuffled", "observe, sorted"
+# After the name of a row whose speed is in calls, and not in steps.
+CALLS = ", calls"
 MODES = ["step", "rollout", "host"]
 
 _WAYS: dict[str, dict[str, object]] = {
@@ -36,6 +40,7 @@ def _environments(observation: str) -> list[str]:
 
 _LARGE = [("torus", 8, 131_072), ("torus", 12, 131_072)]
 _LEARNER = ("classic", 12, 4096)
+_CARTPOLE = Case(CARTPOLE, "", 0, 1)
 
 # The table: ours, and the peer that it is set against.
 PAIRS = [
@@ -44,7 +49,11 @@ PAIRS = [
     *_against(PYTORCH, ["gpu step", "gpu rollout", "gpu host"], _LARGE[0]),
     *_against(JUMANJI, ["cpu host", *_environments("planes")], _LEARNER),
     *_against(PUFFERLIB, _environments("window"), _LEARNER),
-    *_against(SYNC, _environments("grid"), _LEARNER),
+    (Case(SINGLE, "classic", 12, 1), _CARTPOLE),
+    *[(Case(name + CALLS, "classic", 12, 16), _CARTPOLE) for name in _environments("window")[:2]],
+    *_against("Gymnasium window, reused", ["Gymnasium window, same-step"], _LEARNER),
+    *_against(OLD_SB3, [SB3], ("classic", 12, 64), ("classic", 12, 1024), _LEARNER),
+    *_against(SORTED, [SHUFFLED], ("classic", 12, 131_072)),
 ]
 
 _BENCHED = [f"{backend} {mode}" for backend in ["cpu", "gpu"] for mode in MODES]
@@ -59,9 +68,8 @@ PANELS = {
     ],
     "From Python with observations, classic 12x12": [
         Case(name, "classic", 12, games)
-        for name in [*_REUSED, JUMANJI, PUFFERLIB, SYNC]
+        for name in [*_REUSED, JUMANJI, PUFFERLIB]
         for games in [16, 256, 4096, 16_384]
-        if name != SYNC or games <= 4096
     ],
 }
 

@@ -2,31 +2,40 @@
 
 import argparse
 import json
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 from tqdm import tqdm
 
+import cases
 import report
 import simulators
 import viperpit
-from cases import CASES, ENVIRONMENTS, JUMANJI, PUFFERLIB, PYTORCH, SYNC, Case
 from timing import Sampler
 
 
-def prepare(case: Case, pufferlib: Path, cleanup: ExitStack) -> Sampler:
+def prepare(case: cases.Case, arguments: argparse.Namespace, cleanup: ExitStack) -> Sampler:
     name, preset, side, games = case
-    peers = {
-        PYTORCH: simulators.pytorch,
-        JUMANJI: simulators.jumanji,
-        SYNC: simulators.sync_vector_env,
-    }
-    if name in peers:
-        return peers[name](side, games)
-    if name == PUFFERLIB:
-        return simulators.pufferlib(pufferlib, cleanup, side, games)
-    if name in ENVIRONMENTS:
-        return simulators.vector_env(side, games, **ENVIRONMENTS[name])
+    match name:
+        case cases.PYTORCH:
+            return simulators.pytorch(side, games)
+        case cases.JUMANJI:
+            return simulators.jumanji(side, games)
+        case cases.PUFFERLIB:
+            return simulators.pufferlib(arguments.pufferlib, cleanup, side, games)
+        case cases.CARTPOLE:
+            return simulators.single_env(name)
+        case cases.SINGLE:
+            return simulators.single_env(simulators.SNAKE, size=side)
+        case cases.SB3 | cases.OLD_SB3:
+            python = Path(sys.executable) if name == cases.SB3 else arguments.earlier
+            return simulators.sb3(python, cleanup, side, games)
+        case cases.SHUFFLED | cases.SORTED:
+            return simulators.observe(side, games, name == cases.SHUFFLED)
+    if options := cases.ENVIRONMENTS.get(name.removesuffix(cases.CALLS)):
+        steps_a_call = 1 if name.endswith(cases.CALLS) else games
+        return simulators.vector_env(side, games, steps_a_call, **options)
     backend, mode = name.split()
     return simulators.command(backend, mode, preset, side, games)
 
@@ -39,11 +48,13 @@ def parse_arguments() -> argparse.Namespace:
     # Less than a second leaves a rollout too few steps to cover the cost of a call.
     parser.add_argument("--seconds", type=float, default=1.0, help="the length of a sample")
     parser.add_argument("--pufferlib", type=Path, metavar="PYTHON", help="one that has PufferLib")
+    parser.add_argument("--earlier", type=Path, metavar="PYTHON", help="one with an older viperpit")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not arguments.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
-    if arguments.pufferlib and not arguments.pufferlib.is_file():
-        parser.error(f"--pufferlib must be the path of a Python, not {arguments.pufferlib}")
+    for flag in ["pufferlib", "earlier"]:
+        if (python := getattr(arguments, flag)) and not python.is_file():
+            parser.error(f"--{flag} must be the path of a Python, not {python}")
     return arguments
 
 
@@ -51,21 +62,22 @@ def main() -> None:
     arguments = parse_arguments()
     arguments.out.mkdir(parents=True, exist_ok=True)
     adapter = next(iter(viperpit.adapters()), None)
-    cases = [
+    wanted = [
         case
-        for case in CASES
+        for case in cases.CASES
         if (adapter or not case.simulator.startswith("gpu"))
-        and (arguments.pufferlib or case.simulator != PUFFERLIB)
+        and (arguments.pufferlib or case.simulator != cases.PUFFERLIB)
+        and (arguments.earlier or case.simulator != cases.OLD_SB3)
     ]
 
-    samples: report.Samples = {case: [] for case in cases}
+    samples: report.Samples = {case: [] for case in wanted}
     with ExitStack() as cleanup:
         samplers = {
-            case: prepare(case, arguments.pufferlib, cleanup)
-            for case in tqdm(cases, "Warming up", disable=None)
+            case: prepare(case, arguments, cleanup)
+            for case in tqdm(wanted, "Warming up", disable=None)
         }
         # The cases take turns, so that a slow minute on a shared machine hits them all alike.
-        for case in tqdm(cases * arguments.rounds, "Measuring", disable=None):
+        for case in tqdm(wanted * arguments.rounds, "Measuring", disable=None):
             samples[case].append(samplers[case](arguments.seconds))
 
     machine = report.machine(simulators.CORES, adapter)

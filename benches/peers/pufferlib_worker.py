@@ -8,7 +8,7 @@ import sys
 
 from pufferlib.ocean.snake.snake import Snake
 
-from timing import random_actions, sampler
+from timing import random_actions, sampler, serve
 
 side, window, games = map(int, sys.argv[1:])
 # Its walls are cells of the board, as thick as a snake can see.
@@ -24,6 +24,4 @@ envs = Snake(
     leave_corpse_on_death=False,
 )
 envs.reset(seed=1)
-sample = sampler(envs.step, random_actions(4, games).astype("int32"), games, warm=50)
-for line in sys.stdin:
-    print(sample(float(line)), flush=True)
+serve(sampler(envs.step, random_actions(4, games).astype("int32"), games, warm=50))

@@ -9,7 +9,7 @@ from statistics import median
 import matplotlib.pyplot as plt
 from matplotlib.ticker import EngFormatter, NullLocator
 
-from cases import JUMANJI, PAIRS, PANELS, PUFFERLIB, PYTORCH, SYNC, Case
+from cases import JUMANJI, PAIRS, PANELS, PUFFERLIB, PYTORCH, Case
 from viperpit import Adapter
 
 # Steps a second, one sample for each round.
@@ -23,7 +23,7 @@ COLOURS = {
     "planes,": "tab:green",
     "window,": "tab:purple",
 }
-PEER_COLOURS = {PYTORCH: "tab:red", JUMANJI: "tab:red", PUFFERLIB: "tab:orange", SYNC: "tab:gray"}
+PEER_COLOURS = {PYTORCH: "tab:red", JUMANJI: "tab:red", PUFFERLIB: "tab:orange"}
 
 
 def machine(cores: int, adapter: Adapter | None) -> str:

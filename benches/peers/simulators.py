@@ -11,6 +11,7 @@ from typing import Any
 
 import gymnasium
 import jax
+import numpy as np
 import torch
 
 import viperpit
@@ -20,7 +21,7 @@ from torch_grid import TorchGrid
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 # Peers that share a batch between cores need a number of them that divides it.
 SHARES = min(2 ** (CORES.bit_length() - 1), 16)
-WINDOW = 11
+SNAKE, WINDOW = "viperpit/Snake-v1", 11
 
 jax.config.update("jax_platforms", "cpu")
 jax.config.update("jax_num_cpu_devices", SHARES)
@@ -38,19 +39,35 @@ def command(backend: str, mode: str, preset: str, side: int, games: int) -> Samp
     return sample
 
 
-def vector_env(side: int, games: int, **options: Any) -> Sampler:
+def vector_env(side: int, games: int, steps_a_call: int, **options: Any) -> Sampler:
     """Our environment, through Gymnasium's `step`."""
-    envs = viperpit.SnakeVectorEnv(games, size=side, window=WINDOW, backend="cpu", **options)
+    envs = gymnasium.make_vec(SNAKE, games, size=side, window=WINDOW, **options)
     envs.reset(seed=1)
-    return sampler(envs.step, random_actions(4, games), games, warm=50)
+    return sampler(envs.step, random_actions(4, games), steps_a_call, warm=50)
 
 
-def sync_vector_env(side: int, games: int) -> Sampler:
-    """Gymnasium's loop over our single environment."""
-    makers = [lambda: viperpit.SnakeEnv(size=side, backend="cpu")] * games
-    envs = gymnasium.vector.SyncVectorEnv(makers, copy=False)
-    envs.reset(seed=1)
-    return sampler(envs.step, random_actions(4, games), games, warm=2)
+def single_env(name: str, **options: Any) -> Sampler:
+    """One game with the wrappers that `gymnasium.make` adds, and its resets."""
+    env: Any = gymnasium.make(name, **options)
+    env.reset(seed=1)
+
+    def play(actions: list[int]) -> None:
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+
+    return sampler(play, random_actions(env.action_space.n, 100).tolist(), 100, warm=1)
+
+
+def observe(side: int, games: int, is_shuffled: bool) -> Sampler:
+    """The grids of half the games, picked at random."""
+    batch = viperpit.Batch(games, size=side, seed=1, backend="cpu")
+    batch.run("random", steps=20)
+    picked = np.random.default_rng(0).permutation(games)[: games // 2]
+    out = batch.grids(picked)
+    rows = [picked if is_shuffled else np.sort(picked)]
+    return sampler(lambda row: batch.observe("grid", row, out=out), rows, len(picked), warm=1)
 
 
 def pytorch(side: int, games: int) -> Sampler:
@@ -78,14 +95,22 @@ def jumanji(side: int, games: int) -> Sampler:
 
 def pufferlib(python: Path, cleanup: ExitStack, side: int, games: int) -> Sampler:
     """One process for each core. They never wait for each other, and their rates are added."""
-    worker = Path(__file__).resolve().with_name("pufferlib_worker.py")
-    arguments = [str(each) for each in (python.absolute(), worker, side, WINDOW, games // SHARES)]
+    return _workers(python, cleanup, SHARES, "pufferlib_worker.py", side, WINDOW, games // SHARES)
+
+
+def sb3(python: Path, cleanup: ExitStack, side: int, games: int) -> Sampler:
+    """The `SnakeVecEnv` of the viperpit that this Python has."""
+    return _workers(python, cleanup, 1, "sb3_worker.py", side, games)
+
+
+def _workers(python: Path, cleanup: ExitStack, count: int, script: str, *numbers: int) -> Sampler:
+    arguments = [python.absolute(), Path(__file__).resolve().with_name(script), *map(str, numbers)]
     # Importing PufferLib leaves a link in the working directory.
     folder = cleanup.enter_context(tempfile.TemporaryDirectory())
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     workers: list[Any] = [
-        cleanup.enter_context(subprocess.Popen(arguments, cwd=folder, **pipes))
-        for _ in range(SHARES)
+        cleanup.enter_context(subprocess.Popen([*map(str, arguments)], cwd=folder, **pipes))
+        for _ in range(count)
     ]
 
     def sample(seconds: float) -> float:
@@ -93,7 +118,7 @@ def pufferlib(python: Path, cleanup: ExitStack, side: int, games: int) -> Sample
             print(seconds, file=each.stdin, flush=True)
         answers = [each.stdout.readline() for each in workers]
         if not all(answers):
-            raise SystemExit(f"{python} cannot run PufferLib's snake: install PufferLib 3.0 there")
+            raise SystemExit(f"{python} cannot run {script}: install what it imports there")
         return sum(map(float, answers))
 
     sample(0)

@@ -1,5 +1,6 @@
 """Times a step function."""
 
+import sys
 import time
 from collections.abc import Callable, Iterable
 from itertools import cycle
@@ -35,3 +36,9 @@ def sampler(step: Callable[[Any], object], rows: Iterable[Any], games: int, warm
         return steps * games / elapsed
 
     return sample
+
+
+def serve(sample: Sampler) -> None:
+    """For each line of input, a number of seconds, plays that long and prints the speed."""
+    for line in sys.stdin:
+        print(sample(float(line)), flush=True)
