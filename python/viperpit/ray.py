@@ -52,7 +52,8 @@ def run(
     try:
         return _runs.merge(ray.get(tasks))
     except BaseException:
-        for task in tasks:
+        # To cancel the task whose result has just come in can crash Ray 2.61.
+        for task in ray.wait(tasks, num_returns=len(tasks), timeout=0)[1]:
             # Only force stops a task that is inside native code.
             ray.cancel(task, force=True)
         raise
