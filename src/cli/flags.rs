@@ -115,8 +115,8 @@ pub struct PolicyFlags {
     #[arg(long, value_name = "NAME|FILE")]
     pub policy: Option<String>,
     /// Numbers for a .wgsl policy to read with parameter(i)
-    #[arg(long, value_name = "X,Y,...", value_delimiter = ',', allow_hyphen_values = true)]
-    pub parameters: Vec<f32>,
+    #[arg(long, value_name = "X,Y,...", value_parser = numbers, allow_hyphen_values = true)]
+    parameters: Vec<Box<[f32]>>,
 }
 
 impl PolicyFlags {
@@ -128,9 +128,14 @@ impl PolicyFlags {
         self.policy.is_some() || !self.parameters.is_empty()
     }
 
+    /// The file that holds the policy, if it is not built in.
+    pub fn file(&self) -> Option<&Path> {
+        self.policy.as_deref().filter(|name| name.to_lowercase().ends_with(".wgsl")).map(Path::new)
+    }
+
     pub fn choice(&self, default: Policy) -> Result<PolicyChoice> {
         let (name, source) = match &self.policy {
-            Some(name) if name.to_lowercase().ends_with(".wgsl") => {
+            Some(name) if self.file().is_some() => {
                 let bytes = input::read(Path::new(name), Shader::MAX_SOURCE as u64)?;
                 (name.clone(), Some(encoding_rs::UTF_8.decode(&bytes).0.into()))
             }
@@ -140,10 +145,7 @@ impl PolicyFlags {
             Some(name) => (name.parse::<Policy>()?.to_string(), None),
             None => (default.to_string(), None),
         };
-        if !self.parameters.iter().all(|number| number.is_finite()) {
-            return Err(bad_input("--parameters must be finite numbers"));
-        }
-        Ok(PolicyChoice { name, source, parameters: self.parameters.clone() })
+        Ok(PolicyChoice { name, source, parameters: self.parameters.concat() })
     }
 }
 
@@ -209,6 +211,18 @@ pub fn count<T: TryFrom<u128>>(text: &str) -> Result<T, String> {
 /// A [`count`] of at least 1.
 pub fn positive(text: &str) -> Result<u32, String> {
     count(text).and_then(|count| if count > 0 { Ok(count) } else { Err("give at least 1".into()) })
+}
+
+/// Parses finite numbers with commas or else spaces between them, in brackets or not.
+fn numbers(text: &str) -> Result<Box<[f32]>, String> {
+    let text = text.trim().trim_start_matches(['[', '(']).trim_end_matches([']', ')', ',']);
+    let words: Vec<_> = match text.contains(',') {
+        true => text.split(',').collect(),
+        false => text.split_whitespace().collect(),
+    };
+    let number = |word: &str| word.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    (words.into_iter().map(number).collect::<Option<_>>())
+        .ok_or_else(|| "give finite numbers, such as 0.5,-2".into())
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

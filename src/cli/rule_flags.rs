@@ -151,7 +151,7 @@ fn food(text: &str) -> Result<Food, String> {
 /// Pairs of row and column, with any brackets and separators.
 fn cells(text: &str) -> Option<Vec<Cell>> {
     let words = text.split(|c: char| c.is_whitespace() || "[](),;".contains(c));
-    let numbers = words.filter(|word| !word.is_empty()).map(|word| word.parse().ok());
+    let numbers = words.filter(|word| !word.is_empty()).map(|word| count(word).ok());
     let numbers: Vec<u32> = numbers.collect::<Option<_>>()?;
     let (pairs, rest) = numbers.as_chunks();
     rest.is_empty().then(|| pairs.iter().map(|&[row, column]| Cell::new(row, column)).collect())

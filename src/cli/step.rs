@@ -68,7 +68,8 @@ fn script(text: &str, scheme: Actions) -> Result<Vec<u8>> {
     let words = text.split(|c: char| c.is_whitespace() || ",;[]\"'".contains(c));
     let mut script = Vec::new();
     for word in words {
-        let whole = actions().find(|(number, name)| word == **name || word.parse() == Ok(*number));
+        let whole = actions()
+            .find(|(number, name)| word == **name || word.parse() == Ok(f32::from(*number)));
         let found: Option<Vec<_>> =
             whole.map(|action| vec![action]).or_else(|| word.chars().map(by_initial).collect());
         let Some(found) = found else {

@@ -1,18 +1,18 @@
-//! LeetCode cases: a JSON list of calls, then one of their arguments, among any other text.
+//! LeetCode cases: a list of calls, then one of their arguments, among any other text.
 
 use super::input::{excerpt, plain};
-use crate::game::{Cell, Direction, Food, Rules};
+use super::scanner::{LIST, Scanner};
+use crate::game::{Direction, Food, Rules};
 use crate::leetcode::judge::Case;
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::de::DeserializeOwned;
+use anyhow::{Context, Result, bail, ensure};
 
 const EXAMPLE: &str = r#"["SnakeGame","move"] and then [[3,2,[[1,2],[0,1]]],["R"]]"#;
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<Case>> {
-    let text = &plain(bytes);
-    let (mut scanner, mut cases) = (Scanner { text, at: 0 }, Vec::new());
+    let text = plain(bytes);
+    let (mut scanner, mut cases) = (Scanner::new(&text), Vec::new());
     loop {
-        match scanner.case() {
+        match case(&mut scanner) {
             Ok(Some(case)) => cases.push(case),
             Ok(None) if cases.is_empty() => bail!("there is no case: give {EXAMPLE}"),
             Ok(None) => return Ok(cases),
@@ -21,139 +21,102 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Case>> {
     }
 }
 
-struct Scanner<'a> {
-    text: &'a str,
-    at: usize,
+/// The two lists of a case.
+#[derive(PartialEq)]
+enum Half {
+    Calls,
+    Arguments,
 }
 
-impl<'a> Scanner<'a> {
-    fn case(&mut self) -> Result<Option<Case>> {
-        if !self.find_calls()? {
-            return Ok(None);
+/// Goes to the next list that starts as half a case does. Any other bracket belongs to the text
+/// around the cases: a link, an expected answer or an explanation.
+fn find(scanner: &mut Scanner, wanted: Half) -> Option<Half> {
+    loop {
+        scanner.until(|next| next == '[');
+        let mut inside = *scanner;
+        inside.take('[').then_some(())?;
+        let (mut link, mut first, mut board) = (inside, inside, inside);
+        link.until(|next| LIST.contains(&next));
+        let name = first.word().unwrap_or_default();
+        let is_call = ["SnakeGame", "move"].iter().any(|call| name.eq_ignore_ascii_case(call));
+        if is_call
+            && !link.rest().starts_with("](")
+            && (inside.peek() == Some('"') || first.take(','))
+        {
+            return Some(Half::Calls);
         }
-        let calls = self.list("calls", |scanner, item| {
-            let (call, expected) = (scanner.json::<String>()?, ["SnakeGame", "move"][item.min(1)]);
-            let is_right = call.trim().eq_ignore_ascii_case(expected);
-            ensure!(is_right, "`{}` should be `{expected}`", excerpt(call));
-            Ok(())
-        })?;
-        ensure!(self.skip_to_list(), "the calls have no arguments after them: give {EXAMPLE}");
-        let mut case = Case { width: 0, height: 0, food: Vec::new(), moves: Vec::new() };
-        let arguments = self.list("arguments", |scanner, item| {
-            match item {
-                0 => case = scanner.board()?,
-                _ => case.moves.push(scanner.direction()?),
-            }
-            Ok(())
-        })?;
-        ensure!(
-            calls == arguments,
-            "there are {calls} calls and {arguments} lists of arguments, so item {} has no \
-             partner: make them equally long",
-            calls.min(arguments) + 1
-        );
-        Ok(Some(case))
-    }
-
-    /// Passes over labels, expected answers and explanations. A list that starts a line is none of
-    /// those unless it starts with `null`, and to pass over it would drop a case in silence.
-    fn find_calls(&mut self) -> Result<bool> {
-        while self.skip_to_list() {
-            let inside = self.rest()[1..].trim_start();
-            if inside.starts_with('"') || inside.starts_with("SnakeGame") {
-                return Ok(true);
-            }
-            let before = self.text[..self.at].trim_end_matches([' ', '\t']);
-            if before.is_empty() || before.ends_with('\n') {
-                let first = inside.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
-                ensure!(
-                    ["null", "None", "\""].iter().any(|start| first.starts_with(start)),
-                    "this list has no list of calls before it: give {EXAMPLE}"
-                );
-                self.at = self.text.len() - first.len();
-                if first.starts_with('"') {
-                    // Cases may sit in a list of their own: go back to the innermost bracket.
-                    self.at = self.text[..self.at].rfind('[').unwrap_or(self.at);
-                }
-            } else {
-                self.at += 1;
-            }
+        // Where arguments are due, a slip in their start is theirs to report.
+        let is_due = wanted == Half::Arguments && inside.peek() == Some('[');
+        if is_due || (board.two_numbers().is_some() && board.take('[')) {
+            return Some(Half::Arguments);
         }
-        Ok(false)
+        *scanner = inside;
     }
+}
 
-    fn board(&mut self) -> Result<Case> {
-        let (width, height, pairs): (u32, u32, Vec<Vec<i64>>) =
-            self.json().context("give a width, a height and food, such as [3,2,[[1,2]]]")?;
-        let cell = |(pair, number): (Vec<i64>, usize)| match pair[..] {
-            [row, column] => (row.try_into().ok().zip(column.try_into().ok()).map(Cell::from))
-                .with_context(|| format!("food {number} at [{row},{column}] is off the board")),
-            _ => bail!("food {number} should be a row and a column, such as [1,2]"),
-        };
-        let food: Vec<Cell> = pairs.into_iter().zip(1..).map(cell).collect::<Result<_>>()?;
-        let mut rules = Rules::leetcode().with_size(width, height);
-        rules.food = Food::List(food.clone());
-        rules.validate()?;
-        Ok(Case { width, height, food, moves: Vec::new() })
-    }
-
-    fn direction(&mut self) -> Result<Direction> {
-        let [name]: [String; 1] = self.json().context(r#"give one move, such as ["R"]"#)?;
-        Ok(match name.trim().to_lowercase().as_str() {
-            "u" | "up" => Direction::Up,
-            "r" | "right" => Direction::Right,
-            "d" | "down" => Direction::Down,
-            "l" | "left" => Direction::Left,
-            _ => bail!("`{}` is not a move: use U, D, L or R", excerpt(name)),
-        })
-    }
-
-    /// Reads the list that starts here one item at a time, so that an error can name its item.
-    fn list(
-        &mut self,
-        name: &str,
-        mut read: impl FnMut(&mut Self, usize) -> Result<()>,
-    ) -> Result<usize> {
-        self.take('[');
-        let mut items = 0;
-        while !self.take(']') {
-            read(self, items).with_context(|| format!("item {} of the {name}", items + 1))?;
-            items += 1;
-            ensure!(
-                self.take(',') || self.rest().starts_with(']'),
-                "item {items} of the {name} is not followed by `,` or `]`"
-            );
+fn case(scanner: &mut Scanner) -> Result<Option<Case>> {
+    let Some(half) = find(scanner, Half::Calls) else { return Ok(None) };
+    ensure!(half == Half::Calls, "this list has no list of calls before it: give {EXAMPLE}");
+    let calls = items(scanner, "calls", |scanner, item| {
+        let (call, expected) = (scanner.word()?, ["SnakeGame", "move"][item.min(1)]);
+        ensure!(call.eq_ignore_ascii_case(expected), "`{}` should be `{expected}`", excerpt(&call));
+        Ok(())
+    })?;
+    ensure!(
+        find(scanner, Half::Arguments) == Some(Half::Arguments),
+        "the calls have no arguments after them: give {EXAMPLE}"
+    );
+    let mut case = Case { width: 0, height: 0, food: Vec::new(), moves: Vec::new() };
+    let arguments = items(scanner, "arguments", |scanner, item| {
+        match item {
+            0 => case = board(scanner)?,
+            _ => case.moves.push(direction(scanner)?),
         }
-        Ok(items)
-    }
+        Ok(())
+    })?;
+    ensure!(
+        calls == arguments,
+        "there are {calls} calls and {arguments} lists of arguments, so item {} has no partner: \
+         make them equally long",
+        calls.min(arguments) + 1
+    );
+    Ok(Some(case))
+}
 
-    fn json<T: DeserializeOwned>(&mut self) -> Result<T> {
-        let mut values = serde_json::Deserializer::from_str(self.rest()).into_iter();
-        let value = values.next().context("the file ends here")?.map_err(|error| {
-            // Its line and column count from the item, and not from the top of the file.
-            let message = error.to_string();
-            anyhow!("{:.100}", message.rsplit_once(" at line ").map_or(&*message, |cut| cut.0))
-        })?;
-        self.at += values.byte_offset();
-        Ok(value)
-    }
+/// Reads a list, and names the item at fault.
+fn items(
+    scanner: &mut Scanner,
+    name: &str,
+    mut read: impl FnMut(&mut Scanner, usize) -> Result<()>,
+) -> Result<usize> {
+    scanner.list(LIST, |scanner, index| {
+        let item = || format!("item {} of the {name}", index + 1);
+        read(scanner, index).with_context(item)?;
+        let goes_on = matches!(scanner.peek(), Some(',' | ']'));
+        ensure!(goes_on, "{} is not followed by `,` or `]`", item());
+        Ok(())
+    })
+}
 
-    /// Passes over spaces, and then over `mark` if it comes next.
-    fn take(&mut self, mark: char) -> bool {
-        let rest = self.rest().trim_start();
-        self.at = self.text.len() - rest.strip_prefix(mark).unwrap_or(rest).len();
-        rest.starts_with(mark)
-    }
+fn board(scanner: &mut Scanner) -> Result<Case> {
+    const SHAPE: &str = "give a width, a height and food, such as [3,2,[[1,2]]]";
+    let sides = scanner.two_numbers().map(|sides| sides.map(u32::try_from));
+    let Some([Ok(width), Ok(height)]) = sides.filter(|_| scanner.peek() == Some('[')) else {
+        bail!(SHAPE)
+    };
+    let food = scanner.food()?;
+    ensure!(scanner.take(']'), SHAPE);
+    Rules { food: Food::List(food.clone()), ..Rules::leetcode().with_size(width, height) }
+        .validate()?;
+    Ok(Case { width, height, food, moves: Vec::new() })
+}
 
-    fn skip_to_list(&mut self) -> bool {
-        self.rest().find('[').inspect(|distance| self.at += distance).is_some()
-    }
-
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    fn line(&self) -> usize {
-        self.text[..self.at].matches('\n').count() + 1
-    }
+fn direction(scanner: &mut Scanner) -> Result<Direction> {
+    const SHAPE: &str = r#"give one move, such as ["R"]"#;
+    ensure!(scanner.take('[') && scanner.peek() == Some('"'), SHAPE);
+    let name = scanner.word()?;
+    ensure!(scanner.take(']'), SHAPE);
+    let by_initial = ["U", "R", "D", "L"].iter().position(|it| it.eq_ignore_ascii_case(&name));
+    (by_initial.map(|action| Direction::ALL[action]).or_else(|| name.parse().ok()))
+        .with_context(|| format!("`{}` is not a move: use U, D, L or R", excerpt(&name)))
 }

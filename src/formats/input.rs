@@ -1,6 +1,7 @@
 //! What every reader of users' files needs.
 
 use crate::error::{Error, Result};
+use crate::memory;
 use std::io::Read;
 use std::path::Path;
 
@@ -21,26 +22,47 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         Ok(bytes) if bytes.len() as u64 > limit => {
             Err(Error::Input(format!("{name} is larger than the limit of {} MiB", limit >> 20)))
         }
-        Ok(bytes) => Ok(bytes),
+        // Decoding text makes copies of it, and what is read from it can be larger than it is.
+        Ok(bytes) => {
+            memory::check_bytes(8 * bytes.len() as u128, &format!("reading {name}")).map(|()| bytes)
+        }
     }
 }
 
 /// Text with plain line ends, and without the typography and markup that pages and editors add.
 pub fn plain(bytes: &[u8]) -> String {
-    let simple = |character| match character {
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+    let is_apostrophe = |at: usize, mark: char| {
+        text[..at].ends_with(char::is_alphanumeric)
+            && text[at + mark.len_utf8()..].starts_with(char::is_alphabetic)
+    };
+    let simple = |(at, character)| match character {
         '\r' => '\n',
         '\u{a0}' | '\u{200b}' | '\u{feff}' => ' ',
-        '\'' | '‘' | '’' | '“' | '”' => '"',
+        '\'' | '‘' | '’' | '“' | '”' if !is_apostrophe(at, character) => '"',
         '−' | '–' => '-',
         other => other,
     };
-    let text: String =
-        encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").chars().map(simple).collect();
+    let text: String = text.char_indices().map(simple).collect();
     let is_markup = |line: &str| ["```", "//"].iter().any(|mark| line.trim().starts_with(mark));
     text.split_inclusive('\n').map(|line| if is_markup(line) { "\n" } else { line }).collect()
 }
 
+/// A number in text, with a decimal point or a decimal comma.
+pub fn number(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replace(',', ".").parse()).ok()
+}
+
+/// A whole number in text. NumPy and spreadsheets write those as floats.
+pub fn whole(text: &str) -> Option<i32> {
+    number(text).and_then(exact)
+}
+
+pub fn exact(number: f64) -> Option<i32> {
+    (f64::from(number as i32) == number).then_some(number as i32)
+}
+
 /// The start of something that was in a file, fit to show in a message.
-pub fn excerpt(value: impl std::fmt::Display) -> String {
-    format!("{:.40}", value.to_string()).replace(char::is_control, "?")
+pub fn excerpt(text: &str) -> String {
+    format!("{text:.40}").replace(char::is_control, "?")
 }

@@ -14,5 +14,7 @@ pub(crate) mod input;
 pub(crate) mod out_file;
 #[cfg(feature = "cli")]
 pub(crate) mod recording;
+#[cfg(feature = "cli")]
+mod scanner;
 #[cfg(all(test, feature = "cli"))]
 mod tests;

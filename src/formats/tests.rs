@@ -71,6 +71,18 @@ fn grids_json() -> impl Strategy<Value = (Vec<Grid>, Vec<u8>)> {
     })
 }
 
+/// As NumPy's `print` shows one grid or a stack, of integers or of floats.
+fn grids_printed() -> impl Strategy<Value = (Vec<Grid>, Vec<u8>)> {
+    (stack(), select(&["", "."][..])).prop_map(|(grids, point)| {
+        let list = |items: Vec<String>, gap| format!("[{}]", items.join(gap));
+        let row = |row: &[i32]| list(row.iter().map(|n| format!("{n:3}{point}")).collect(), " ");
+        let texts =
+            Vec::from_iter(grids.iter().map(|it| list(it.rows().map(row).collect(), "\n ")));
+        let text = if grids.len() == 1 { texts.concat() } else { list(texts, "\n\n ") };
+        (grids, text.into())
+    })
+}
+
 fn npy(element: &str, by_columns: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let order = if by_columns { "True" } else { "False" };
     let header =
@@ -147,7 +159,7 @@ fn damaged<T: std::fmt::Debug>(
 }
 
 fn any_grids() -> impl Strategy<Value = (Vec<Grid>, Vec<u8>)> {
-    prop_oneof![grids_text(), grids_json(), grids_npy()]
+    prop_oneof![grids_text(), grids_json(), grids_printed(), grids_npy()]
 }
 
 proptest! {
@@ -212,7 +224,7 @@ fn an_npy_header_is_not_trusted() {
 fn deep_nesting_is_refused() {
     let brackets = "[".repeat(1_000_000);
     let error = grids::parse(brackets.as_bytes()).unwrap_err();
-    assert!(format!("{error:#}").contains("recursion limit"), "{error:#}");
+    assert!(format!("{error:#}").contains("row 0, column 0"), "{error:#}");
     let error = cases::parse(format!("[\"SnakeGame\"] {brackets}").as_bytes()).unwrap_err();
     assert!(error.to_string().contains("item 1 of the arguments"), "{error}");
 }

@@ -3,7 +3,7 @@
 use crate::batch::{Batch, Builder};
 use crate::error::{Error, Result};
 use crate::game::{Cell, Direction, Food, Game, Grid, Position, Restart, Rules, Status};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// A grid from a file, and what the file says beside it.
@@ -14,8 +14,7 @@ pub struct Sketch {
 }
 
 /// What a grid cannot show. `step` prints it, and reads it again.
-#[derive(Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default)]
+#[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Notes {
     pub status: Standing,
     pub heading: Option<Direction>,
@@ -24,7 +23,7 @@ pub struct Notes {
 }
 
 /// A game's status, with one word for both deaths.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Standing {

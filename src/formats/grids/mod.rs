@@ -1,68 +1,81 @@
-//! Grids as people bring them: JSON, `.npy` or text.
+//! Grids as people bring them: in brackets, in `.npy` or as lines of text.
 
-mod json;
+mod brackets;
+mod notes;
 mod npy;
 mod text;
 
-pub use text::write;
+pub use notes::write;
 
 use super::input::{excerpt, plain};
-use crate::playback::sketch::{Notes, Sketch};
-use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
+use crate::game::Rules;
+use crate::memory;
+use crate::playback::sketch::Sketch;
+use anyhow::{Result, anyhow, bail, ensure};
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<Sketch>> {
     ensure!(
         !bytes.starts_with(b"PK\x03\x04"),
         "this is a zip archive, such as .npz or .xlsx: save the grid as .npy or .csv"
     );
-    let sketches = if bytes.starts_with(npy::MAGIC) {
-        npy::parse(bytes)?
+    let mut pile = Pile::default();
+    if bytes.starts_with(npy::MAGIC) {
+        npy::parse(bytes, &mut pile)?;
     } else {
         let text = plain(bytes);
-        let is_json = text.trim_start().starts_with(['[', '{']);
-        if is_json { json::parse(&text)? } else { text::parse(&text)? }
-    };
-    ensure!(!sketches.is_empty(), "there is no grid: give rows of numbers, such as `0 1 2 -1`");
-    Ok(sketches)
+        let mut lines = text.lines().map(|line| text::split_comment(line).0.trim_start());
+        match lines.any(|line| line.starts_with(['[', '{']) || line.contains("[[")) {
+            true => brackets::parse(&text, &mut pile)?,
+            false => text::parse(&text, &mut pile)?,
+        }
+    }
+    ensure!(
+        !pile.sketches.is_empty(),
+        "there is no grid: give rows of numbers, such as `0 1 2 -1`"
+    );
+    pile.check()?;
+    Ok(pile.sketches)
 }
 
-/// A cell's value. NumPy and spreadsheets write whole numbers as floats.
-fn whole(number: f64) -> Option<i32> {
-    (f64::from(number as i32) == number).then_some(number as i32)
+/// The grids so far. Five bytes of a file can be a whole game, so their memory is counted.
+#[derive(Default)]
+struct Pile {
+    sketches: Vec<Sketch>,
+    /// No less than they take until they have been played and printed.
+    bytes: usize,
 }
 
-fn not_a_cell(row: usize, column: usize, value: impl std::fmt::Display) -> anyhow::Error {
-    anyhow::anyhow!(
-        "row {row}, column {column} is `{}`: use 0 for empty, -1 for food and 1 to N for the body",
-        excerpt(value)
-    )
-}
-
-/// Reads each of a file's grids, and names the one at fault if there are several.
-fn each_sketch<T>(items: Vec<T>, read: impl Fn(T) -> Result<Sketch>) -> Result<Vec<Sketch>> {
-    let several = items.len() > 1;
-    let sketch = |(index, item)| match read(item) {
-        Err(error) if several => bail!("grid {index}: {error:#}"),
-        result => result,
-    };
-    items.into_iter().enumerate().map(sketch).collect()
-}
-
-impl Notes {
-    /// Reads the entries of an object, in any letter case. Others, and nulls, are passed over.
-    fn from_entries(entries: impl IntoIterator<Item = (String, Value)>) -> Result<Self> {
-        let plain = |(name, value): (String, Value)| match value {
-            Value::Null => None,
-            Value::String(word) => Some((name.to_lowercase(), word.trim().to_lowercase().into())),
-            other => Some((name.to_lowercase(), other)),
+impl Pile {
+    fn add(&mut self, sketch: Result<Sketch>) -> Result<()> {
+        let sketch = match (sketch, self.sketches.len()) {
+            (Err(error), index @ 1..) => bail!("grid {index}: {error:#}"),
+            (sketch, _) => sketch?,
         };
-        serde_json::from_value(Value::Object(entries.into_iter().filter_map(plain).collect()))
-            .context("its status, heading, owes_growth or food is wrong")
+        let cells = sketch.grid.cells().iter().map(|&cell| if cell == 0 { 20 } else { 80 });
+        let before = self.bytes;
+        self.bytes += 1024 + cells.sum::<usize>();
+        self.sketches.push(sketch);
+        if self.bytes.leading_zeros() < before.leading_zeros() { self.check() } else { Ok(()) }
+    }
+
+    fn check(&self) -> Result<()> {
+        let what = format!("playing {} grids", self.sketches.len());
+        Ok(memory::check_bytes(self.bytes as u128, &what)?)
     }
 }
 
-/// A number in text, with a decimal point or a decimal comma.
-fn number(text: &str) -> Option<f64> {
-    text.parse().or_else(|_| text.replace(',', ".").parse()).ok()
+/// Stops a reader before it has gathered far more rows than a board can have.
+fn check_rows(so_far: usize) -> Result<()> {
+    let most = Rules::MAX_SIDE as usize;
+    ensure!(so_far <= most, "the grid has more than {most} rows, which is the limit");
+    Ok(())
+}
+
+fn not_a_cell(row: usize, column: usize, value: &str) -> anyhow::Error {
+    let fix = match value {
+        "" => return anyhow!("row {row}, column {column} is blank: write 0 there"),
+        "..." => "NumPy has left cells out, so use `numpy.save`",
+        _ => "use 0 for empty, -1 for food and 1 to N for the body",
+    };
+    anyhow!("row {row}, column {column} is `{}`: {fix}", excerpt(value))
 }

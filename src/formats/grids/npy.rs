@@ -1,7 +1,9 @@
 //! Grids as NumPy's `.npy`: height × width, or games × height × width.
 
-use super::{each_sketch, not_a_cell, whole};
+use super::{Pile, not_a_cell};
+use crate::formats::input::exact;
 use crate::game::Grid;
+use crate::memory;
 use crate::playback::sketch::{Notes, Sketch};
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, NpyFile, TypeChar};
@@ -10,7 +12,7 @@ pub const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER_BYTES: usize = 4096;
 const WRONG_TYPE: &str = "the array is not of integers, float32 or float64: save `a.astype(int)`";
 
-pub fn parse(bytes: &[u8]) -> Result<Vec<Sketch>> {
+pub fn parse(bytes: &[u8], pile: &mut Pile) -> Result<()> {
     check_header(bytes)?;
     let file = NpyFile::new(bytes).context("the .npy header is damaged")?;
     let sizes = |sizes: &[u64]| sizes.iter().map(|&size| size as usize).collect::<Vec<_>>();
@@ -25,18 +27,20 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Sketch>> {
             ),
         };
     if file.len() == 0 {
-        return Ok(Vec::new());
+        return Ok(());
     }
+    memory::check_bytes(24 * u128::from(file.len().min(bytes.len() as u64)), "reading the array")?;
     let values = values(file)?;
-    each_sketch((0..grids).collect(), |grid| {
+    let sketch = |grid: usize| {
         let cell = |index| {
             let (row, column) = (index / width, index % width);
             let value = values[grid * per_grid + row * per_row + column * per_column];
-            whole(value).ok_or_else(|| not_a_cell(row, column, value))
+            exact(value).ok_or_else(|| not_a_cell(row, column, &value.to_string()))
         };
         let cells = (0..height * width).map(cell).collect::<Result<_>>()?;
         Ok(Sketch { grid: Grid::new(width as u32, height as u32, cells)?, notes: Notes::default() })
-    })
+    };
+    (0..grids).try_for_each(|grid| pile.add(sketch(grid)))
 }
 
 /// `npyz` allocates the length that a header claims, recurses into its brackets and multiplies its

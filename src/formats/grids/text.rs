@@ -1,67 +1,83 @@
 //! Grids as text: a line a row, and an empty line, a comment or a title between grids.
 
-use super::{each_sketch, not_a_cell, number, whole};
-use crate::game::{Cell, Grid};
-use crate::playback::sketch::{Notes, Played, Sketch};
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use super::{Pile, check_rows, not_a_cell};
+use crate::formats::input::{excerpt, number, whole};
+use crate::game::Grid;
+use crate::playback::sketch::{Notes, Sketch};
+use anyhow::{Context, Result, bail, ensure};
+use std::mem::take;
 
-/// Rows with no gap between them, and the comments above them.
-#[derive(Default)]
-struct Paragraph<'a> {
-    comments: Vec<&'a str>,
-    rows: Vec<Row<'a>>,
-}
+/// More than a spreadsheet has columns.
+const MAX_FIELDS: usize = 20_000;
 
 struct Row<'a> {
     line: usize,
     text: &'a str,
 }
 
-pub fn parse(text: &str) -> Result<Vec<Sketch>> {
-    let (mut paragraphs, mut paragraph, mut tails) = (Vec::new(), Paragraph::default(), 0);
-    for (line, text) in (1..).zip(text.lines()) {
-        let (text, comment) = split_comment(text);
-        let filled: Vec<_> = fields(text).into_iter().filter(|field| !field.is_empty()).collect();
-        if !filled.is_empty() && !is_title(&filled, paragraph.rows.is_empty()) {
-            tails += filled.iter().filter(|field| number(field) == Some(1.0)).count();
-            paragraph.rows.push(Row { line, text });
-        } else if !paragraph.rows.is_empty() {
-            paragraphs.push(std::mem::take(&mut paragraph));
+pub fn parse(text: &str, pile: &mut Pile) -> Result<()> {
+    let lines = || text.lines().map(split_comment);
+    // Every game has a 1, so with only one of those all rows are one grid.
+    let cells = lines().flat_map(|(text, _)| cells_of(text, false));
+    let is_one_grid = cells.filter(|cell| number(cell) == Some(1.0)).nth(1).is_none();
+
+    let (mut rows, mut notes) = (Vec::new(), Notes::default());
+    // A line after the rows so far that is neither empty nor a row.
+    let mut stray: Option<Row> = None;
+    for (line, (text, comment)) in (1..).zip(lines()) {
+        if !cells_of(text, rows.is_empty()).is_empty() {
+            if let Some(Row { line, text }) = stray {
+                bail!(
+                    "line {line}: row {} is `{}`: write 0 in each empty cell, or remove the line",
+                    rows.len(),
+                    excerpt(text)
+                );
+            }
+            check_rows(rows.len())?;
+            rows.push(Row { line, text });
+            notes.read_comment(comment).with_context(|| format!("line {line}"))?;
+            continue;
         }
-        paragraph.comments.extend(Some(comment).filter(|comment| comment.contains('=')));
+        if !rows.is_empty() && !is_one_grid {
+            pile.add(sketch(&take(&mut rows), take(&mut notes)))?;
+        }
+        if rows.is_empty() {
+            notes.read_comment(comment).with_context(|| format!("line {line}"))?;
+        } else if !text.trim_matches(' ').is_empty() {
+            stray.get_or_insert(Row { line, text });
+        }
     }
-    paragraphs.extend(Some(paragraph).filter(|paragraph| !paragraph.rows.is_empty()));
-    // Every game has a 1, so with only one of those the gaps are within a grid.
-    if tails <= 1 && paragraphs.len() > 1 {
-        let later: Vec<_> = paragraphs.drain(1..).flat_map(|paragraph| paragraph.rows).collect();
-        paragraphs[0].rows.extend(later);
-    }
-    each_sketch(paragraphs, sketch)
+    if rows.is_empty() { Ok(()) } else { pile.add(sketch(&rows, notes)) }
 }
 
-fn sketch(mut paragraph: Paragraph) -> Result<Sketch> {
+/// The fields of a line that are not blank. A title has none.
+fn cells_of(line: &str, is_above_rows: bool) -> Vec<&str> {
+    let mut filled = fields(line);
+    filled.retain(|field| !field.is_empty());
+    if is_title(&filled, is_above_rows) { Vec::new() } else { filled }
+}
+
+fn sketch(rows: &[Row], notes: Notes) -> Result<Sketch> {
     // A table may start some columns into its sheet.
     let blanks = |row: &Row| fields(row.text).iter().take_while(|field| field.is_empty()).count();
-    let mut margin = paragraph.rows.iter().map(blanks).min().unwrap_or(0);
-    if is_numbered(&paragraph.rows) {
-        paragraph.rows.remove(0);
-        margin = 1;
-    }
-    let row = |(index, row): (usize, &Row)| {
+    let (rows, margin) = match is_numbered(rows) {
+        true => (&rows[1..], 1),
+        false => (rows, rows.iter().map(blanks).min().unwrap_or(0)),
+    };
+    let cells = |index: usize, row: &Row| {
         let fields = fields(row.text);
+        ensure!(fields.len() <= MAX_FIELDS, "row {index} has more than {MAX_FIELDS} cells");
         let end = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
         let cell = |(column, field): (usize, &&str)| {
-            ensure!(!field.contains('['), "brackets are for JSON, which has no text before it");
-            ensure!(!field.is_empty(), "row {index}, column {column} is blank: write 0 there");
-            number(field).and_then(whole).ok_or_else(|| not_a_cell(index, column, field))
+            whole(field).ok_or_else(|| not_a_cell(index, column, field))
         };
-        let cells =
-            fields[..end].iter().skip(margin).enumerate().map(cell).collect::<Result<Vec<_>>>();
-        cells.with_context(|| format!("line {}", row.line))
+        fields[..end].iter().skip(margin).enumerate().map(cell).collect::<Result<Vec<_>>>()
     };
-    let rows = paragraph.rows.iter().enumerate().map(row).collect::<Result<Vec<_>>>()?;
-    Ok(Sketch { grid: Grid::from_rows(&rows)?, notes: notes(&paragraph.comments)? })
+    let row = |(index, row): (usize, &Row)| {
+        cells(index, row).with_context(|| format!("line {}", row.line))
+    };
+    let rows = rows.iter().enumerate().map(row).collect::<Result<Vec<_>>>()?;
+    Ok(Sketch { grid: Grid::from_rows(&rows)?, notes })
 }
 
 /// Whether a blank corner is followed by column and row numbers from 0, as pandas writes them.
@@ -74,16 +90,17 @@ fn is_numbered(rows: &[Row]) -> bool {
 
 /// Splits a line at the first kind of separator that it has. Commas come last, since beside
 /// semicolons or tabs they are decimal commas.
-fn fields(line: &str) -> Vec<&str> {
-    let bare = |character: char| character == '"' || character.is_whitespace();
+fn fields<'a>(line: &'a str) -> Vec<&'a str> {
+    let bare =
+        |field: &'a str| field.trim_matches(|next: char| next == '"' || next.is_whitespace());
     match [';', '|', '\t', ','].into_iter().find(|&separator| line.trim().contains(separator)) {
-        Some(separator) => line.split(separator).map(|field| field.trim_matches(bare)).collect(),
-        None => line.split_whitespace().map(|field| field.trim_matches(bare)).collect(),
+        Some(separator) => line.split(separator).take(MAX_FIELDS + 1).map(bare).collect(),
+        None => line.split_whitespace().take(MAX_FIELDS + 1).map(bare).collect(),
     }
 }
 
 /// A line, and its comment. A spreadsheet's `#DIV/0!` or `#N/A` is a cell, and not a comment.
-fn split_comment(line: &str) -> (&str, &str) {
+pub fn split_comment(line: &str) -> (&str, &str) {
     let is_error = |rest: &str| {
         let after = rest.trim_start_matches(|character: char| character.is_ascii_uppercase());
         after.len() < rest.len() && after.starts_with(['/', '!', '?'])
@@ -91,37 +108,16 @@ fn split_comment(line: &str) -> (&str, &str) {
     line.split_once('#').filter(|(_, rest)| !is_error(rest)).unwrap_or((line, ""))
 }
 
-/// Whether a line is words, and not a row with a slip in it such as `0 O 1`.
+/// Whether a line is words, and not a row with a slip in it such as `0 O 1`, or with gaps such as
+/// `None None 0`.
 fn is_title(fields: &[&str], is_above_rows: bool) -> bool {
-    let letters = |field: &&str| field.chars().filter(|c| c.is_alphabetic()).count();
-    let others = fields.iter().copied().filter(|field| number(field).is_none());
-    let (words, longest) = (others.clone().count(), others.map(|field| letters(&field)).max());
-    let names_columns = words == fields.len() && fields.windows(2).all(|two| two[0] != two[1]);
-    match longest {
-        Some(3..) => 2 * words >= fields.len(),
-        Some(1..) => is_above_rows && names_columns && words > 1,
+    let words: Vec<_> = fields.iter().filter(|field| number(field).is_none()).collect();
+    let is_filler = words.len() > 1 && words.iter().all(|word| *word == words[0]);
+    let names_columns =
+        words.len() == fields.len() && fields.windows(2).all(|two| two[0] != two[1]);
+    match words.iter().map(|word| word.chars().filter(|c| c.is_alphabetic()).count()).max() {
+        Some(3..) => 2 * words.len() >= fields.len() && !is_filler,
+        Some(1..) => is_above_rows && names_columns && words.len() > 1,
         _ => false,
     }
-}
-
-/// Reads the `name=value` words that `step` prints above a grid.
-fn notes(comments: &[&str]) -> Result<Notes> {
-    let words = comments.iter().flat_map(|comment| comment.split_whitespace());
-    let entry = |(name, value): (&str, &str)| {
-        let value = value.trim_end_matches([',', ';', '"']).to_lowercase();
-        (name.into(), serde_json::from_str(&value).unwrap_or(Value::String(value)))
-    };
-    Notes::from_entries(words.filter_map(|word| word.split_once('=')).map(entry))
-}
-
-/// The grid, under a comment that NumPy's `loadtxt` passes over and [`parse`] reads.
-pub fn write(Played { grid, score, notes }: &Played) -> String {
-    let mut words = vec![format!("status={} score={score}", notes.status)];
-    words.extend(notes.heading.map(|heading| format!("heading={heading}")));
-    words.extend(notes.owes_growth.then(|| "owes_growth=true".into()));
-    let is_hidden =
-        |cell: &&Cell| grid.cells()[(cell.row * grid.width() + cell.column) as usize] > 0;
-    let hidden = notes.food.iter().find(is_hidden);
-    words.extend(hidden.map(|cell| format!("food=[[{},{}]]", cell.row, cell.column)));
-    format!("# {}\n{grid}", words.join(" "))
 }

@@ -37,6 +37,20 @@ fn a_case_is_read_as_pasted_from_a_page_or_saved_on_windows() {
 }
 
 #[test]
+fn brackets_in_the_text_around_a_case_are_passed_over() {
+    for prose in [
+        "[notes](a.md)",
+        "[353. Design Snake Game][1]\n[1]: a.md",
+        "[SnakeGame](a.md) [\"move\"](b.md) [SnakeGame]",
+        "[![badge](b.png)](a.md)\n[x] done, with [\"R\"]",
+    ] {
+        let page = format!("{prose}\n{}", EXAMPLE.replace('\n', &format!("\n{prose}\n")));
+        assert_eq!(folder(page).text("judge cases"), ANSWER, "{prose}");
+    }
+    assert_eq!(folder(EXAMPLE.replace('2', "2.0")).text("judge cases"), ANSWER);
+}
+
+#[test]
 fn cases_of_any_sizes_are_answered_in_order_on_every_backend() {
     let largest = r#"["SnakeGame","move"] [[10000,10000,[[1,0]]],["D"]]"#;
     let short = r#"["SnakeGame","move"] [[3,2,[]],["U"]] ["SnakeGame"] [[3,2,[]]]"#;
