@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bench;
+mod files;
 mod flags;
 mod input;
 mod interrupt;
@@ -20,7 +21,7 @@ mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 
 /// Plays up to a billion games of Snake at once, on any GPU or on CPU vector lanes
 #[derive(Parser)]
@@ -102,8 +103,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let Err(error) = result.and_then(|()| Ok(std::io::stdout().flush()?)) else { return DONE };
-    // Whoever was reading has seen all that they wanted.
-    if error.downcast_ref().is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::BrokenPipe) {
+    if files::is_unread(&error) {
         return DONE;
     }
     if error.is::<interrupt::Interrupted>() {

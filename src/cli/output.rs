@@ -68,10 +68,11 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>, first_number: usize) -> St
     table.trim_fmt()
 }
 
-/// One word for a shell.
+/// One word for a shell, which no command takes for a flag.
 pub fn quoted(word: &str) -> String {
+    let word = if word.starts_with('-') { format!("./{word}") } else { word.into() };
     match word.chars().all(|c| c.is_alphanumeric() || "._-/:".contains(c)) {
-        true => word.into(),
+        true => word,
         false => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }

@@ -1,12 +1,11 @@
 //! `viperpit play`: one game, steered from the keyboard.
 
 use super::flags::{GameFlags, RuleFlags, count};
-use super::output;
 use super::terminal::{Input, Screen, require_window};
+use super::{files, output};
 use crate::batch::{Backend, Batch};
 use crate::draw::figure::headline;
 use crate::draw::terminal::Wall;
-use crate::formats::out_file::OutFile;
 use crate::formats::recording::Recording;
 use crate::game::{Actions, Direction, Game, Restart, Turn};
 use crate::playback::Speed;
@@ -43,20 +42,20 @@ impl Play {
         let rules = self.rules.rules()?;
         let window = require_window("run `viperpit play` in one, with no pipe or redirection")?;
         Wall::new(&rules, 1, window)?;
-        let file = self.record.as_deref().map(OutFile::create).transpose()?;
+        let [file] = files::create(&[], [("--record", self.record.as_deref())])?;
         let builder = Batch::builder(rules).backend(Backend::Reference).restart(Restart::Manual);
         let games = GameFlags { seed: self.seed, ..GameFlags::default() };
         let mut table = Table::new(games.apply(builder, 1).build()?)?;
 
         // What was played is saved however the game is left.
         let played = table.play(self.speed, Screen::enter(window)?);
-        if let Some((recording, game)) = table.last_played {
-            file.map_or(Ok(()), |file| recording.write(file))?;
-            output::print(format_args!("seed {}, {}", table.batch.seed(), headline(0, &game)))?;
-        } else if file.is_some() {
-            output::note("note: no step was played, so nothing was recorded");
-        }
-        played
+        let Some((recording, game)) = table.last_played else {
+            file.inspect(|_| output::note("note: no step was played, so nothing was recorded"));
+            return played;
+        };
+        let recorded = file.map_or(Ok(()), |file| recording.write(file)).map_err(Into::into);
+        let line = format!("seed {}, {}", table.batch.seed(), headline(0, &game));
+        files::all_written([played, recorded, output::print(line).map_err(Into::into)])
     }
 }
 

@@ -1,8 +1,9 @@
 //! What `watch` and `replay` share.
 
-use super::{output, terminal};
+use super::{files, output, terminal};
 use crate::draw::picture::Picture;
 use crate::draw::terminal::Window;
+use crate::error::Error;
 use crate::game::Game;
 use crate::playback::{Script, Speed};
 use anyhow::Result;
@@ -19,16 +20,21 @@ pub struct ShowFlags {
     pub speed: Speed,
 }
 
-/// Plays a script in a picture, in a window or unseen, and returns the games as they were left.
+/// Plays a script in a picture, in a window or unseen, and prints a line on how it ended.
 pub fn show(
     script: &Script,
     picture: Option<Picture>,
     window: Option<Window>,
     speed: Speed,
-) -> Result<Vec<Game>> {
-    match (picture, window) {
-        (Some(picture), _) => Ok(picture.draw(script, speed, output::tracker())?),
-        (None, Some(window)) => terminal::view(script, speed, window),
-        (None, None) => Ok(script.last_games()?),
-    }
+    line: impl FnOnce(&[Game]) -> String,
+) -> Result<()> {
+    let (games, drawn) = match (picture, window) {
+        (Some(picture), _) => match picture.draw(script, speed, output::tracker()) {
+            Err(Error::Io(cause)) => (script.last_games()?, Err(cause.into())),
+            games => (games?, Ok(())),
+        },
+        (None, Some(window)) => (terminal::view(script, speed, window)?, Ok(())),
+        (None, None) => (script.last_games()?, Ok(())),
+    };
+    files::all_written([drawn, output::print(line(&games)).map_err(Into::into)])
 }

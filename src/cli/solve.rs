@@ -61,7 +61,10 @@ impl Solve {
                 format!("gave up after {} s: raise --max-seconds", self.max_seconds)
             }
             Solution::OutOfMemory => {
-                format!("gave up at {} MiB: raise --max-memory", self.max_memory)
+                format!(
+                    "gave up at {} MiB, or all that was free: raise --max-memory",
+                    self.max_memory
+                )
             }
         }
     }

@@ -1,5 +1,6 @@
 //! `viperpit watch`: games under a policy, in the terminal, in a picture or in a recording.
 
+use super::files;
 use super::flags::{BackendFlags, GameFlags, LengthFlags, PolicyFlags, RuleFlags, count};
 use super::output::{self, bad_input};
 use super::show::{ShowFlags, show};
@@ -9,7 +10,6 @@ use crate::draw::figure::headline;
 use crate::draw::picture::Picture;
 use crate::draw::terminal::{Wall, Window};
 use crate::engine::Length;
-use crate::formats::out_file::{OutFile, check_apart};
 use crate::formats::recording::Recording;
 use crate::game::Rules;
 use crate::playback::{Mover, Script};
@@ -59,8 +59,8 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(self) -> Result<()> {
-        let (out, record) = (self.show.out.as_deref(), self.record.as_deref());
-        check_apart([("--out", out), ("--record", record)])?;
+        let outputs = [("--out", self.show.out.as_deref()), ("--record", self.record.as_deref())];
+        let [out, record] = files::create(&[("--policy", self.policy.file())], outputs)?;
         let rules = self.length.limited(self.rules.rules()?);
         let policy = self.policy.policy(Policy::Random)?;
         policy.validate(&rules)?;
@@ -70,8 +70,7 @@ impl Watch {
         let games = self.count(&rules, window)?;
         let (seed, first_game) =
             (self.games.seed(), self.game.or(self.games.first_game).unwrap_or(0));
-        let picture = out.map(|path| Picture::new(path, &rules, first_game, games)).transpose()?;
-        let file = record.map(OutFile::create).transpose()?;
+        let picture = out.map(|file| Picture::new(file, &rules, first_game, games)).transpose()?;
 
         let builder = Batch::builder(rules).games(games).seed(seed).first_game(first_game);
         let script = Script {
@@ -84,12 +83,16 @@ impl Watch {
                 (_, Some(_)) => Length::Steps(u32::MAX),
             }),
         };
-        file.map_or(Ok(()), |file| Recording::of(&script, output::tracker())?.write(file))?;
-        let last_games = show(&script, picture, window, self.show.speed)?;
-        Ok(match &last_games[..] {
-            [game] => output::print(format_args!("seed {seed}, {}", headline(first_game, game))),
-            _ => output::print(format_args!("seed {seed}, {games} games from {first_game} on")),
-        }?)
+        let recorded = match record {
+            Some(file) => Recording::of(&script, output::tracker())?.write(file),
+            None => Ok(()),
+        };
+        let shown =
+            show(&script, picture, window, self.show.speed, |last_games| match last_games {
+                [game] => format!("seed {seed}, {}", headline(first_game, game)),
+                _ => format!("seed {seed}, {games} games from {first_game} on"),
+            });
+        files::all_written([recorded.map_err(Into::into), shown])
     }
 
     /// How many games to show.

@@ -3,6 +3,7 @@
 use super::out_file::OutFile;
 use crate::error::{Result, require};
 use crate::game::Episode;
+use crate::memory;
 use indicatif::HumanCount;
 use std::io::{BufWriter, Write};
 
@@ -24,14 +25,16 @@ impl EpisodeLog {
             "--csv takes at most {} games at a time: split the run with --first-game",
             HumanCount(MAX_GAMES as u64)
         );
+        let most = games * episodes_at_once(games) as usize;
+        memory::check_bytes((most * size_of::<Episode>()) as u128, "sorting the rows of --csv")?;
         let mut out = BufWriter::with_capacity(1 << 16, file);
         writeln!(out, "game,episode,status,score,steps")?;
-        Ok(Self { out, games, waiting: Vec::new() })
+        Ok(Self { out, games, waiting: Vec::with_capacity(most) })
     }
 
     /// How many episodes a game may end before the next [`write_in_order`](Self::write_in_order).
     pub fn episodes_at_once(&self) -> u32 {
-        (EPISODES_WAITING / self.games).clamp(1, 1024) as u32
+        episodes_at_once(self.games)
     }
 
     pub fn push(&mut self, episode: Episode) {
@@ -48,6 +51,10 @@ impl EpisodeLog {
 
     pub fn finish(mut self) -> Result<()> {
         self.write_in_order()?;
-        self.out.into_inner().map_err(|error| error.into_error())?.commit()
+        Ok(self.out.into_inner().map_err(|error| error.into_error())?.commit()?)
     }
+}
+
+fn episodes_at_once(games: usize) -> u32 {
+    (EPISODES_WAITING / games).clamp(1, 1024) as u32
 }

@@ -1,5 +1,6 @@
 //! The files that viperpit reads and writes. `docs/formats.md` describes them.
 
+pub(crate) mod out_file;
 pub(crate) mod snapshot;
 
 #[cfg(feature = "cli")]
@@ -10,8 +11,6 @@ pub(crate) mod episode_log;
 pub(crate) mod grids;
 #[cfg(feature = "cli")]
 pub(crate) mod input;
-#[cfg(feature = "cli")]
-pub(crate) mod out_file;
 #[cfg(feature = "cli")]
 pub(crate) mod recording;
 #[cfg(feature = "cli")]

@@ -1,11 +1,11 @@
-//! A file that a command writes. The old one stays until the new one is whole.
+//! Every file that viperpit writes. The old one stays until the new one is whole.
 
-use crate::error::{Error, Result};
 use atomic_write_file::AtomicWriteFile;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{Error, ErrorKind, Result, Write};
 use std::path::{Path, PathBuf};
 
+/// Its errors carry its name, unless it is standard output.
 pub struct OutFile {
     path: PathBuf,
     sink: Sink,
@@ -13,64 +13,104 @@ pub struct OutFile {
 
 enum Sink {
     Replacement(AtomicWriteFile),
-    /// A pipe or a device, which must be written to and never replaced.
-    Stream(File),
+    /// A pipe, a device or a file that the shell has opened. It is written to, and never replaced.
+    Stream(Box<dyn Write>),
+    /// Opening `/dev/stdout` anew would write over whatever else is printed to a file.
+    StandardOutput(std::io::Stdout),
 }
 
 impl OutFile {
     /// Call this before the work, so that a wrong path costs nothing.
     pub fn create(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Err(Error::Input(
-                "standard output is for the results: give a file's name, not -".into(),
-            ));
-        }
-        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-        let sink = match names_folder || (path.exists() && !path.is_file()) {
-            true => File::create(path).map(Sink::Stream),
-            false => AtomicWriteFile::open(resolved(path)).map(Sink::Replacement),
-        };
-        let sink = sink.map_err(|cause| Error::Input(failure(path, cause).to_string()))?;
+        let sink = Sink::open(path).map_err(|cause| failure(path, cause))?;
         Ok(Self { path: path.into(), sink })
     }
 
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
+        self.flush()?;
         match self.sink {
-            Sink::Replacement(file) => Ok(file.commit().map_err(|e| failure(&self.path, e))?),
-            Sink::Stream(_) => Ok(()),
+            Sink::Replacement(file) => file.commit().map_err(|cause| failure(&self.path, cause)),
+            Sink::Stream(_) | Sink::StandardOutput(_) => Ok(()),
         }
+    }
+
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let result = match &mut self.sink {
+            Sink::Replacement(file) => work(file),
+            Sink::Stream(stream) => work(stream),
+            Sink::StandardOutput(stdout) => return work(stdout),
+        };
+        result.map_err(|cause| failure(&self.path, cause))
+    }
+}
+
+#[cfg(feature = "cli")]
+impl OutFile {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_stream(&self) -> bool {
+        !matches!(self.sink, Sink::Replacement(_))
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        matches!(self.sink, Sink::StandardOutput(_))
     }
 }
 
 impl Write for OutFile {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        let written = match &mut self.sink {
-            Sink::Replacement(file) => file.write(bytes),
-            Sink::Stream(file) => file.write(bytes),
-        };
-        written.map_err(|cause| failure(&self.path, cause))
+    fn write(&mut self, bytes: &[u8]) -> Result<usize> {
+        self.attempt(|sink| sink.write(bytes))
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
+    fn flush(&mut self) -> Result<()> {
+        self.attempt(|sink| sink.flush())
     }
 }
 
-/// Refuses two flags that name one file, since the second would destroy the first.
-pub fn check_apart(files: [(&str, Option<&Path>); 2]) -> Result<()> {
-    match files {
-        [(first, Some(a)), (second, Some(b))] if resolved(a) == resolved(b) => Err(Error::Input(
-            format!("{first} and {second} are both {}: give each its own file", a.display()),
-        )),
-        _ => Ok(()),
+impl Sink {
+    fn open(path: &Path) -> Result<Self> {
+        let target = destination(path);
+        let stream = |file: File| Self::Stream(Box::new(file));
+        match descriptor(&target) {
+            Some(1) => return Ok(Self::StandardOutput(std::io::stdout())),
+            Some(2) => return Ok(Self::Stream(Box::new(std::io::stderr()))),
+            Some(_) => return File::options().append(true).open(path).map(stream),
+            None => {}
+        }
+        // This changes nothing, and refuses what any tool would: a folder, or a read-only file.
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        match File::options().write(true).open(path) {
+            Ok(file) if !file.metadata().is_ok_and(|about| about.is_file()) => Ok(stream(file)),
+            Err(error) if error.kind() != ErrorKind::NotFound || names_folder => Err(error),
+            _ => AtomicWriteFile::open(target).map(Self::Replacement),
+        }
     }
 }
 
-/// Where a path leads, so that a link is written through and not replaced.
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+/// Where a path's links lead: to a file, which need not exist yet, or to an open descriptor.
+pub fn destination(path: &Path) -> PathBuf {
+    /// Linux follows no more, and then opening the path reports the loop.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    for _ in 0..MOST_LINKS {
+        let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+        let Some((folder, name)) = folder.zip(path.file_name()) else { break };
+        path = folder.join(name);
+        match path.read_link() {
+            Ok(target) if descriptor(&path).is_none() => path = folder.join(target),
+            _ => break,
+        }
+    }
+    path
 }
 
-fn failure(path: &Path, cause: io::Error) -> io::Error {
-    io::Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()))
+fn descriptor(path: &Path) -> Option<u32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    (path.parent()? == Path::new("/dev/fd").canonicalize().ok()?).then_some(number)
+}
+
+fn failure(path: &Path, cause: Error) -> Error {
+    Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()))
 }

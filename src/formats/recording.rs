@@ -78,7 +78,7 @@ impl Recording {
 
     pub fn write(&self, mut file: OutFile) -> Result<()> {
         writeln!(file, "{}", serde_json::to_string(self).map_err(std::io::Error::from)?)?;
-        file.commit()
+        Ok(file.commit()?)
     }
 
     /// Reads a file, and checks that its actions end as it says.

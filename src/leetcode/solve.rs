@@ -3,6 +3,7 @@
 use super::SnakeGame;
 use super::circuit::Circuit;
 use crate::game::{Cell, Direction, Status};
+use crate::memory;
 use crate::reference::{self, Snake};
 use std::time::{Duration, Instant};
 
@@ -32,7 +33,7 @@ pub enum Solution {
     Impossible,
     /// The solver gave up at the budget's time.
     OutOfTime,
-    /// The solver gave up at the budget's memory.
+    /// The solver gave up at the budget's memory, or at what was free if that is less.
     OutOfMemory,
 }
 
@@ -58,7 +59,8 @@ impl SnakeGame {
         if self.game().status.is_end() || self.lacks_room() {
             return Solution::Impossible;
         }
-        let mut meter = Meter { budget, start: Instant::now(), checks: 0 };
+        let mut meter =
+            Meter { budget, start: Instant::now(), checks: 0, knows_free_memory: false };
         self.follow(&mut meter, self.greedy())
             .or_else(|| {
                 let circuit = Circuit::new(&self.rules)?;
@@ -127,6 +129,7 @@ pub(super) struct Meter {
     budget: Budget,
     start: Instant,
     checks: u64,
+    knows_free_memory: bool,
 }
 
 impl Meter {
@@ -134,8 +137,14 @@ impl Meter {
     pub fn check(&mut self, bytes: usize) -> Option<Solution> {
         // Reading the clock takes as long as a move.
         const CHECKS_PER_READING: u64 = 256;
+        // Asking the system what is free takes longer than most cases.
+        const SMALL_BYTES: usize = 4 << 20;
         let reads_clock = self.checks.is_multiple_of(CHECKS_PER_READING);
         self.checks += 1;
+        if bytes > SMALL_BYTES && !std::mem::replace(&mut self.knows_free_memory, true) {
+            let free = usize::try_from(memory::usable()).unwrap_or(usize::MAX);
+            self.budget.memory = self.budget.memory.min(free);
+        }
         if bytes > self.budget.memory {
             return Some(Solution::OutOfMemory);
         }

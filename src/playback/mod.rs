@@ -8,4 +8,4 @@ mod script;
 pub mod sketch;
 
 pub use reel::{LINGER, Reel, Speed};
-pub use script::{MAX_EPISODE, Mover, Script, skipped_to};
+pub use script::{Mover, Script, skipped_to};

@@ -105,7 +105,8 @@ impl Reel {
     fn has_finished(&self, game: &Game) -> bool {
         match self.length {
             Length::Episodes(count) | Length::TotalEpisodes(count) => {
-                game.status().is_end() && game.episode() - self.first_episode >= count - 1
+                game.status().is_end()
+                    && game.episode().wrapping_sub(self.first_episode) >= count - 1
             }
             Length::Steps(count) => self.steps >= count.into(),
         }

@@ -2,16 +2,13 @@
 
 use crate::batch::{Batch, Builder};
 use crate::engine::{Hooks, Length};
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::game::Game;
 use crate::policy::Policy;
-use indicatif::HumanCount;
+use crate::reference::Snake;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-/// The last episode that can be skipped to, since each one before it costs a reset.
-pub const MAX_EPISODE: u32 = 1_000_000;
 
 pub struct Script {
     /// It must have a seed.
@@ -70,11 +67,12 @@ impl Script {
 
 /// An episode does not depend on how the earlier ones went, so they need not be played.
 pub fn skipped_to(episode: u32, builder: &Builder) -> Result<Batch> {
-    let last = HumanCount(MAX_EPISODE.into());
-    require!(episode <= MAX_EPISODE, "episode {episode} is too far in: the limit is {last}");
     let mut batch = builder.build()?;
-    for _ in 0..episode {
-        batch.reset()?;
+    let setup = batch.setup().clone();
+    for piece in setup.pieces(0..if episode > 0 { setup.games } else { 0 }) {
+        let start = |index| Snake::start(&setup.rules, index, setup.streams.get(index), episode);
+        let games: Vec<Game> = piece.clone().map(|index| start(index).game).collect();
+        batch.engine.call(|engine| engine.write(piece.start, &games))?;
     }
     Ok(batch)
 }

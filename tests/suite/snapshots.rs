@@ -185,7 +185,7 @@ fn a_file_keeps_its_note_and_a_failed_save_says_where() {
     batch.save(&path, "new ✓").unwrap();
     assert_eq!(Snapshot::open(&path).unwrap().note(), "new ✓");
     let error = batch.save(folder.path().join("missing/b"), "").unwrap_err().to_string();
-    assert!(error.contains("cannot save") && error.contains("missing"), "{error}");
+    assert!(error.contains("cannot write") && error.contains("missing"), "{error}");
     assert!(batch.save_to(&mut [0; 100][..], "").is_err());
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }

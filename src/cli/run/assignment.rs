@@ -14,6 +14,9 @@ pub struct Assignment {
     pub policy: PolicyChoice,
     /// `Steps` and `Episodes` count down. `TotalEpisodes` stays, since each game keeps that count.
     pub left: Length,
+    /// The first of the `Episodes` has begun, and each game that has ended has played it.
+    #[serde(default)]
+    pub is_mid_round: bool,
     pub totals: Totals,
     /// The policy has played every step, so that the seed alone brings back any game.
     pub from_seed: bool,
@@ -25,7 +28,7 @@ impl Assignment {
             Length::Episodes(count) => Length::TotalEpisodes(count),
             steps => steps,
         };
-        Self { policy, left, totals: Totals::default(), from_seed: true }
+        Self { policy, left, is_mid_round: false, totals: Totals::default(), from_seed: true }
     }
 
     /// The assignment in `note`, made longer by `more`. Under any other note, a new assignment begins.
@@ -38,7 +41,9 @@ impl Assignment {
                 ..assignment
             });
         };
-        if flags.is_given() && !flags.choice(Policy::Random)?.plays_as(&saved.policy) {
+        let policy =
+            if flags.is_given() { flags.choice(Policy::Random)? } else { saved.policy.clone() };
+        if !policy.plays_as(&saved.policy) {
             let saved = format_args!("--policy {} as it was then", saved.policy.name);
             return Err(contradiction("the policy", saved));
         }
@@ -48,7 +53,7 @@ impl Assignment {
             }
             (left, more) => more.unwrap_or(left),
         };
-        Ok(Self { left, ..saved })
+        Ok(Self { policy, left, is_mid_round: saved.is_mid_round && more.is_none(), ..saved })
     }
 
     pub fn note(&self) -> Result<String> {

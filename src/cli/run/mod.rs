@@ -2,10 +2,12 @@
 
 mod assignment;
 mod histogram;
+mod keeper;
 mod report;
 mod session;
 mod watch_command;
 
+use super::files;
 use super::flags::{self, BackendFlags, GameFlags, LengthFlags, PolicyFlags, RuleFlags};
 use super::interrupt::{Interrupt, Interrupted};
 use super::output::{self, bad_input};
@@ -13,12 +15,13 @@ use super::rule_flags::flags_for;
 use crate::batch::{Backend, Batch};
 use crate::engine::Length;
 use crate::formats::episode_log::EpisodeLog;
-use crate::formats::out_file::{OutFile, check_apart};
+use crate::formats::out_file::OutFile;
 use crate::formats::snapshot::Snapshot;
 use crate::game::Rules;
 use crate::policy::Policy;
 use anyhow::Result;
 use assignment::Assignment;
+use keeper::Keeper;
 use report::Printout;
 use session::Session;
 use std::path::{Path, PathBuf};
@@ -65,8 +68,9 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        self.check_files()?;
-        let csv = self.csv.as_deref().map(OutFile::create).transpose()?;
+        let [csv, save] = self.files()?;
+        let is_resumable = save.as_ref().is_some_and(|file| !file.is_stream());
+        let saves_to_stdout = save.as_ref().is_some_and(OutFile::is_standard_output);
         let (batch, assignment) = match &self.resume {
             Some(path) => self.resumed(path)?,
             None => self.started()?,
@@ -78,43 +82,54 @@ impl Run {
         }
 
         let (start, earlier_steps) = (Instant::now(), assignment.totals.steps);
-        let (save, save_every) = (self.save.as_deref(), self.save_every);
-        let mut session = Session { batch, assignment, log, save, save_every, interrupt };
+        let keeper = Keeper::new(log, (self.save.as_deref(), save), self.save_every);
+        let mut session = Session { batch, assignment, keeper, interrupt };
         let complete = session.play()?;
         let speed = (session.assignment.totals.steps - earlier_steps, start.elapsed());
 
-        // The report is printed even if a file fails, and the files are written even if nobody
-        // reads the report.
-        let saved = session.save();
-        let Session { mut batch, assignment, log, .. } = session;
-        let logged = log.map_or(Ok(()), EpisodeLog::finish);
-        let report = Printout::new(&mut batch, &assignment, &self.backend, complete, speed)?;
-        let printed = if self.json { output::print_json(&report) } else { output::print(&report) };
-        saved.and(logged.map_err(Into::into)).and(printed.map_err(Into::into))?;
+        let Session { mut batch, assignment, keeper, .. } = session;
+        let [saved, logged] = keeper.finish(&mut batch, &assignment);
+        let report = Printout::new(&mut batch, &assignment, &self.backend, complete, speed);
+        let printed = report.and_then(|report| {
+            let text = if self.json { serde_json::to_string(&report)? } else { report.to_string() };
+            // A snapshot with a report after it would not load.
+            if saves_to_stdout {
+                output::note(text)
+            } else {
+                output::print(text)?
+            }
+            Ok(())
+        });
+        files::all_written([saved, logged, printed])?;
         if complete {
             return Ok(());
         }
-        if let Some(path) = save {
+        if let Some(path) = self.save.filter(|_| is_resumable) {
             let path = output::quoted(&path.to_string_lossy());
             output::note(format_args!("to go on: viperpit run --resume {path} --save {path}"));
         }
         Err(Interrupted.into())
     }
 
-    fn check_files(&self) -> Result<()> {
-        let csv = ("--csv", self.csv.as_deref());
-        check_apart([csv, ("--save", self.save.as_deref())])?;
-        check_apart([csv, ("--resume", self.resume.as_deref())])?;
-        if let (Some(csv), Some(_)) = (&self.csv, &self.resume)
-            && csv.is_file()
+    /// The files of `--csv` and `--save`. Only the second may be the snapshot that is resumed.
+    fn files(&self) -> Result<[Option<OutFile>; 2]> {
+        let outputs = [("--csv", self.csv.as_deref()), ("--save", self.save.as_deref())];
+        files::check_apart(("--resume", self.resume.as_deref()), outputs[0])?;
+        let [csv, save] = files::create(&[("--policy", self.policy.file())], outputs)?;
+        if let (Some(csv), Some(_)) = (&csv, &self.resume)
+            && !csv.is_stream()
+            && csv.path().exists()
         {
             return Err(bad_input(format!(
                 "{} exists, and a resumed run writes only the episodes that are left: give --csv \
                  a new name, to keep the earlier rows",
-                csv.display()
+                csv.path().display()
             )));
         }
-        Ok(self.save.as_deref().map(OutFile::create).transpose().map(drop)?)
+        if self.save_every.is_some() && save.as_ref().is_some_and(OutFile::is_stream) {
+            return Err(bad_input("a pipe or a device takes one snapshot: leave out --save-every"));
+        }
+        Ok([csv, save])
     }
 
     fn started(&self) -> Result<(Batch, Assignment)> {

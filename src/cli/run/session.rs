@@ -3,18 +3,16 @@
 //! Slicing changes no result, since a game that has ended restarts only when it next moves.
 
 use super::assignment::Assignment;
+use super::keeper::Keeper;
 use crate::batch::Batch;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output;
 use crate::engine::{Hooks, Length};
-use crate::formats::episode_log::EpisodeLog;
-use crate::formats::out_file::OutFile;
-use crate::game::Totals;
+use crate::game::{Restart, Totals};
 use crate::policy::Policy;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Slices that cannot be cut short grow until they last about this long.
@@ -23,9 +21,7 @@ const SLICE_TIME: Duration = Duration::from_millis(500);
 pub struct Session<'a> {
     pub batch: Batch,
     pub assignment: Assignment,
-    pub log: Option<EpisodeLog>,
-    pub save: Option<&'a Path>,
-    pub save_every: Option<Duration>,
+    pub keeper: Keeper<'a>,
     pub interrupt: Interrupt,
 }
 
@@ -35,59 +31,75 @@ struct Course {
     bar: ProgressBar,
     /// The bar counts steps, and not episodes.
     counts_steps: bool,
-    next_save: Option<Instant>,
+    /// How many steps or episodes may pass before the rows are written, if there is a log.
+    stride: Option<u32>,
 }
 
 impl Course {
     fn done(&self, totals: &Totals) -> u64 {
         if self.counts_steps { totals.steps } else { totals.episodes() }
     }
-
-    fn is_save_due(&self) -> bool {
-        self.next_save.is_some_and(|time| Instant::now() >= time)
-    }
 }
 
 impl Session<'_> {
     /// Plays what is left of the assignment, and says whether it got to the end.
     pub fn play(&mut self) -> Result<bool> {
-        let (games, totals) = (self.batch.len() as u64, &self.assignment.totals);
-        let (earlier, each) = match self.assignment.left {
+        let Assignment { left, ref totals, is_mid_round, .. } = self.assignment;
+        let (earlier, each) = match left {
             Length::Steps(left) => (totals.steps, left),
             Length::Episodes(left) => (totals.episodes(), left),
             Length::TotalEpisodes(total) => (0, total),
         };
-        let course = &mut Course {
+        let all = (self.batch.len() as u64).saturating_mul(each.into()).saturating_add(earlier);
+        let course = &Course {
             policy: self.assignment.policy.policy()?,
-            bar: output::progress(games.saturating_mul(each.into()).saturating_add(earlier)),
-            counts_steps: matches!(self.assignment.left, Length::Steps(_)),
-            next_save: self.next_save(),
+            bar: output::progress(all),
+            counts_steps: left.counts_steps(),
+            stride: self.keeper.log().map(|log| log.episodes_at_once()),
         };
-        match self.assignment.left {
+        match left {
             Length::Steps(left) => self.count_down(course, left, Length::Steps),
+            Length::Episodes(left) if self.keeper.saves() || is_mid_round => {
+                self.in_rounds(course, left)
+            }
             Length::Episodes(left) => self.count_down(course, left, Length::Episodes),
             Length::TotalEpisodes(total) => self.count_up(course, total),
         }
     }
 
-    pub fn save(&mut self) -> Result<()> {
-        let Some(path) = self.save else { return Ok(()) };
-        let mut file = OutFile::create(path)?;
-        self.batch.save_to(&mut file, &self.assignment.note()?)?;
-        Ok(file.commit()?)
-    }
-
     /// Each game knows how many episodes it has ended, so this can stop and save at any moment.
-    fn count_up(&mut self, course: &mut Course, total: u32) -> Result<bool> {
-        let stride = self.log.as_ref().map_or(total, EpisodeLog::episodes_at_once);
+    fn count_up(&mut self, course: &Course, total: u32) -> Result<bool> {
         let mut reached = 0;
         while reached < total {
-            let goal = reached.saturating_add(stride).min(total);
-            if self.slice(course, Length::TotalEpisodes(goal), true)? {
+            let goal = reached.saturating_add(course.stride.unwrap_or(total)).min(total);
+            if self.slice(course, Length::TotalEpisodes(goal), Restart::SameStep, true)? {
                 reached = goal;
-                self.log.as_mut().map_or(Ok(()), EpisodeLog::write_in_order)?;
+                self.keeper.write_rows()?;
             }
-            if reached < total && !self.goes_on(course)? {
+            if reached < total && !self.goes_on(course) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// More episodes for games whose counts differ. A round sets every game going, and lets none
+    /// restart, so the games that still owe its episode are the living ones. That too can stop and
+    /// save at any moment.
+    fn in_rounds(&mut self, course: &Course, rounds: u32) -> Result<bool> {
+        let mut played = 0;
+        while played < rounds {
+            if !self.assignment.is_mid_round {
+                self.slice(course, Length::Steps(1), Restart::SameStep, false)?;
+            }
+            let is_whole = self.slice(course, Length::Steps(u32::MAX), Restart::Manual, true)?;
+            played += u32::from(is_whole);
+            self.assignment.left = Length::Episodes(rounds - played);
+            self.assignment.is_mid_round = !is_whole;
+            if is_whole && course.stride.is_some_and(|stride| played.is_multiple_of(stride)) {
+                self.keeper.write_rows()?;
+            }
+            if played < rounds && !self.goes_on(course) {
                 return Ok(false);
             }
         }
@@ -97,25 +109,25 @@ impl Session<'_> {
     /// A slice that is cut short leaves the games at uneven counts, so with a save none is.
     fn count_down(
         &mut self,
-        course: &mut Course,
+        course: &Course,
         mut left: u32,
         length: fn(u32) -> Length,
     ) -> Result<bool> {
+        let saves = self.keeper.saves();
         // The order of the rows follows the slices, so with a log they must not follow the clock.
-        let fixed = self.log.as_ref().map(EpisodeLog::episodes_at_once);
-        let mut stride = fixed.unwrap_or(if self.save.is_some() { 1 } else { left });
+        let mut stride = course.stride.unwrap_or(if saves { 1 } else { left });
         while left > 0 {
             let (count, start) = (stride.min(left), Instant::now());
-            if !self.slice(course, length(count), self.save.is_none())? {
+            if !self.slice(course, length(count), self.batch.restart(), !saves)? {
                 return Ok(false);
             }
             left -= count;
             self.assignment.left = length(left);
-            self.log.as_mut().map_or(Ok(()), EpisodeLog::write_in_order)?;
-            if fixed.is_none() && start.elapsed() < SLICE_TIME / 2 {
+            self.keeper.write_rows()?;
+            if course.stride.is_none() && start.elapsed() < SLICE_TIME / 2 {
                 stride = stride.saturating_mul(2);
             }
-            if left > 0 && !self.goes_on(course)? {
+            if left > 0 && !self.goes_on(course) {
                 return Ok(false);
             }
         }
@@ -123,36 +135,42 @@ impl Session<'_> {
     }
 
     /// Plays one slice, and says whether all of it was played.
-    fn slice(&mut self, course: &Course, length: Length, may_cut: bool) -> Result<bool> {
-        let (earlier, interrupt) = (course.done(&self.assignment.totals), &self.interrupt);
+    fn slice(
+        &mut self,
+        course: &Course,
+        length: Length,
+        restart: Restart,
+        may_cut: bool,
+    ) -> Result<bool> {
+        let (earlier, next_save) = (course.done(&self.assignment.totals), self.keeper.next_save());
         let mut is_cut = false;
         let mut hooks = Hooks::new().on_progress(|totals| {
             course.bar.set_position(earlier + course.done(totals));
             // However often saves are due, something is played between them.
-            let is_save_due = totals.steps > 0 && course.is_save_due();
-            is_cut |= may_cut && (interrupt.is_requested() || is_save_due);
+            let is_save_due = totals.steps > 0 && has_come(next_save);
+            is_cut |= may_cut && (self.interrupt.is_requested() || is_save_due);
             if is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if let Some(log) = &mut self.log {
+        if let Some(log) = self.keeper.log() {
             hooks = hooks.on_episode(|episode| log.push(episode));
         }
-        self.assignment.totals.merge(&self.batch.run_with(&course.policy, length, hooks)?);
+        let totals = self.batch.run_restarting(&course.policy, length, restart, hooks)?;
+        self.assignment.totals.merge(&totals);
         course.bar.set_position(course.done(&self.assignment.totals));
         Ok(!is_cut)
     }
 
     /// Between two slices: saves if it is time, and says whether to play another.
-    fn goes_on(&mut self, course: &mut Course) -> Result<bool> {
-        if course.is_save_due() && !self.interrupt.is_requested() {
+    fn goes_on(&mut self, course: &Course) -> bool {
+        if has_come(self.keeper.next_save()) && !self.interrupt.is_requested() {
             course.bar.set_message("saving");
-            self.save()?;
+            self.keeper.save_meanwhile(&mut self.batch, &self.assignment);
             course.bar.set_message("");
-            course.next_save = self.next_save();
         }
-        Ok(!self.interrupt.is_requested())
+        !self.interrupt.is_requested()
     }
+}
 
-    fn next_save(&self) -> Option<Instant> {
-        Instant::now().checked_add(self.save_every?)
-    }
+fn has_come(time: Option<Instant>) -> bool {
+    time.is_some_and(|time| Instant::now() >= time)
 }

@@ -7,7 +7,6 @@ use crate::cli::output::quoted;
 use crate::cli::rule_flags::flags_for;
 use crate::engine::{Hooks, Length};
 use crate::game::{Episode, Extreme};
-use crate::playback::MAX_EPISODE;
 use anyhow::Result;
 
 /// The command for the episode that scored `extreme`, if the seed alone leads to it.
@@ -65,5 +64,5 @@ fn find_episode(
             break;
         }
     }
-    Ok(found.filter(|found| found.episode <= MAX_EPISODE))
+    Ok(found)
 }

@@ -3,14 +3,15 @@
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output::bad_input;
 use crate::draw::terminal::Window;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::{cursor, execute, queue, style::Print};
 use std::io::{IsTerminal, Write, stdin, stdout};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-/// The longest that a signal goes unnoticed.
+/// The longest that a signal, or the loss of the terminal, goes unnoticed.
 const SIGNAL_CHECK: Duration = Duration::from_millis(100);
 
 /// The terminal's window, if both input and output lead to it.
@@ -37,12 +38,16 @@ pub struct Screen {
     pub window: Window,
     shown: Vec<String>,
     interrupt: Interrupt,
+    events: Receiver<std::io::Result<Event>>,
 }
 
 impl Screen {
     pub fn enter(window: Window) -> Result<Self> {
-        let screen = Self { window, shown: Vec::new(), interrupt: Interrupt::catch()? };
+        let (sender, events) = channel();
+        let screen = Self { window, shown: Vec::new(), interrupt: Interrupt::catch()?, events };
         terminal::enable_raw_mode()?;
+        // Once the terminal has gone, crossterm's reader spins and never returns, even from `poll`.
+        std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
         execute!(stdout(), terminal::EnterAlternateScreen, cursor::Hide, DisableLineWrap)?;
         Ok(screen)
     }
@@ -68,14 +73,17 @@ impl Screen {
     pub fn input(&mut self, tick: Option<Instant>) -> Result<Input> {
         loop {
             self.interrupt.check()?;
+            ensure!(stdin().is_terminal(), "the terminal has gone");
             let wait = tick.map(|tick| tick.saturating_duration_since(Instant::now()));
-            if !event::poll(wait.unwrap_or(SIGNAL_CHECK).min(SIGNAL_CHECK))? {
+            let Ok(event) =
+                self.events.recv_timeout(wait.unwrap_or(SIGNAL_CHECK).min(SIGNAL_CHECK))
+            else {
                 match wait {
                     Some(wait) if wait <= SIGNAL_CHECK => return Ok(Input::Tick),
                     _ => continue,
                 }
-            }
-            match event::read()? {
+            };
+            match event? {
                 Event::Key(key) if key.kind != KeyEventKind::Release => return Ok(pressed(key)),
                 Event::Resize(columns, lines) => {
                     self.window = Window { columns: columns.into(), lines: lines.into() };

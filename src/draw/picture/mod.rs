@@ -13,12 +13,12 @@ use super::palette;
 use crate::error::{Error, Result};
 use crate::formats::out_file::OutFile;
 use crate::game::{Game, Rules};
+use crate::memory;
 use crate::playback::{LINGER, Reel, Script, Speed};
 use canvas::Canvas;
 use indicatif::HumanCount;
 use sheet::Sheet;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 use std::time::Duration;
 
 const MAX_FRAMES: u64 = 10_000;
@@ -33,14 +33,17 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(path: &Path, rules: &Rules, first_game: u64, games: usize) -> Result<Self> {
+    pub fn new(file: OutFile, rules: &Rules, first_game: u64, games: usize) -> Result<Self> {
+        let path = file.path();
         let is_animated = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "gif" => true,
             Some(ending) if ending == "png" => false,
             _ => return Err(Error::Input(format!("{} must end in .gif or .png", path.display()))),
         };
-        let canvas = Canvas::new(rules, first_game, Sheet::new(rules, games)?);
-        Ok(Self { canvas, file: BufWriter::new(OutFile::create(path)?), is_animated })
+        let sheet = Sheet::new(rules, games)?;
+        memory::check_bytes((8 * sheet.width * sheet.height) as u128, "the picture")?;
+        let canvas = Canvas::new(rules, first_game, sheet);
+        Ok(Self { canvas, file: BufWriter::new(file), is_animated })
     }
 
     /// Draws and saves the picture, and returns the games as they ended.

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, require};
 use crate::game::{Cell, Direction, Game, Restart, Rules, Status};
+use crate::memory;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, VecDeque};
@@ -122,6 +123,10 @@ impl<R: Read + Seek> Reader<R> {
         input.seek(SeekFrom::Start(PRELUDE_BYTES - 8))?;
         let header_bytes = u64::from_le_bytes(bytes(&mut input)?);
         let mut input = input.take(content_bytes - PRELUDE_BYTES);
+        memory::check_bytes(
+            16 * u128::from(header_bytes.min(input.limit())),
+            "the snapshot's header",
+        )?;
         let header: Preface =
             serde_json::from_reader((&mut input).take(header_bytes)).map_err(|error| {
                 Error::Input(format!("the snapshot's header is not valid: {error}"))
@@ -139,8 +144,9 @@ impl<R: Read + Seek> Reader<R> {
 
     /// The next game, and its stream if it has its own.
     pub fn game(&mut self, index: usize) -> Result<(Game, Option<u64>)> {
-        self.read_game().map_err(|error| {
-            Error::Input(format!("game {index} of the snapshot is not valid: {error}"))
+        self.read_game().map_err(|error| match error {
+            Error::Memory(cause) => Error::Memory(format!("game {index} of the snapshot: {cause}")),
+            error => Error::Input(format!("game {index} of the snapshot is not valid: {error}")),
         })
     }
 
@@ -158,6 +164,8 @@ impl<R: Read + Seek> Reader<R> {
         require!((1..=rules.area()).contains(&length), "its length is {length}");
         require!(flags & 7 <= Status::Truncated as u8 && flags < 1 << 7, "its flags are unknown");
 
+        // Two bits of the file become a cell of the body, and of the sets that check and play it.
+        memory::check_bytes(64 * u128::from(length + foods.min(rules.area())), "its snake")?;
         let mut body = VecDeque::from([rules.cell(tail)]);
         let (mut byte, mut last_link) = (0, None);
         for link in 0..length as usize - 1 {
@@ -204,7 +212,9 @@ fn bytes<const N: usize>(input: &mut impl Read) -> Result<[u8; N]> {
 /// Checks the magic, version, length and checksum, and returns the length before the trailer.
 fn check(input: &mut (impl Read + Seek)) -> Result<u64> {
     const CUT_OFF: &str = "the snapshot is cut off, or has bytes added: copy or save it again";
-    let size = input.seek(SeekFrom::End(0))?;
+    let size = input.seek(SeekFrom::End(0)).map_err(|error| {
+        Error::Input(format!("a snapshot is read twice, so give a file and not a pipe: {error}"))
+    })?;
     input.rewind()?;
     let mut magic = Vec::new();
     input.take(MAGIC.len() as u64).read_to_end(&mut magic)?;

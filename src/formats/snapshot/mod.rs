@@ -2,12 +2,12 @@
 
 mod codec;
 
+use super::out_file::OutFile;
 use crate::batch::{Backend, Batch, Builder};
 use crate::engine::Tuning;
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::random::Streams;
-use atomic_write_file::AtomicWriteFile;
 use codec::{Preface, Reader, Writer};
 use std::io::{Read, Seek, Write};
 use std::path::Path;
@@ -16,21 +16,15 @@ use std::sync::Arc;
 impl Batch {
     /// Saves every game to a file, from which [`Snapshot`] carries on exactly.
     ///
-    /// The old file stays until the new one is whole. `note` is any text that you want back.
+    /// The old file stays until the new one is whole. A link is followed, and a pipe or a device is
+    /// written to. `note` is any text that you want back.
     pub fn save(&mut self, path: impl AsRef<Path>, note: &str) -> Result<()> {
-        let path = path.as_ref();
-        let mut save = || {
-            let mut file = AtomicWriteFile::open(path)?;
-            self.save_to(&mut file, note)?;
-            Ok(file.commit()?)
-        };
-        save().map_err(|error| match error {
-            Error::Io(cause) => {
-                let message = format!("cannot save {}: {cause}", path.display());
-                std::io::Error::new(cause.kind(), message).into()
-            }
-            other => other,
-        })
+        self.save_in(OutFile::create(path.as_ref())?, note)
+    }
+
+    pub(crate) fn save_in(&mut self, mut file: OutFile, note: &str) -> Result<()> {
+        self.save_to(&mut file, note)?;
+        Ok(file.commit()?)
     }
 
     /// As [`save`](Self::save), to any writer. It holds only a few games in memory at a time.

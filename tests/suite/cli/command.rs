@@ -33,6 +33,13 @@ impl Folder {
         command
     }
 
+    /// Runs a line of `sh`, in which `viperpit` is the program under test.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Output {
+        let script = format!("viperpit() {{ \"$0\" \"$@\"; }}; {line}");
+        Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(&self.0).output().unwrap()
+    }
+
     /// What a command that must succeed prints.
     #[track_caller]
     pub fn text(&self, line: &str) -> String {

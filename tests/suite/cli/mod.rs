@@ -1,7 +1,11 @@
 //! The `viperpit` command.
 
 mod command;
+#[cfg(unix)]
+mod files;
 mod judge;
+#[cfg(target_os = "linux")]
+mod limits;
 mod machine;
 mod run;
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! `viperpit run` under real faults: signals, a full disk and a closed pipe.
 
-use super::command::{Folder, PROGRAM, errors, eventually, exited};
+use super::command::{Folder, errors, eventually, exited};
 use super::run::results;
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
@@ -24,8 +24,7 @@ fn spawn(folder: &Folder, line: &str) -> Child {
 
 /// Runs a command whose files cannot grow past one block. `trap` says what the signal then does.
 fn with_tiny_disk(folder: &Folder, trap: &str, line: &str) -> Output {
-    let script = format!("ulimit -c 0; ulimit -f 1; trap {trap} XFSZ; exec \"$0\" {line}");
-    Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder.path("")).output().unwrap()
+    folder.shell(&format!("ulimit -c 0; ulimit -f 1; trap {trap} XFSZ; exec \"$0\" {line}"))
 }
 
 #[test]
@@ -41,6 +40,47 @@ fn a_run_that_is_stopped_or_killed_and_resumed_ends_as_one_that_was_not() {
             assert_eq!(results(folder.json("run --resume part")), whole, "{name} in `{run}`");
         }
     }
+}
+
+#[test]
+fn more_episodes_after_steps_can_be_saved_and_stopped_in_mid_episode() {
+    let folder = Folder::new();
+    // With no food and no limit, these episodes outlast any test.
+    folder.text("run --policy cycle --preset leetcode --games 20 --steps 10 --save start");
+    for backend in ["reference", "cpu", "gpu"] {
+        let saving = format!("--backend {backend} --save {backend} --save-every 0.01");
+        let mut child = spawn(&folder, &format!("run --resume start --episodes 1 {saving}"));
+        let has_saved = eventually(|| folder.path(backend).exists());
+        signal(if has_saved { "INT" } else { "KILL" }, child.id());
+        assert_eq!(child.wait().unwrap().code(), Some(130), "{backend}");
+    }
+}
+
+#[test]
+fn more_episodes_after_steps_come_out_the_same_however_they_are_cut() {
+    let folder = Folder::new();
+    folder.text("run --policy greedy --games 1000 --seed 1 --steps 150 --save start");
+    let more = "run --resume start --episodes 3";
+    let whole = results(folder.json(&format!("{more} --csv rows")));
+    for backend in ["cpu", "gpu"] {
+        let saving = format!("--backend {backend} --save end --save-every 1e-6 --csv {backend}");
+        assert_eq!(results(folder.json(&format!("{more} {saving}"))), whole, "{backend}");
+        assert!(folder.read(backend) == folder.read("rows"), "{backend}");
+    }
+    let mut child = spawn(&folder, &format!("{more} {SAVING}"));
+    assert!(eventually(|| folder.path("part").exists()));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(results(folder.json("run --resume part")), whole);
+}
+
+#[test]
+fn a_periodic_save_that_fails_stops_nothing() {
+    let folder = Folder::new();
+    let line = format!("{} {SAVING} --json", RUNS[0].replace("5000", "50"));
+    let output = exited(1, with_tiny_disk(&folder, "''", &line));
+    assert!(errors(&output).contains("will try again"), "{}", errors(&output));
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["steps"], 200 * 50);
 }
 
 #[test]
@@ -91,13 +131,4 @@ fn a_closed_pipe_is_a_quiet_exit_that_still_saves() {
     let mut command = folder.command("run --games 10 --backend cpu --save part");
     assert_eq!(errors(&exited(0, command.stdout(writer).output().unwrap())), "");
     assert_eq!(folder.json("run --resume part")["episodes"], 10);
-}
-
-#[test]
-fn a_link_is_written_through_and_not_replaced() {
-    let folder = Folder::new();
-    folder.write("rows.csv", "");
-    std::os::unix::fs::symlink("rows.csv", folder.path("link.csv")).unwrap();
-    folder.text("run --games 10 --csv link.csv");
-    assert_eq!(folder.read("rows.csv").lines().count(), 11);
 }

@@ -123,6 +123,27 @@ fn a_signal_restores_the_terminal_and_keeps_the_recording() {
 }
 
 #[test]
+fn a_command_that_ignores_the_hang_up_ends_once_its_terminal_has_gone() {
+    for line in ["watch --speed 0.1", "play"] {
+        let (pty, other_end) = pty_process::blocking::open().unwrap();
+        pty.resize(Size::new(24, 80)).unwrap();
+        let script = format!("trap '' HUP; exec \"$0\" {line}");
+        let mut child = Command::new("sh").args(["-c", &script, PROGRAM]).spawn(other_end).unwrap();
+        let mut seen = Vec::new();
+        while !seen.ends_with(b"q quit") {
+            seen.push(0);
+            let last = seen.len() - 1;
+            (&pty).read_exact(&mut seen[last..]).unwrap();
+        }
+        drop(pty);
+        if !eventually(|| child.try_wait().unwrap().is_some()) {
+            child.kill().unwrap();
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(1), "{line}");
+    }
+}
+
+#[test]
 fn a_window_that_is_too_small_is_refused_with_the_size_needed() {
     let folder = Folder::new();
     Terminal::new(&folder, "play --size 100x20").shows("needs 102x14").is_restored(2);

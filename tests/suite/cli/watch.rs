@@ -79,6 +79,22 @@ fn a_recording_replays_the_game_under_any_rules_and_from_any_backend() {
 }
 
 #[test]
+fn any_episode_is_reached_at_once_and_is_the_one_that_a_run_plays() {
+    let folder = Folder::new();
+    let flags = "--policy greedy --size 3x3 --seed 1";
+    folder.text(&format!("run {flags} --games 1 --episodes 5001 --csv rows"));
+    let rows = String::from_utf8(folder.read("rows")).unwrap();
+    let last: Vec<_> = rows.lines().last().unwrap().split(',').collect();
+    let expected = format!("episode 5000: score {}, step {}", last[3], last[4]);
+    let [cpu, gpu] = ["cpu", "gpu"].map(|backend| {
+        let watch = format!("watch {flags} --backend {backend} --record game.json --episode");
+        assert!(folder.text(&format!("{watch} 5000")).contains(&expected), "{expected}");
+        folder.text(&format!("{watch} 4e9"))
+    });
+    assert!(cpu == gpu && cpu.ends_with(&folder.text("replay game.json")), "{cpu}{gpu}");
+}
+
+#[test]
 fn a_version_1_recording_replays_for_good() {
     let folder = Folder::new();
     let pretty = format!("{:#}", serde_json::from_str::<Value>(VERSION_1).unwrap());
@@ -99,7 +115,7 @@ fn a_damaged_recording_is_refused_with_the_reason() {
         ("/seed", json!(2), "not what was recorded"),
         ("/actions", json!("RRX"), "step 3 is 'X'"),
         ("/rules/width", json!(0), "each side"),
-        ("/episode", json!(u32::MAX), "the limit is 1,000,000"),
+        ("/episode", json!(1u64 << 32), "not a valid recording"),
         ("", json!("a game"), "not a valid recording"),
     ];
     for (key, value, reason) in changes {
