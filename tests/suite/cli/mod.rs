@@ -7,6 +7,7 @@ mod judge;
 #[cfg(target_os = "linux")]
 mod limits;
 mod machine;
+mod released;
 mod run;
 #[cfg(unix)]
 mod run_faults;
