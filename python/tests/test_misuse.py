@@ -120,7 +120,7 @@ def test_bad_options_name_the_cause(options, error, message):
         (lambda b: b.run("greedy", steps=1, episodes=1), TypeError, "not both"),
         (lambda b: b.run("greedy", parameters=[1]), ValueError, "takes no parameters"),
         (lambda b: b.run("fn policy() {}"), ValueError, "gpu backend"),
-        (lambda b: b.save("no/such/folder"), FileNotFoundError, "cannot save"),
+        (lambda b: b.save("no/such/folder"), FileNotFoundError, "cannot write"),
     ],
 )
 def test_a_refused_call_changes_no_game(call, error, message):
