@@ -31,6 +31,7 @@ struct Report {
     unfinished: atomic<u32>,
     cut_short: atomic<u32>,
     bad_action: atomic<u32>,
+    out_of_turns: atomic<u32>,
     logged: atomic<u32>,
     best: atomic<u32>,
     worst: atomic<u32>,

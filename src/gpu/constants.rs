@@ -157,6 +157,7 @@ fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
     text.constant("ROUND_FUEL", 6);
     text.numbers([
         ("BURST", burst),
+        ("MAX_TURNS", super::user::MAX_TURNS),
         ("BINS", plan.bins() as u32),
         ("LANE_BITS", plan.lane_bits()),
         ("CUT_BELOW", tour.cut_below),

@@ -76,6 +76,8 @@ pub(super) struct Report {
     pub cut_short: u32,
     /// An action out of range that the policy chose, or 0.
     pub bad_action: u32,
+    /// 1 if a user's loops took too many turns in one step.
+    pub out_of_turns: u32,
     /// The episodes in the log.
     pub logged: u32,
     /// A score above an inverted lane. `worst` has the score inverted too.

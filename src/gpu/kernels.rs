@@ -3,11 +3,13 @@
 use super::GpuEngine;
 use super::pace::Pace;
 use super::source::{self, Kernel};
+use super::user;
 use crate::device::{Pipeline, ShaderSource};
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::random::Streams;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 const KEPT: usize = 64;
 
@@ -26,14 +28,15 @@ impl GpuEngine {
             return Ok(pipeline.clone());
         }
         let text = source::source(&self.plan, key.1, kernel);
-        let pipeline = self.channel.device.pipeline(&format!("{text}{}", key.0), || {
-            Ok(match kernel {
-                Kernel::Rollout(Policy::Wgsl(shader)) => {
-                    ShaderSource::Wgsl(super::user::link(shader, &text)?.into())
-                }
-                _ => ShaderSource::Wgsl(text.clone().into()),
-            })
-        })?;
+        let (device, whole) = (&*self.channel.device, format!("{text}{}", key.0));
+        let pipeline = match kernel {
+            Kernel::Rollout(Policy::Wgsl(shader)) => {
+                user::link(shader, &self.plan.rules, &text, |module| {
+                    device.pipeline(&whole, || Ok(ShaderSource::Naga(Cow::Owned(module))))
+                })?
+            }
+            _ => device.pipeline(&whole, || Ok(ShaderSource::Wgsl(text.into())))?,
+        };
         if pipelines.len() == KEPT {
             pipelines.clear();
             paces.clear();

@@ -68,9 +68,12 @@ impl GpuEngine {
                     let job = Job { amount: 0, resumes: 0, ..job };
                     Dispatch { pipeline, bindings, job, workgroups }
                         .complete(channel, Work::default())?;
-                    return match report.bad_action {
-                        0 => Ok(()),
-                        action => Err(Policy::out_of_range(&setup.rules, action)),
+                    return match (run.policy, report.bad_action) {
+                        (_, 0) => Ok(()),
+                        (Policy::Wgsl(shader), _) if report.out_of_turns == 1 => {
+                            Err(super::user::out_of_turns(shader))
+                        }
+                        (_, action) => Err(Policy::out_of_range(&setup.rules, action)),
                     };
                 }
                 if report.unfinished == 0 {

@@ -7,6 +7,7 @@ mod grids;
 mod layers;
 mod leetcode;
 mod own_policy;
+mod own_policy_limits;
 mod parity;
 mod policies;
 mod randomness;

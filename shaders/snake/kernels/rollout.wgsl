@@ -37,6 +37,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
             left -= min(left, game.episode);
             left -= min(left, u32(has_ended()));
         }
+        // The run has failed, so the games that have yet to start need not each wait for a loop.
+        if CHECKS_ACTIONS && atomicLoad(&output.report.out_of_turns) == 1u {
+            left = 0u;
+        }
         left = play(left);
         store_game();
         output.words[lane] = left;

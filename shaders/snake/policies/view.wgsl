@@ -1,9 +1,10 @@
 // What a user's `policy` sees: the twin of src/policy/view.rs. docs/policies.md describes it, and
-// src/gpu/user.rs lists the names that the user's code can reach.
+// src/gpu/user/given.wgsl lists the names that the user's code can reach.
 
-// import constants: START_SLOT
+// import constants: ACTION_COUNT, MAX_TURNS, START_SLOT
 // import common/job: input, job, lane
 // import snake/game: draw, game, has_target
+// import kernel: output
 
 struct View {
     head: vec2<i32>,
@@ -16,6 +17,7 @@ struct View {
 }
 
 var<private> draws_taken: u32;
+var<private> turns_taken: u32;
 var<private> parameters_at: u32;
 
 fn random() -> u32 {
@@ -28,9 +30,27 @@ fn parameter(index: u32) -> f32 {
     return select(0.0, bitcast<f32>(input[parameters_at + min(index, max(count, 1u) - 1u)]), index < count);
 }
 
+// The user's own takes the place of this.
+fn policy(view: View) -> u32 {
+    return 0u;
+}
+
+// Each of the user's loops asks this at the start of every turn, and ends if so.
+fn is_out_of_turns() -> bool {
+    turns_taken += 1u;
+    return turns_taken > MAX_TURNS;
+}
+
 fn choose() -> u32 {
     draws_taken = 0u;
+    turns_taken = 0u;
     parameters_at = (job.into_group + lane) / job.group_games * job.group_parameters;
     let food = select(game.head, game.food, has_target());
-    return policy(View(game.head, game.tail, food, has_target(), game.heading, game.length, game.steps));
+    let action = policy(View(game.head, game.tail, food, has_target(), game.heading, game.length, game.steps));
+    if turns_taken > MAX_TURNS {
+        atomicStore(&output.report.out_of_turns, 1u);
+        // No action, which stops this game where it is.
+        return ACTION_COUNT;
+    }
+    return action;
 }

@@ -6,6 +6,7 @@ use crate::game::{Food, Observation, Rules};
 use crate::gpu::job::{Job, Report};
 use crate::gpu::plan::{MAX_WALKED_AREA, Plan};
 use crate::gpu::source::{Kernel, source};
+use crate::gpu::user;
 use crate::policy::{Policy, Shader};
 use crate::verify;
 use naga::back::{hlsl, msl, spv};
@@ -15,16 +16,17 @@ use rayon::prelude::*;
 use std::mem::offset_of;
 use strum::IntoEnumIterator;
 
-/// With no capability, naga also refuses 64-bit integers and subgroups.
-fn parse(source: &str) -> (Module, ModuleInfo) {
-    let module = naga::front::wgsl::parse_str(source)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-    let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    (module, info)
+fn parse(source: &str) -> Module {
+    naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
 }
 
-fn plans() -> Vec<Plan> {
+/// With no capability, naga also refuses 64-bit integers and subgroups.
+pub(super) fn validate(module: &Module) -> ModuleInfo {
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).unwrap()
+}
+
+pub(super) fn plans() -> Vec<Plan> {
     let side = Rules::MAX_SIDE;
     let extremes = [
         Rules { length: side, max_hunger: Some(u32::MAX), ..Rules::torus().with_size(side, side) },
@@ -38,8 +40,32 @@ fn plans() -> Vec<Plan> {
     plans.chain(Plan::new(Rules::torus().into(), &in_place)).collect()
 }
 
-fn translate(source: &str) {
-    let (module, info) = parse(source);
+/// Every kind of kernel under a plan: its name, its module and, unless it is linked, its text.
+pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Option<String>)> {
+    let own = Shader::new("own", include_str!("../../../examples/evolve.wgsl"));
+    let policies = Vec::from_iter(Policy::iter().chain([Policy::Wgsl(own)]));
+    let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
+    let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
+    let mut kernels = vec![Kernel::Step, Kernel::Reset];
+    kernels.extend(policies.iter().map(Kernel::Rollout));
+    if plan.rules.area() <= MAX_WALKED_AREA {
+        kernels.extend(observations.map(Kernel::Observe).chain([Kernel::Checksum]));
+    }
+    let make = |kernel| {
+        let text = source(plan, own_streams, kernel);
+        match kernel {
+            Kernel::Rollout(Policy::Wgsl(shader)) => {
+                let module = user::link(shader, &plan.rules, &text, Ok).unwrap();
+                ("Rollout(Wgsl)".into(), module, None)
+            }
+            _ => (kernel.key(), parse(&text), Some(text)),
+        }
+    };
+    kernels.into_iter().map(make).collect()
+}
+
+fn translate(module: Module) {
+    let info = validate(&module);
     assert_eq!(fxc::objection(&module), None);
     let options = msl::Options { lang_version: (2, 0), ..Default::default() };
     let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
@@ -61,31 +87,14 @@ fn validate_spirv(words: &[u32]) {
 
 #[test]
 fn every_shader_translates_to_spirv_msl_and_hlsl_that_fxc_can_take() {
-    let own = Shader::new("own", "fn policy(view: View) -> u32 { return u32(parameter(0u)); }");
-    let policies = Vec::from_iter(Policy::iter().chain([Policy::Wgsl(own)]));
-    let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
-    let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
     plans().par_iter().enumerate().for_each(|(index, plan)| {
-        let mut kernels = vec![Kernel::Step, Kernel::Reset];
-        kernels.extend(policies.iter().map(Kernel::Rollout));
-        if plan.rules.area() <= MAX_WALKED_AREA {
-            kernels.extend(observations.clone().map(Kernel::Observe).chain([Kernel::Checksum]));
-        }
-        for kernel in kernels {
-            let text = source(plan, index % 2 == 1, kernel);
-            translate(&match kernel {
-                Kernel::Rollout(Policy::Wgsl(shader)) => {
-                    crate::gpu::user::link(shader, &text).unwrap()
-                }
-                _ => text,
-            });
-        }
+        kernels(plan, index % 2 == 1).into_iter().for_each(|(_, module, _)| translate(module));
     });
 }
 
 #[test]
 fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
-    let (module, _) = parse(&source(&plans()[0], false, Kernel::Step));
+    let module = parse(&source(&plans()[0], false, Kernel::Step));
     let layout = |name: &str| {
         let (_, found) =
             module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
@@ -101,5 +110,5 @@ fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
     }
     compare!(Job: stream number games first stored_at restart resumes input_at lists_at reset unit amount
         steps logs into_group group_games group_parameters two);
-    compare!(Report: finished unfinished cut_short bad_action logged best worst sums);
+    compare!(Report: finished unfinished cut_short bad_action out_of_turns logged best worst sums);
 }
