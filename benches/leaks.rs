@@ -1,6 +1,6 @@
 //! Makes a million small calls on each backend, and shows the process's memory as they go.
 //!
-//! This also sees what a driver keeps, which counting allocations in the tests does not.
+//! This also sees what a driver keeps, which counting bytes in the tests does not.
 
 use sysinfo::{ProcessesToUpdate, System};
 use viperpit::{Backend, Batch, Length, Observation, Policy, Result, Rules};

@@ -16,7 +16,8 @@ fn small_calls_leak_nothing() {
             }
         };
         play(100);
-        let kept = allocation_counter::measure(|| play(rounds)).count_current;
-        assert!(kept < 500, "{backend} kept {kept} allocations");
+        // A list that grows is one allocation however long it gets, so this counts bytes.
+        let kept = allocation_counter::measure(|| play(rounds)).bytes_current;
+        assert!(kept < 1000, "{backend} kept {kept} bytes after {rounds} rounds");
     }
 }

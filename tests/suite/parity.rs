@@ -4,8 +4,8 @@ use crate::boards::{agreed, board, changed, coil, seeded};
 use proptest::prelude::*;
 use proptest::sample::select;
 use viperpit::{
-    Actions, Backend, Batch, Cell, Direction, Edges, Food, Length, Observation, Policy, Restart,
-    Reverse, Rules, Status, Storage, Tail, Tuning, Verification,
+    Actions, Backend, Batch, Cell, Direction, Edges, Food, Grid, Length, Observation, Policy,
+    Restart, Reverse, Rules, Status, Storage, Tail, Tuning, Verification,
 };
 
 /// The checksum of the whole sweep, on every backend and adapter. docs/backends.md gives it too.
@@ -149,18 +149,23 @@ fn two_hundred_thousand_steps_in_one_call_are_right() {
 #[test]
 fn a_huge_nearly_full_board_is_fed_until_it_is_won_and_then_restarts() {
     // Counting the free cells, and then clearing them, each take many dispatches.
-    let (width, height) = (1100, 1000);
-    let builder = Batch::builder(board(width, height)).games(2).seed(1);
+    let (width, height, area) = (1100, 1000, 1_100_000);
+    let mut cells = coil(width, height, area - 2).cells().to_vec();
+    cells[(area - width + 1) as usize] = -1;
+    let nearly_full = [Grid::new(width, height, cells).unwrap()];
+    let builder = Batch::builder(board(width, height)).games(2).seed(1).restart(Restart::SameStep);
     agreed(builder, |batch| {
-        batch.set_grids(1, &[coil(width, height, width * height - 3)], None).unwrap();
-        let mut outcomes = Vec::new();
-        while outcomes.last().is_none_or(|last: &viperpit::Outcome| !last.status().is_end()) {
-            outcomes.push(batch.step(&[Direction::Left as u8; 2]).unwrap()[1]);
+        batch.set_grids(1, &nearly_full, None).unwrap();
+        for (status, score) in [(Status::Alive, area - 2), (Status::Won, area - 1)] {
+            let outcome = batch.step(&[Direction::Left as u8; 2]).unwrap()[1];
+            assert_eq!((outcome.status(), outcome.ate(), outcome.score()), (status, true, score));
         }
-        let ended = batch.checksum().unwrap();
-        batch.step(&[0; 2]).unwrap();
-        assert_eq!(batch.last_games(1..).unwrap()[0].episode(), 1);
-        (outcomes, ended, batch.games(..).unwrap())
+        // Any cell of the old body that was left behind would turn this snake aside, or kill it.
+        let totals = batch.run(&Policy::Greedy, Length::Steps(2000)).unwrap();
+        let game = batch.games(1..).unwrap().remove(0);
+        assert_eq!((totals.episodes(), game.episode(), game.steps()), (0, 1, 2000));
+        assert!((1..20).contains(&game.score()), "{}", game.score());
+        (game, batch.checksum().unwrap())
     });
 }
 

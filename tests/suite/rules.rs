@@ -133,13 +133,16 @@ fn a_random_start_lies_straight_behind_the_head_and_takes_every_place_that_fits(
 fn several_foods_are_kept_up_until_the_board_has_no_room() {
     let rules = changed(board(4, 4), |rules| rules.food = Food::Random(6));
     agreed(Batch::builder(rules).games(5).seed(1), |batch| {
+        let mut counts = std::collections::BTreeSet::new();
         for _ in 0..60 {
             batch.run(&Policy::Cycle, Length::Steps(1)).unwrap();
             for game in batch.last_games(..).unwrap() {
                 let shown = game.grid().cells().iter().filter(|&&cell| cell == -1).count();
                 assert_eq!(shown as u32, 6.min(16 - game.length()));
+                counts.insert(shown);
             }
         }
+        assert_eq!(Vec::from_iter(counts), [0, 1, 2, 3, 4, 5, 6]);
         batch.checksum().unwrap()
     });
 }

@@ -163,6 +163,7 @@ fn huge_claims_allocate_nothing() {
 #[test]
 fn a_file_that_was_altered_and_sealed_again_is_refused_or_plays_as_the_reference_does() {
     let change = (any::<Index>(), prop_oneof![0..8u8, b'0'..=b'9', any::<u8>()]);
+    let loaded = std::cell::Cell::new(0);
     proptest!(seeded(3000), |(bytes in select(samples()), changes in vec(change, 1..3))| {
         let mut content = bytes[..bytes.len() - TRAILER_BYTES].to_vec();
         for (place, byte) in changes {
@@ -173,8 +174,10 @@ fn a_file_that_was_altered_and_sealed_again_is_refused_or_plays_as_the_reference
             let mut cpu = load(&altered, Backend::Cpu).unwrap();
             prop_assert_eq!(play(&mut cpu), play(&mut reference));
             prop_assert_eq!(cpu.checksum().unwrap(), reference.checksum().unwrap());
+            loaded.set(loaded.get() + 1);
         }
     });
+    assert!((300..2700).contains(&loaded.get()), "{loaded:?} of 3000 were loaded");
 }
 
 #[test]
