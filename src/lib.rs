@@ -85,6 +85,7 @@ pub use game::{
     Outcome, Position, Preset, Restart, Reverse, Rules, Status, Tail, Totals, Turn, Value,
 };
 pub use gpu::Capacity;
+pub use lanes::Instructions;
 pub use leetcode::{Budget, SnakeGame, Solution};
 pub use policy::{Closure, Policy, Shader};
 pub use reference::View;

@@ -2,7 +2,7 @@
 
 use super::Batch;
 use super::guarded::Guarded;
-use crate::cpu::CpuEngine;
+use crate::cpu;
 use crate::device::{self, Adapter};
 use crate::engine::{Engine, PlainEngine, Reset, Resets, Setup, Tuning};
 use crate::error::{Error, Result, require};
@@ -160,8 +160,7 @@ impl Builder {
             let engine = GpuEngine::new(setup, self.adapter.as_deref(), &self.tuning)?;
             Ok((Backend::Gpu, Some(engine.adapter().clone()), Box::new(engine) as _))
         };
-        let on_cpu =
-            |setup| Ok((Backend::Cpu, None, Box::new(CpuEngine::new(setup, &self.tuning)?) as _));
+        let on_cpu = |setup| Ok((Backend::Cpu, None, cpu::engine(setup, &self.tuning)? as _));
         match self.backend {
             Backend::Reference => Ok((self.backend, None, Box::new(PlainEngine::new(setup)?))),
             Backend::Gpu => on_gpu(setup),

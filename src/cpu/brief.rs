@@ -4,53 +4,32 @@ use crate::engine::Setup;
 use crate::game::{Actions, Cell, Edges, Reverse, Rules, Tail};
 use crate::packed::start_tail_offset;
 use crate::random::Key;
-use fearless_simd::Level;
 
-pub(super) struct Brief {
+pub(super) struct Brief<V> {
+    pub simd: V,
     pub setup: Setup,
-    pub level: Level,
     pub terms: Terms,
+}
+
+/// The rules as the kernels use them. A branch on one costs little, since a whole block shares it.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    pub width: u32,
+    pub height: u32,
+    pub edges: Edges,
+    pub actions: Actions,
+    pub tail: Tail,
+    pub reverse: Reverse,
+    pub max_hunger: Option<u32>,
+    pub max_steps: u32,
+    pub winning_length: Option<u32>,
     /// The top left of the cells on which the head may start, and their rows and columns.
     pub start_corner: Cell,
     pub start_span: Cell,
     pub start_tail_offset: Cell,
 }
 
-/// The rules as numbers to compute with, so that a move has no branch.
-#[derive(Clone, Copy)]
-pub(super) struct Terms {
-    pub width: u32,
-    pub height: u32,
-    /// All ones if the rule holds, or else 0.
-    pub walls: u32,
-    pub relative: u32,
-    pub tail_blocks: u32,
-    /// What a direction differs by from a heading that it reverses, if the rule holds, or else a
-    /// number that no two directions differ by.
-    pub reverse_ignored: u32,
-    pub reverse_fatal: u32,
-    /// 1 if the rules count steps without food, or else 0.
-    pub hunger_per_step: u32,
-    /// Each is out of reach if the rules have no such end.
-    pub max_hunger: u32,
-    pub max_steps: u32,
-    pub winning_length: u32,
-}
-
-impl Brief {
-    pub fn new(setup: Setup, level: Level) -> Self {
-        let rules = &*setup.rules;
-        let (rows, columns) = rules.start_region();
-        Self {
-            level,
-            terms: Terms::new(rules),
-            start_corner: Cell::new(rows.start, columns.start),
-            start_span: Cell::new(rows.len() as u32, columns.len() as u32),
-            start_tail_offset: start_tail_offset(rules),
-            setup,
-        }
-    }
-
+impl<V> Brief<V> {
     #[inline(always)]
     pub fn key(&self, index: usize, episode: u32) -> Key {
         Key::new(self.setup.streams.get(index), episode)
@@ -58,7 +37,7 @@ impl Brief {
 }
 
 impl Terms {
-    fn new(rules: &Rules) -> Self {
+    pub fn new(rules: &Rules) -> Self {
         let Rules {
             width,
             height,
@@ -68,31 +47,35 @@ impl Terms {
             reverse,
             ref food,
             max_hunger,
+            // The rules' own methods read these.
             max_steps: _,
             start: _,
             heading: _,
             length: _,
         } = *rules;
-        let ones = |holds: bool| if holds { u32::MAX } else { 0 };
-        let reverse = |rule| if reverse == rule { 2 } else { 4 };
+        let (start_rows, start_columns) = rules.start_region();
         Self {
             width,
             height,
-            walls: ones(edges == Edges::Walls),
-            relative: ones(actions == Actions::Relative),
-            tail_blocks: ones(tail == Tail::Blocks),
-            reverse_ignored: reverse(Reverse::Ignore),
-            reverse_fatal: reverse(Reverse::Fatal),
-            hunger_per_step: max_hunger.is_some().into(),
-            max_hunger: max_hunger.unwrap_or(u32::MAX),
+            edges,
+            actions,
+            tail,
+            reverse,
+            max_hunger,
             max_steps: rules.step_limit(),
-            winning_length: if food.is_random() { rules.area() } else { 0 },
+            winning_length: food.is_random().then(|| rules.area()),
+            start_corner: Cell::new(start_rows.start, start_columns.start),
+            start_span: Cell::new(start_rows.len() as u32, start_columns.len() as u32),
+            start_tail_offset: start_tail_offset(rules),
         }
     }
 
     #[inline(always)]
     pub fn wraps(&self) -> bool {
-        self.walls == 0
+        match self.edges {
+            Edges::Walls => false,
+            Edges::Wrap => true,
+        }
     }
 
     #[inline(always)]

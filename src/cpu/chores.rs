@@ -1,34 +1,46 @@
 //! The work between moves: starting an episode and putting out food. The twin of
-//! `shaders/chores.wgsl`.
+//! `shaders/snake/chores.wgsl`.
 
 use super::brief::{Brief, Terms};
 use super::single::Single;
-use super::span::{Span, specialized};
+use super::span::{Span, fields};
+use crate::engine::pieces;
 use crate::game::{Cell, Food};
-use crate::lanes::chunk::Set;
+use crate::lanes::{Set, Vectors, vectorized};
 use crate::packed::{CELLS_PER_WORD, Header, STRAIGHT};
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
+use crate::reference::Vacancies;
+use std::ops::Range;
 
-/// Starts the next episode of `games`, and tells `started` each one's slot and key.
+/// Words of the grid whose free cells are counted as one run. The largest board's counts take 2 MB.
+const WORDS_PER_RUN: usize = 16;
+
+/// Writes the start of an episode of the batch's game at `index` over a slot, and returns its key.
+pub(super) fn start<V: Vectors>(
+    brief: &Brief<V>,
+    span: &mut Span<V>,
+    slot: usize,
+    index: usize,
+    episode: u32,
+) -> Key {
+    vectorized!(brief.simd => span.game(slot).start(brief, index, episode))
+}
+
+/// Starts the next episode of the game in a slot, and returns its key.
 #[inline(always)]
-pub(super) fn restart(
-    brief: &Brief,
-    span: &mut Span,
-    games: Set,
-    mut started: impl FnMut(usize, Key),
-) {
-    specialized!(span => games.for_each(
-        #[inline(always)]
-        |slot| {
-            let mut game = span.game(slot);
-            started(slot, game.start(brief, game.header().episode.wrapping_add(1)));
-        }
-    ))
+pub(super) fn restart<V: Vectors>(brief: &Brief<V>, span: &mut Span<V>, slot: usize) -> Key {
+    let (index, episode) = (span.index(slot), span.game(slot).header().episode);
+    start(brief, span, slot, index, episode.wrapping_add(1))
 }
 
 /// Replaces the food that `games` have just eaten.
-pub(super) fn feed(brief: &Brief, span: &mut Span, games: Set) {
-    specialized!(span => games.for_each(#[inline(always)] |slot| span.game(slot).eat(brief)))
+pub(super) fn feed<V: Vectors>(brief: &Brief<V>, chunk: &mut Span<V>, games: &Set) {
+    vectorized!(brief.simd => {
+        for slot in games.slots() {
+            let index = chunk.index(slot);
+            chunk.game(slot).eat(brief, index);
+        }
+    })
 }
 
 impl Terms {
@@ -47,7 +59,7 @@ impl Terms {
     #[inline(always)]
     fn next(&self, cell: Cell, direction: u32) -> Cell {
         let strides = [(self.height - 1, 0), (0, 1), (1, 0), (0, self.width - 1)];
-        self.shifted(cell, strides[direction as usize % 4].into())
+        self.shifted(cell, strides[direction as usize % strides.len()].into())
     }
 
     #[inline(always)]
@@ -56,24 +68,23 @@ impl Terms {
     }
 }
 
-impl Single<'_> {
+impl<V: Vectors> Single<'_, V> {
     #[inline(always)]
-    pub fn start(&mut self, brief: &Brief, episode: u32) -> Key {
-        let (rules, terms, key) =
-            (&*brief.setup.rules, &brief.terms, brief.key(self.index, episode));
+    fn start(&mut self, brief: &Brief<V>, index: usize, episode: u32) -> Key {
+        let (rules, terms, key) = (&*brief.setup.rules, &brief.terms, brief.key(index, episode));
         self.wipe(terms);
-        let mut head = brief.start_corner;
+        let mut head = terms.start_corner;
         if rules.start.is_none() {
-            head.row += below(key.draw(0, START_SLOT), brief.start_span.row);
-            head.column += below(key.draw(0, START_SLOT + 1), brief.start_span.column);
+            head.row += below(key.draw(0, START_SLOT), terms.start_span.row);
+            head.column += below(key.draw(0, START_SLOT + 1), terms.start_span.column);
         }
-        let (tail, heading) = (terms.shifted(head, brief.start_tail_offset), rules.heading as u32);
+        let (tail, heading) = (terms.shifted(head, terms.start_tail_offset), rules.heading as u32);
         let mut cell = tail;
         for _ in 1..rules.length {
             self.flip_code(terms.index(cell), STRAIGHT);
             cell = terms.next(cell, heading);
         }
-        let game = Header {
+        let mut game = Header {
             head_row: head.row,
             head_column: head.column,
             heading,
@@ -84,8 +95,8 @@ impl Single<'_> {
             episode,
             ..Header::default()
         };
-        self.set_header(&game);
-        self.serve_food(brief, &game, key, false);
+        let food = self.serve_food(brief, index, &mut game, key);
+        self.set_header(&Header { food_row: food.row, food_column: food.column, ..game });
         key
     }
 
@@ -93,9 +104,10 @@ impl Single<'_> {
     #[inline(always)]
     fn wipe(&mut self, terms: &Terms) {
         const WORDS_CLEARED_PER_CELL_WALKED: usize = 32;
-        let (game, layout) = (self.header(), self.layout);
-        let is_short = game.length as usize <= layout.grid_words / WORDS_CLEARED_PER_CELL_WALKED;
-        if !(layout.in_place && layout.food_words == 0 && is_short) {
+        let game = self.header();
+        let is_short =
+            game.length as usize <= self.layout.grid_words / WORDS_CLEARED_PER_CELL_WALKED;
+        if V::IS_NARROW || self.has_several_foods() || !is_short {
             return self.clear();
         }
         let (mut cell, mut heading) =
@@ -103,65 +115,99 @@ impl Single<'_> {
         for _ in 1..game.length {
             let code = self.code(terms.index(cell));
             self.flip_code(terms.index(cell), code);
-            heading = (heading + code + 4 - STRAIGHT) % 4;
+            heading = (heading + code).wrapping_sub(STRAIGHT) & 3;
             cell = terms.next(cell, heading);
         }
     }
 
     #[inline(always)]
-    fn eat(&mut self, brief: &Brief) {
+    fn eat(&mut self, brief: &Brief<V>, index: usize) {
         let (mut game, mut has_target) = (self.header(), false);
-        if self.layout.food_words > 0 {
+        if self.has_several_foods() {
             let head = Cell::new(game.head_row, game.head_column);
             let target = Cell::new(game.food_row, game.food_column);
             self.flip_food(brief.terms.index(head));
             game.foods -= 1;
             has_target = target != head && target != brief.terms.no_food();
         }
-        self.serve_food(brief, &game, brief.key(self.index, game.episode), has_target);
-    }
-
-    /// Puts out the food that is missing. The first of it is the target, unless the game has one.
-    #[inline(always)]
-    fn serve_food(&mut self, brief: &Brief, game: &Header<u32>, key: Key, has_target: bool) {
-        let (rules, terms) = (&*brief.setup.rules, &brief.terms);
-        let mut first = None;
-        if let Food::Random(count) = rules.food {
-            let is_several = self.layout.food_words > 0;
-            let wanted = (terms.area() - game.length).min(if is_several { count } else { 1 });
-            for foods in game.foods..wanted {
-                let cell = self.random_free_cell(terms, game, key, foods);
-                first = first.or(Some(cell));
-                if is_several {
-                    self.flip_food(terms.index(cell));
-                }
-            }
-            if is_several {
-                self.set(self.layout.fields().foods, wanted);
-            }
-        } else if let Some(list) = rules.food.list(self.index) {
-            first = list.get(game.score as usize).copied();
+        let key = brief.key(index, game.episode);
+        let food = self.serve_food(brief, index, &mut game, key);
+        if self.has_several_foods() {
+            self.set(fields::<V>().foods, game.foods);
         }
         if !has_target {
-            self.set_food(first.unwrap_or(terms.no_food()));
+            self.set_target(food);
         }
     }
 
+    /// Puts out the food that is missing, and returns the first of it.
     #[inline(always)]
-    fn random_free_cell(&self, terms: &Terms, game: &Header<u32>, key: Key, foods: u32) -> Cell {
+    fn serve_food(
+        &mut self,
+        brief: &Brief<V>,
+        index: usize,
+        game: &mut Header<u32>,
+        key: Key,
+    ) -> Cell {
+        let (terms, food) = (&brief.terms, &brief.setup.rules.food);
+        let room = terms.area() - game.length;
+        let first = match *food {
+            Food::List(_) | Food::Lists(_) => {
+                food.list(index).and_then(|list| list.get(game.score as usize)).copied()
+            }
+            Food::Random(count) if self.has_several_foods() => {
+                let (mut first, mut vacancies) = (None, None);
+                while game.foods < count.min(room) {
+                    // Counting from the first cell for each of many foods would take quadratic time.
+                    let is_many =
+                        game.foods + 1 < count.min(room) && self.layout.grid_words > WORDS_PER_RUN;
+                    let cell =
+                        self.random_free_cell(terms, game, key, is_many.then_some(&mut vacancies));
+                    self.flip_food(terms.index(cell));
+                    if let Some(vacancies) = &mut vacancies {
+                        vacancies.occupy(terms.index(cell) / CELLS_PER_WORD / WORDS_PER_RUN as u32);
+                    }
+                    first = first.or(Some(cell));
+                    game.foods += 1;
+                }
+                first
+            }
+            Food::Random(_) if room > 0 => Some(self.random_free_cell(terms, game, key, None)),
+            Food::Random(_) => None,
+        };
+        first.unwrap_or(terms.no_food())
+    }
+
+    #[inline(always)]
+    fn random_free_cell(
+        &self,
+        terms: &Terms,
+        game: &Header<u32>,
+        key: Key,
+        vacancies: Option<&mut Option<Vacancies>>,
+    ) -> Cell {
         let head = terms.index(Cell::new(game.head_row, game.head_column));
-        let draw = |slot| key.draw(game.steps, FOOD_SLOT + foods * SLOTS_PER_FOOD + slot);
+        let draw = |slot| key.draw(game.steps, FOOD_SLOT + game.foods * SLOTS_PER_FOOD + slot);
         for n in 0..FOOD_TRIES {
             let cell =
                 Cell::new(below(draw(2 * n), terms.height), below(draw(2 * n + 1), terms.width));
-            let index = terms.index(cell);
-            let free = self.free_cells((index / CELLS_PER_WORD) as usize, head);
-            if free >> (index % CELLS_PER_WORD * 2) & 1 == 1 {
+            if self.is_free(terms.index(cell), head) {
                 return cell;
             }
         }
-        let mut rank = below(draw(2 * FOOD_TRIES), terms.area() - game.length - foods);
-        for word in 0..self.layout.grid_words {
+        let (rank, words) = (
+            below(draw(2 * FOOD_TRIES), terms.area() - game.length - game.foods),
+            self.layout.grid_words,
+        );
+        let (run, mut rank) = vacancies.map_or((0, rank), |vacancies| {
+            let count = |run: Range<usize>| {
+                run.map(|word| self.free_cells(word, head).count_ones()).sum::<u32>()
+            };
+            vacancies
+                .get_or_insert_with(|| Vacancies::new(pieces(0..words, WORDS_PER_RUN).map(count)))
+                .nth(rank)
+        });
+        for word in run as usize * WORDS_PER_RUN..words {
             let mut free = self.free_cells(word, head);
             if rank < free.count_ones() {
                 (0..rank).for_each(|_| free &= free - 1);

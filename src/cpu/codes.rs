@@ -1,103 +1,120 @@
-//! The cells of a block's games, in either storage.
+//! The cells of a block's games.
 
-use crate::lanes::*;
+use crate::lanes::{Digit, Lanes, Mask, PARTS, Vectors};
 use crate::packed::{CELLS_PER_WORD, Layout};
 
-/// In registers, the same word of every game is adjacent, and a cell is found by comparing each
-/// word's index. In place, each game's words are adjacent, and lanes are served one by one.
-pub(super) struct Codes<'a> {
-    pub words: &'a mut [u32],
+/// Narrow boards are gone through whole, a word of four lines at a time, and each lane keeps what
+/// is its own. Wide boards are served lane by lane.
+pub(super) struct Codes<'a, V: Vectors> {
+    pub digits: &'a mut [V::Digit],
     pub layout: Layout,
 }
 
 #[inline(always)]
-fn word_and_shift<S: Simd>(cell: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
-    (cell >> CELLS_PER_WORD.ilog2(), (cell & (CELLS_PER_WORD - 1)) << 1)
+fn word_of<V: Vectors>(cell: Lanes<V>) -> Lanes<V> {
+    cell >> CELLS_PER_WORD.ilog2()
 }
 
-#[allow(clippy::explicit_counter_loop, reason = "the counter is a vector")]
-impl Codes<'_> {
-    /// The codes of `N` cells in each game, found in one pass.
+#[inline(always)]
+fn shift_of<V: Vectors>(cell: Lanes<V>) -> Lanes<V> {
+    (cell & (CELLS_PER_WORD - 1)) << 1
+}
+
+impl<V: Vectors> Codes<'_, V> {
+    /// The codes of `N` cells in each game.
     #[inline(always)]
-    pub fn get<S: Simd, const N: usize>(&self, cells: [Lanes<S>; N]) -> [Lanes<S>; N] {
-        let simd = cells[0].simd;
-        let mut found = [Lanes::splat(simd, 0); N];
-        if self.layout.in_place {
-            for n in 0..N {
-                found[n] = self.gather(word_and_shift(cells[n]).0);
+    pub fn get<const N: usize>(&self, simd: V, mut cells: [Lanes<V>; N]) -> [Lanes<V>; N] {
+        if !V::IS_NARROW {
+            for cell in &mut cells {
+                *cell = self.gather(simd, word_of(*cell)) >> shift_of(*cell) & 3;
             }
-        } else {
-            let mut index = Lanes::splat(simd, 0);
-            for line in self.words.as_chunks::<LANES>().0 {
-                let line = Lanes::load_array_ref(simd, line);
-                for n in 0..N {
-                    found[n].set(word_and_shift(cells[n]).0.is(index), line);
-                }
-                index += 1;
+            return cells;
+        }
+        let (mut word, mut bytes) = (Lanes::all(simd, 0), [Lanes::all(simd, 0); N]);
+        for lines in self.digits.chunks_exact(PARTS * V::LANES) {
+            for (byte, cell) in bytes.iter_mut().zip(cells) {
+                let low = Lanes::load(simd, lines, 0).but(cell.has(4), Lanes::load(simd, lines, 1));
+                let high =
+                    Lanes::load(simd, lines, 2).but(cell.has(4), Lanes::load(simd, lines, 3));
+                *byte = *byte | low.but(cell.has(8), high).only(word_of(cell).is(word));
             }
+            word = word + 1;
         }
-        for n in 0..N {
-            found[n] = (found[n] >> word_and_shift(cells[n]).1) & 3;
+        for (byte, cell) in bytes.iter_mut().zip(cells) {
+            let pair = byte.but(cell.has(2), *byte >> 4);
+            *byte = pair.but(cell.has(1), pair >> 2) & 3;
         }
-        found
+        bytes
     }
 
     /// Toggles bits in `N` pairs of cell and code. A code of 0 changes nothing.
     #[inline(always)]
-    pub fn flip<S: Simd, const N: usize>(&mut self, mut flips: [(Lanes<S>, Lanes<S>); N]) {
-        let simd = flips[0].0.simd;
-        for (cell, code) in &mut flips {
-            let (word, shift) = word_and_shift(*cell);
-            (*cell, *code) = (word, *code << shift);
-        }
-        if self.layout.in_place {
-            for (word, bits) in flips {
-                for (offset, bits) in self.offsets(word).into_iter().zip(bits.to_array()) {
-                    if let Some(word) = self.words.get_mut(offset as usize) {
-                        *word ^= bits;
+    pub fn flip<const N: usize>(&mut self, simd: V, flips: [(Lanes<V>, Lanes<V>); N]) {
+        if !V::IS_NARROW {
+            for (cell, code) in flips {
+                let (offset, bits) =
+                    (self.offsets(simd, word_of(cell)), (code << shift_of(cell)).each());
+                for lane in 0..V::LANES {
+                    if let Some(word) = self.digits.get_mut(offset(lane) as usize) {
+                        *word ^= V::Digit::of(bits(lane));
                     }
                 }
             }
-        } else {
-            let mut index = Lanes::splat(simd, 0);
-            for stored in self.words.as_chunks_mut::<LANES>().0 {
-                let mut line = Lanes::load_array_ref(simd, stored);
-                for (word, bits) in flips {
-                    line ^= bits.only(word.is(index));
-                }
-                line.store_array(stored);
-                index += 1;
+            return;
+        }
+        let mut words = [[Lanes::all(simd, 0); PARTS]; N];
+        for (bytes, (cell, code)) in words.iter_mut().zip(flips) {
+            let pair = code.but(cell.has(1), code.times(4));
+            for (line, byte) in (0..).zip(bytes) {
+                *byte = pair.but(cell.has(2), pair.times(16)).only((cell & 12).is(4 * line));
             }
         }
+        // Or the compiler would move the comparisons above into the loop.
+        let (words, mut word) = (std::hint::black_box(&words), Lanes::all(simd, 0));
+        for lines in self.digits.chunks_exact_mut(PARTS * V::LANES) {
+            for at in 0..PARTS {
+                let mut line = Lanes::load(simd, lines, at);
+                for (bytes, (cell, _)) in words.iter().zip(flips) {
+                    line = line ^ bytes[at].only(word_of(cell).is(word));
+                }
+                line.store(lines, at);
+            }
+            word = word + 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_several_foods(&self) -> bool {
+        !V::IS_NARROW && self.layout.food_words > 0
     }
 
     /// Whether the food plane marks each cell.
     #[inline(always)]
-    pub fn has_food<S: Simd>(&self, cell: Lanes<S>) -> Mask<S> {
-        let (word, shift) = word_and_shift(cell);
-        let bits = self.gather((word >> 1) + self.layout.grid_words as u32);
-        ((bits >> (shift | (word & 1))) & 1).is(1)
+    pub fn has_food(&self, simd: V, cell: Lanes<V>) -> Mask<V> {
+        let bits = self.gather(simd, (word_of(cell) >> 1) + self.layout.grid_words as u32);
+        (bits >> (shift_of(cell) | word_of(cell) & 1)).has(1)
     }
 
-    /// One game's food plane, which is empty unless the rules have several foods.
+    /// One game's food plane, where the rules have several foods.
     #[inline(always)]
     pub fn food_plane(&self, lane: usize) -> &[u32] {
         let end = (lane + 1) * self.layout.board_words();
-        &self.words[end - self.layout.food_words..end]
+        bytemuck::cast_slice(&self.digits[end - self.layout.food_words..end])
     }
 
-    /// Where each lane's word is in `words`. A lane with no game points past the end.
+    /// Where each lane's word is. A lane with no game points past the end.
     #[inline(always)]
-    fn offsets<S: Simd>(&self, word: Lanes<S>) -> [u32; LANES] {
-        (indices(word.simd) * self.layout.board_words() as u32 + word).to_array()
+    fn offsets(&self, simd: V, word: Lanes<V>) -> impl Fn(usize) -> u32 + use<V> {
+        (Lanes::from_fn(simd, |lane| lane as u32) * self.layout.board_words() as u32 + word).each()
     }
 
     #[inline(always)]
-    fn gather<S: Simd>(&self, word: Lanes<S>) -> Lanes<S> {
-        let mut found = self.offsets(word);
-        for offset in &mut found {
-            *offset = self.words.get(*offset as usize).copied().unwrap_or(0);
-        }
-        Lanes::load_array(word.simd, found)
+    fn gather(&self, simd: V, word: Lanes<V>) -> Lanes<V> {
+        let offset = self.offsets(simd, word);
+        Lanes::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| self.digits.get(offset(lane) as usize).map_or(0, |&word| word.into()),
+        )
     }
 }

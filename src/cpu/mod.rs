@@ -1,87 +1,100 @@
 //! The `cpu` backend: packed games side by side in vector lanes, on all cores.
+//!
+//! The engine is compiled for each instruction set, and for two sizes of lane. Every coordinate
+//! and index on a board up to 16×16 fits a byte, so those get four times the lanes.
 
+// Storage.
+mod codes;
+mod single;
+mod span;
+
+// The game, across lanes and one by one.
 mod block;
 mod brief;
-mod checksum;
 mod chores;
-mod codes;
-mod observe;
-mod policy;
-mod rollout;
 mod rules;
-mod single;
-mod slate;
-mod span;
 mod step;
-#[cfg(test)]
-mod tests;
+mod walk;
+
+// Looking at games.
+mod checksum;
+mod observations;
+mod observe;
+mod slate;
+mod walls;
 mod window;
 
-use crate::engine::{self, Engine, Length, Look, Resets, Run, Setup, Tuning};
+// Playing under a policy.
+mod chooser;
+mod clock;
+mod policy;
+mod rollout;
+mod run;
+
+mod task;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::{self, Engine, Look, Resets, Run, Setup, Tuning};
 use crate::error::Result;
-use crate::game::{Game, Observation, Outcome};
-use crate::lanes::workers::Workers;
-use crate::lanes::{self, LANES, Line};
-use crate::memory;
-use crate::packed::Layout;
-use crate::policy::Policy;
+use crate::game::{Cell, Game, Observation, Outcome, Restart};
+use crate::lanes::{Instructions, Narrow, Vectors, Wide, WithSimd, Workers};
+use crate::memory::{self, Gauge};
+use crate::packed::{Header, Layout};
 use crate::random::Streams;
-use brief::Brief;
-use rollout::Pass;
-use span::{Span, board_words};
+use brief::{Brief, Terms};
+use observe::{Easel, Outs};
+use span::Store;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use task::share;
 
-/// A rough cost of one step of one game, for deciding whether to wake other threads.
-const STEP_NANOSECONDS: usize = 3;
-/// The steps that a thread plays between two reports of a run's progress.
-const STEPS_PER_PASS: usize = 1 << 23;
-/// The games that a thread has in hand during a run.
-const GAMES_PER_PASS: usize = 1 << 15;
+pub(crate) fn engine(setup: Setup, tuning: &Tuning) -> Result<Box<dyn Engine>> {
+    struct Order(Setup, Layout, Workers);
+    impl WithSimd for Order {
+        type Output = Result<Box<dyn Engine>>;
 
-pub(crate) struct CpuEngine {
-    brief: Brief,
-    store: Store,
-    workers: Workers,
-    walls: window::Walls,
-}
-
-struct Store {
-    layout: Layout,
-    games: usize,
-    headers: Vec<Line>,
-    boards: Vec<Line>,
-}
-
-impl Store {
-    fn span(&mut self, range: Range<usize>) -> Span<'_> {
-        let (layout, games, skipped) = (self.layout, self.games, range.start / LANES);
-        let boards: &mut [u32] = bytemuck::cast_slice_mut(&mut self.boards);
-        Span {
-            range,
-            layout,
-            headers: &mut self.headers[skipped * layout.header_words()..],
-            boards: &mut boards[board_words(layout, skipped * LANES)..board_words(layout, games)],
+        fn with<S: fearless_simd::Simd>(self, simd: S) -> Self::Output {
+            let Self(setup, layout, workers) = self;
+            if layout.is_compact && !layout.in_place {
+                return Ok(Box::new(CpuEngine::new(Narrow(simd), setup, layout, workers)?));
+            }
+            let layout = Layout { is_compact: false, in_place: true, ..layout };
+            Ok(Box::new(CpuEngine::new(Wide(simd), setup, layout, workers)?))
         }
     }
+    let layout = Layout::new(&setup.rules, tuning.storage)?;
+    let instructions = tuning.instructions.or_else(|| Instructions::available().next());
+    instructions.unwrap_or(Instructions::Baseline).dispatch(Order(
+        setup,
+        layout,
+        Workers::new(tuning.threads),
+    ))?
 }
 
-impl CpuEngine {
-    pub fn new(setup: Setup, tuning: &Tuning) -> Result<Self> {
-        let (layout, games) = (Layout::new(&setup.rules, tuning.storage)?, setup.games);
-        memory::check(games, bytes_per_game(layout) + size_of::<Outcome>())?;
-        let store = Store {
-            layout,
-            games,
-            headers: memory::zeroed(games.div_ceil(LANES) * layout.header_words())?,
-            boards: memory::zeroed(board_words(layout, games).div_ceil(LANES))?,
-        };
-        let workers = Workers::new(tuning.threads);
-        Ok(Self {
-            brief: Brief::new(setup, lanes::level()),
-            store,
-            workers,
-            walls: Default::default(),
-        })
+struct CpuEngine<V: Vectors> {
+    brief: Brief<V>,
+    store: Store,
+    workers: Workers,
+    easel: Easel,
+}
+
+impl<V: Vectors> CpuEngine<V> {
+    /// A rough cost of one step of one game, for deciding whether to wake other threads.
+    const STEP_NANOSECONDS: usize = if V::IS_NARROW { 3 } else { 8 };
+
+    fn new(simd: V, setup: Setup, layout: Layout, workers: Workers) -> Result<Self> {
+        memory::check(setup.games, bytes_per_game(layout) + size_of::<Outcome>())?;
+        let (store, terms) = (Store::new::<V>(layout, setup.games)?, Terms::new(&setup.rules));
+        Ok(Self { brief: Brief { simd, setup, terms }, store, workers, easel: Easel::default() })
+    }
+
+    /// Gets ready to make an observation, and returns its rough cost for one game.
+    fn prepare(&mut self, observation: Observation) -> usize {
+        if let Observation::Window(side) = observation {
+            self.easel.walls.prepare(&self.brief.terms, side);
+        }
+        Self::STEP_NANOSECONDS + observation.bytes(&self.brief.setup.rules) / 16
     }
 }
 
@@ -89,7 +102,7 @@ fn bytes_per_game(layout: Layout) -> usize {
     size_of::<u32>() * (layout.header_words() + layout.board_words())
 }
 
-impl Engine for CpuEngine {
+impl<V: Vectors> Engine for CpuEngine<V> {
     fn setup(&self) -> &Setup {
         &self.brief.setup
     }
@@ -105,76 +118,63 @@ impl Engine for CpuEngine {
 
     fn reset(&mut self, resets: Resets) -> Result<()> {
         let Self { brief, store, workers, .. } = self;
-        let reset = |span: Span, _: &mut [()]| step::reset(brief, span, resets);
-        store.span(0..store.games).share(workers, 5 * STEP_NANOSECONDS, &mut [], reset).map(drop)
-    }
-
-    fn play(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
-        let Self { brief, store, workers, .. } = self;
-        let (games, outcomes) = (store.games, bytemuck::cast_slice_mut(outcomes));
-        actions.chunks(games).zip(outcomes.chunks_mut(games)).try_for_each(|(actions, outcomes)| {
-            let step =
-                |span: Span, outcomes: &mut [u32]| step::step(brief, span, actions, outcomes);
-            store.span(0..games).share(workers, STEP_NANOSECONDS, outcomes, step).map(drop)
+        let cost = Self::STEP_NANOSECONDS * if let Resets::All(_) = resets { 8 } else { 1 };
+        share(workers, store.span(0..store.games), cost, &mut [], &mut [], &|chunk, _, _, _| {
+            step::reset(brief, chunk, resets);
+            Ok(())
         })
     }
 
+    fn play(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
+        let mut rows = actions.chunks(self.store.games).zip(outcomes.chunks_mut(self.store.games));
+        rows.try_for_each(|(actions, outcomes)| self.play_and_observe(actions, outcomes, &mut []))
+    }
+
+    fn play_and_observe(
+        &mut self,
+        actions: &[u8],
+        outcomes: &mut [Outcome],
+        outs: Outs,
+    ) -> Result<()> {
+        let cost = outs.iter().fold(Self::STEP_NANOSECONDS, |cost, out| cost + self.prepare(out.0));
+        let Self { brief, store, workers, easel } = self;
+        let restarts = brief.setup.restart == Restart::SameStep && !outs.is_empty();
+        share(
+            workers,
+            store.span(0..store.games),
+            cost,
+            outcomes,
+            outs,
+            &|chunk, outcomes, outs, skipped| {
+                step::step(brief, chunk, &actions[chunk.range.clone()], outcomes);
+                easel.observe(brief, chunk, restarts, outs, skipped)
+            },
+        )
+    }
+
     fn run(&mut self, run: &mut Run) -> Result<()> {
-        let Self { brief, store, workers, .. } = self;
-        let (policy, length, logs) = (run.policy, run.length, run.logs());
-        // A closure may be slow, and a log takes memory for every episode of a pass.
-        let is_heavy = logs || matches!(policy, Policy::Rust(_));
-        let budget = if is_heavy { STEPS_PER_PASS / 16 } else { STEPS_PER_PASS };
-        for range in engine::pieces(0..store.games, GAMES_PER_PASS * workers.threads) {
-            let most = (budget / range.len().div_ceil(workers.threads).max(4 * LANES)) as u32;
-            let (mut lefts, mut played) = (vec![0; range.len()], 0);
-            loop {
-                let steps =
-                    if length.counts_steps() { most.min(length.left(0) - played) } else { most };
-                let pass = Pass {
-                    policy,
-                    length,
-                    restart: run.restart,
-                    steps,
-                    is_first: played == 0,
-                    logs,
-                };
-                let play =
-                    |span: Span, lefts: &mut [u32]| rollout::rollout(brief, span, &pass, lefts);
-                // Nothing tells how long episodes will be.
-                let cost =
-                    STEP_NANOSECONDS * if length.counts_steps() { steps as usize } else { 256 };
-                let (mut bad_action, mut is_unfinished) = (None, false);
-                for tally in store.span(range.clone()).share(workers, cost, &mut lefts, play)? {
-                    run.totals.merge(&tally.totals);
-                    tally.episodes.into_iter().for_each(|episode| run.log(episode));
-                    bad_action = bad_action.or(tally.bad_action);
-                    is_unfinished |= tally.is_unfinished;
-                }
-                played = played.saturating_add(steps);
-                if let Some(action) = bad_action {
-                    return Err(Policy::out_of_range(&brief.setup.rules, action));
-                }
-                if run.is_stopped() {
-                    return Ok(());
-                }
-                if !is_unfinished || length == Length::Steps(played) {
-                    break;
-                }
-            }
-        }
-        Ok(())
+        let span = self.store.span(0..self.store.games);
+        run::run(&self.brief, &self.workers, span, Self::STEP_NANOSECONDS, run)
     }
 
     fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>> {
         let mut board = memory::zeroed(self.store.layout.board_words())?;
-        let mut span = self.store.span(0..self.store.games);
-        Ok(range.map(|index| span.game(index).read(&self.brief.setup.rules, &mut board)).collect())
+        let mut span = self.store.span::<V>(0..self.store.games);
+        let (rules, mut gauge) = (&self.brief.setup.rules, Gauge::default());
+        let mut games = memory::reserved(range.len())?;
+        for index in range {
+            let game = span.game(index);
+            let Header { length, foods, .. } = game.header();
+            // Besides the cells, a game has the first node of its set of foods.
+            gauge.add(2 * size_of::<Cell>() * (length + foods + 12) as usize)?;
+            games.push(game.read(rules, &mut board));
+        }
+        Ok(games)
     }
 
     fn write(&mut self, first: usize, games: &[Game]) -> Result<()> {
         let mut board = memory::zeroed(self.store.layout.board_words())?;
-        let mut span = self.store.span(0..self.store.games);
+        let mut span = self.store.span::<V>(0..self.store.games);
         for (index, game) in (first..).zip(games) {
             span.game(index).write(&self.brief.setup.rules, game, &mut board);
         }
@@ -182,13 +182,33 @@ impl Engine for CpuEngine {
     }
 
     fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()> {
-        let Self { brief, store, workers, walls } = self;
-        if let Observation::Window(side) = look.observation {
-            walls.prepare(side);
-        }
-        let cost = STEP_NANOSECONDS + look.observation.bytes(&brief.setup.rules) / 16;
-        let observe = |span: Span, out: &mut [u8]| observe::observe(brief, span, look, walls, out);
-        store.span(look.range.clone()).share(workers, cost, out, observe).map(drop)
+        let (cost, outs) = (self.prepare(look.observation), &mut [(look.observation, out)]);
+        let Self { brief, store, workers, easel } = self;
+        share(
+            workers,
+            store.span(look.range.clone()),
+            cost,
+            &mut [],
+            outs,
+            &|chunk, _, outs, skipped| easel.observe(brief, chunk, look.restarts, outs, skipped),
+        )
+    }
+
+    fn observe_picked(
+        &mut self,
+        observation: Observation,
+        indices: &[usize],
+        restarts: bool,
+        out: &mut [u8],
+    ) -> Result<()> {
+        self.prepare(observation);
+        self.easel.observe_picked(
+            &self.brief,
+            &mut self.store,
+            indices,
+            restarts,
+            &mut [(observation, out)],
+        )
     }
 
     fn copy_bandwidth(&mut self) -> Result<f64> {
@@ -199,9 +219,12 @@ impl Engine for CpuEngine {
         if self.store.layout.food_words > 0 {
             return engine::checksum_plainly(self);
         }
-        let Self { brief, store, workers, .. } = self;
-        let sum = |span: Span, _: &mut [()]| checksum::checksum(brief, span);
-        let sums = store.span(0..store.games).share(workers, 4 * STEP_NANOSECONDS, &mut [], sum)?;
-        Ok(sums.sum::<std::num::Wrapping<u64>>().0)
+        let (Self { brief, store, workers, .. }, sum) = (self, AtomicU64::new(0));
+        let cost = 4 * Self::STEP_NANOSECONDS;
+        share(workers, store.span(0..store.games), cost, &mut [], &mut [], &|chunk, _, _, _| {
+            sum.fetch_add(checksum::checksum(brief, chunk), Ordering::Relaxed);
+            Ok(())
+        })?;
+        Ok(sum.into_inner())
     }
 }

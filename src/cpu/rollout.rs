@@ -1,101 +1,120 @@
-//! Many steps under a policy: the twin of `shaders/kernels/rollout.wgsl`.
+//! A chunk under a policy: the twin of `shaders/snake/kernels/rollout.wgsl`.
 
 use super::brief::Brief;
+use super::chooser::Chooser;
 use super::chores;
-use super::policy::Chooser;
-use super::span::{Span, specialized};
+use super::clock::Clock;
+use super::span::Span;
 use super::step::{advance, ended};
 use crate::engine::Length;
+use crate::error::Result;
 use crate::game::{Episode, Restart, Status, Totals};
-use crate::lanes::chunk::{CHUNK, Numbers, Set};
+use crate::lanes::{CHUNK, Set, Vectors};
 use crate::policy::Policy;
-use bytemuck::Zeroable;
 
-/// One turn at a run: every game plays up to `steps` steps.
-pub(super) struct Pass<'a> {
-    pub policy: &'a Policy,
-    pub length: Length,
-    pub restart: Restart,
-    pub steps: u32,
-    pub is_first: bool,
-    pub logs: bool,
-}
-
-/// What a pass did.
-#[derive(Default)]
+/// What some games have done.
 pub(super) struct Tally {
     pub totals: Totals,
-    pub episodes: Vec<Episode>,
-    /// Whether a game still has steps or episodes to play after this pass's share.
-    pub is_unfinished: bool,
-    pub bad_action: Option<u32>,
+    /// Only in a run that logs them.
+    pub episodes: Option<Vec<Episode>>,
 }
 
-/// Plays a pass. `lefts` carries the episodes that each game has yet to play, in a run of episodes.
-pub(super) fn rollout(brief: &Brief, span: Span, pass: &Pass, lefts: &mut [u32]) -> Tally {
-    let (mut tally, first) = (Tally::default(), span.range.start);
-    for mut chunk in span.pieces(CHUNK) {
-        let lefts = &mut lefts[chunk.range.start - first..chunk.range.end - first];
-        play(brief, &mut chunk, pass, lefts, &mut tally);
-    }
-    tally
+/// A chunk and how far it has got. It can be put down between any two games, in mid step too.
+pub(super) struct Rollout<'a, V: Vectors> {
+    chunk: Span<'a, V>,
+    chooser: Chooser<'a, V>,
+    /// The steps that the chunk has yet to begin, or the episodes that each game has yet to end.
+    steps_left: Option<u32>,
+    episodes_left: [u32; CHUNK],
+    restart: Restart,
+    playing: Set,
+    /// Those that have yet to play the step that has begun.
+    waiting: Set,
+    ended: Set,
 }
 
-fn play(brief: &Brief, chunk: &mut Span, pass: &Pass, lefts: &mut [u32], tally: &mut Tally) {
-    let (restart, mut ended) = (pass.restart, ended(brief, chunk));
-    if pass.is_first {
-        for (slot, left) in lefts.iter_mut().enumerate() {
-            let episode = chunk.game(slot).header().episode;
-            *left = pass.length.left(episode.saturating_add(ended.has(slot).into()));
-        }
-    }
-    let mut playing = Set::of(lefts.len(), |slot| lefts[slot] > 0);
-    let (mut chooser, mut actions) = (Chooser::new(brief, pass.policy, chunk), Numbers::zeroed());
-    for _ in 0..pass.steps {
-        if restart == Restart::Manual {
-            playing = playing - ended;
-        }
-        if playing.is_empty() {
-            break;
-        }
-        chores::restart(brief, chunk, playing & ended, |slot, key| chooser.set_key(slot, key));
-        let moving = if restart == Restart::SameStep { playing } else { playing - ended };
-        if let Err(action) = chooser.choose(brief, chunk, moving, &mut actions) {
-            tally.bad_action = Some(action);
-            return;
-        }
-        let just_ended = advance(brief, chunk, moving, Restart::SameStep, &mut actions);
-        ended = (ended - playing).with(just_ended);
-        tally.totals.steps += u64::from(moving.len());
-        tally.record(brief, chunk, just_ended, pass.logs);
-        if !pass.length.counts_steps() {
-            just_ended.for_each(|slot| {
-                lefts[slot] -= 1;
-                if lefts[slot] == 0 {
-                    playing.remove(slot);
-                }
-            });
-        }
-    }
-    tally.is_unfinished |= !playing.is_empty();
-}
-
-impl Tally {
-    fn record(&mut self, brief: &Brief, chunk: &mut Span, ended: Set, logs: bool) {
-        specialized!(chunk => ended.for_each(|slot| {
-            let game = chunk.game(slot);
-            let header = game.header();
-            let episode = Episode {
-                game: brief.setup.number(game.index),
-                episode: header.episode,
-                status: Status::from_bits(header.status),
-                score: header.score,
-                steps: header.steps,
-            };
-            self.totals.add(episode);
-            if logs {
-                self.episodes.push(episode);
+impl<'a, V: Vectors> Rollout<'a, V> {
+    pub fn new(
+        brief: &Brief<V>,
+        mut chunk: Span<'a, V>,
+        policy: &'a Policy,
+        length: Length,
+        restart: Restart,
+    ) -> Box<Self> {
+        let (mut playing, mut episodes_left) = (chunk.all(), [0; CHUNK]);
+        for slot in chunk.slots().filter(|_| !length.counts_steps()) {
+            let game = chunk.game(slot).header();
+            let has_ended = game.status != Status::Alive as u32;
+            episodes_left[slot] = length.left(game.episode.saturating_add(has_ended.into()));
+            if episodes_left[slot] == 0 {
+                playing.remove(slot);
             }
-        }))
+        }
+        Box::new(Self {
+            chooser: Chooser::new(brief, policy, &mut chunk),
+            steps_left: length.counts_steps().then(|| length.left(0)),
+            episodes_left,
+            restart,
+            playing,
+            waiting: Set::default(),
+            ended: ended(brief, &mut chunk),
+            chunk,
+        })
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.waiting.is_empty() && (self.steps_left == Some(0) || self.playing.is_empty())
+    }
+
+    /// Plays a step, or as much of it as there is time for.
+    pub fn step(&mut self, brief: &Brief<V>, clock: &mut Clock, tally: &mut Tally) -> Result<()> {
+        if self.waiting.is_empty() {
+            if self.restart == Restart::Manual {
+                self.playing = self.playing - self.ended;
+            }
+            self.steps_left = self.steps_left.map(|steps| steps - 1);
+            self.waiting = self.playing;
+        }
+        // At worst a chore goes over the whole board, and a restart puts out all the food.
+        let ticks_per_meal = self.chunk.layout.board_words() / 1000;
+        let ticks_per_restart = ticks_per_meal + brief.setup.rules.food.at_once() as usize / 50;
+        let restarted = (self.waiting & self.ended).visit_until(|slot| {
+            self.chooser.set_key(slot, chores::restart(brief, &mut self.chunk, slot));
+            clock.tick(ticks_per_restart)
+        });
+        self.ended = self.ended - restarted;
+        if self.restart == Restart::NextStep {
+            self.waiting = self.waiting - restarted;
+        }
+        let moving =
+            self.chooser.choose(brief, &mut self.chunk, self.waiting - self.ended, clock)?;
+        let (ate, ended) = advance(brief, &mut self.chunk, &moving, &self.chooser.actions);
+        (self.waiting, self.ended) = (self.waiting - moving, self.ended | ended);
+        tally.totals.steps += moving.len() as u64;
+        ended.slots().for_each(|slot| self.record(brief, slot, tally));
+        clock.tick(1 + if ticks_per_meal > 0 { ticks_per_meal * ate.len() } else { 0 });
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn record(&mut self, brief: &Brief<V>, slot: usize, tally: &mut Tally) {
+        let game = self.chunk.game(slot).header();
+        let episode = Episode {
+            game: brief.setup.number(self.chunk.index(slot)),
+            episode: game.episode,
+            status: Status::from_bits(game.status),
+            score: game.score,
+            steps: game.steps,
+        };
+        tally.totals.add(episode);
+        if let Some(episodes) = &mut tally.episodes {
+            episodes.push(episode);
+        }
+        if self.steps_left.is_none() {
+            self.episodes_left[slot] -= 1;
+            if self.episodes_left[slot] == 0 {
+                self.playing.remove(slot);
+            }
+        }
     }
 }

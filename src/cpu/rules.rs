@@ -1,56 +1,161 @@
-//! The rules, across lanes: the twin of `shaders/rules.wgsl`.
+//! The rules, across lanes: the twin of `shaders/snake/rules.wgsl`.
 
-use super::block::Block;
-use crate::game::Status;
-use crate::lanes::*;
+use super::block::{Block, Cells};
+use super::brief::Terms;
+use crate::game::{Actions, Edges, Reverse, Status, Tail};
+use crate::lanes::{Lanes, Mask, SimdMask, Vectors};
 use crate::packed::STRAIGHT;
 
-impl<S: Simd> Block<'_, S> {
+impl<V: Vectors> Block<'_, V> {
+    /// The next cell, and whether a wall is in the way. Even then the cell is on the board, so that
+    /// it can always be looked up.
+    #[inline(always)]
+    pub fn neighbor(&self, from: Cells<V>, direction: Lanes<V>) -> (Cells<V>, Mask<V>) {
+        let Terms { width, height, edges, .. } = *self.terms;
+        // -1 for up and right, and 1 for down and left.
+        let (sign, is_level) = ((direction & 2) - 1, direction.has(1));
+        let (row, column) = (from.row + sign.only(!is_level), from.column - sign.only(is_level));
+        match edges {
+            Edges::Walls => {
+                let to = Cells { row: row.min(height - 1), column: column.min(width - 1) };
+                (to, !to.is(Cells { row, column }))
+            }
+            Edges::Wrap => {
+                let row = row.wrap_up(height).wrap_down(height);
+                (Cells { row, column: column.wrap_up(width).wrap_down(width) }, self.nowhere())
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn nowhere(&self) -> Mask<V> {
+        Mask::<V>::splat(self.simd.token(), false)
+    }
+
+    /// Whether `direction` leads back into the neck of a snake that has one.
+    #[inline(always)]
+    pub fn reverses(&self, direction: Lanes<V>) -> Mask<V> {
+        (direction ^ 2).is(self.heading()) & !self.behind().is(0)
+    }
+
+    /// The direction in which `action` moves each snake.
+    #[inline(always)]
+    pub fn direction(&self, action: Lanes<V>) -> Lanes<V> {
+        match (self.terms.actions, self.terms.reverse) {
+            (Actions::Relative, _) => (self.heading() + action + 3) & 3,
+            (Actions::Absolute, Reverse::Ignore) => {
+                action.but(self.reverses(action), self.heading())
+            }
+            (Actions::Absolute, Reverse::Allow | Reverse::Fatal) => action,
+        }
+    }
+
+    /// Whether going in `direction` to the cell at `index`, which holds `code`, hits the body.
+    #[inline(always)]
+    fn bites(&self, direction: Lanes<V>, index: Lanes<V>, code: Lanes<V>) -> Mask<V> {
+        // A code that is not 0 is body, and the head's cell has none.
+        let body = code.counting(index.is(self.index(self.head())));
+        let body = match self.terms.tail {
+            Tail::Blocks => body,
+            Tail::Vacates => {
+                body.only(!(index ^ self.index(self.tail()) | self.get(Self::AT.owes_growth)).is(0))
+            }
+        };
+        let body = match self.terms.reverse {
+            Reverse::Fatal => body.counting(self.reverses(direction)),
+            Reverse::Allow | Reverse::Ignore => body,
+        };
+        !body.is(0)
+    }
+
+    #[inline(always)]
+    pub fn is_food(&self, cells: Cells<V>) -> Mask<V> {
+        match self.codes.has_several_foods() {
+            true => self.codes.has_food(self.simd, self.index(cells)),
+            false => cells.is(self.food()),
+        }
+    }
+
+    /// Where `direction` leads, and whether going there kills.
+    #[inline(always)]
+    pub fn probe(&self, direction: Lanes<V>) -> (Cells<V>, Mask<V>) {
+        let (cells, hits_wall) = self.neighbor(self.head(), direction);
+        let index = self.index(cells);
+        let [code] = self.codes.get(self.simd, [index]);
+        (cells, hits_wall | self.bites(direction, index, code))
+    }
+
+    /// The next cell of a body and the heading there, from a cell that holds `code`.
+    #[inline(always)]
+    pub fn follow(
+        &self,
+        cells: Cells<V>,
+        heading: Lanes<V>,
+        code: Lanes<V>,
+    ) -> (Cells<V>, Lanes<V>) {
+        let heading = (heading + code - STRAIGHT) & 3;
+        (self.neighbor(cells, heading).0, heading)
+    }
+
     /// One move of the `moving` games, which are alive. Returns those that ate, and so need food.
     #[inline(always)]
-    pub fn advance(&mut self, moving: Mask<S>, action: Lanes<S>) -> Mask<S> {
-        let direction = self.direction(action);
+    pub fn advance(&mut self, moving: Mask<V>, action: Lanes<V>) -> Mask<V> {
+        let (at, direction) = (Self::AT, self.direction(action));
         let (to, hits_wall) = self.neighbor(self.head(), direction);
         let (head, tail, cell) = (self.index(self.head()), self.index(self.tail()), self.index(to));
-        let [code, tail_code] = self.board.get([cell, tail]);
+        let [code, tail_code] = self.codes.get(self.simd, [cell, tail]);
+        let (next, next_heading) = self.follow(self.tail(), self.get(at.tail_heading), tail_code);
         let dies = hits_wall | self.bites(direction, cell, code);
         let lives = moving & !dies;
 
-        let eats = lives & self.is_food(to, cell);
+        let eats = lives & self.is_food(to);
         // Food on the cell that the tail is leaving has no room to grow into until the next move.
-        let is_owed = self.game.owes_growth.is(1);
+        let is_owed = self.get(at.owes_growth).is(1);
         let grows_later = eats & (is_owed | cell.is(tail));
         let grows = lives & (is_owed | (eats & !grows_later));
-        self.game.owes_growth.set(lives, self.all(1).only(grows_later));
-        self.game.length.count(grows);
+        let shrinks = lives & !grows;
+        self.set(at.owes_growth, lives, self.all(1).only(grows_later));
+        self.count(at.length, grows);
+        self.count(at.score, eats);
+        self.count(at.steps, moving);
 
         // Only a short snake can turn round, which no code stands for. It lies straight instead.
-        let is_dot = lives & self.game.length.is(1);
-        let is_short = lives & self.game.length.is_below(3);
-        let turn =
-            is_short.select(self.all(STRAIGHT), (direction - self.game.heading + STRAIGHT) & 3);
-        let shrinks = lives & !grows;
-        self.board.flip([(tail, tail_code.only(shrinks)), (head, turn.only(lives & !is_dot))]);
-        let mut tail = self.walk();
-        tail.follow(self, shrinks, tail_code);
-        tail.cells.set(is_dot, to);
+        let (is_dot, is_short) = (self.behind().is(0), (self.behind() & !1).is(0));
+        let turn = ((direction - self.heading()).only(!is_short) + STRAIGHT) & 3;
+        let next = next.but(is_dot, to);
+        self.set(at.tail_row, shrinks, next.row);
+        self.set(at.tail_column, shrinks, next.column);
+        self.set(
+            at.tail_heading,
+            shrinks | lives & is_short,
+            next_heading.but(is_short, direction),
+        );
+        self.set(at.head_row, lives, to.row);
+        self.set(at.head_column, lives, to.column);
+        self.set(at.heading, lives, direction);
+        self.codes
+            .flip(self.simd, [(tail, tail_code.only(shrinks)), (head, turn.only(lives & !is_dot))]);
 
-        let (game, terms) = (&mut self.game, self.terms);
-        (game.tail_row, game.tail_column) = (tail.cells.row, tail.cells.column);
-        game.tail_heading = is_short.select(direction, tail.heading);
-        game.head_row.set(lives, to.row);
-        game.head_column.set(lives, to.column);
-        game.heading.set(lives, direction);
-        game.steps.count(moving);
-        game.score.count(eats);
-        game.hunger.set(lives, (game.hunger + terms.hunger_per_step).only(!eats));
-
-        let mut status = Lanes::splat(self.simd, Status::Truncated as u32)
-            .only(game.steps.is(terms.max_steps) | game.hunger.is(terms.max_hunger));
-        status.set(game.length.is(terms.winning_length), Status::Won as u32);
-        status.set(dies, Status::HitSelf as u32);
-        status.set(hits_wall, Status::HitWall as u32);
-        game.status.set(moving, status);
+        let status = self.judge(lives, eats);
+        let status =
+            status.but(dies, Status::HitSelf as u32).but(hits_wall, Status::HitWall as u32);
+        self.set(at.status, moving, status);
         eats
+    }
+
+    /// Counts hunger, and returns the status of the snakes that have lived through a move.
+    #[inline(always)]
+    fn judge(&mut self, lives: Mask<V>, eats: Mask<V>) -> Lanes<V> {
+        let (at, truncated) = (Self::AT, self.all(Status::Truncated as u32));
+        let mut status = truncated.only(self.reaches(at.steps, lives, self.terms.max_steps));
+        if let Some(limit) = self.terms.max_hunger {
+            self.count(at.hunger, lives);
+            self.set(at.hunger, eats, self.all(0));
+            status = status.but(self.reaches(at.hunger, lives, limit), truncated);
+        }
+        if let Some(length) = self.terms.winning_length {
+            status = status.but(self.behind().is(length - 1), Status::Won as u32);
+        }
+        status
     }
 }

@@ -1,120 +1,152 @@
 //! One game where it is stored, for work that few games need at a time.
 
+use super::span::{fields, header_lines, line_of};
 use crate::game::{Cell, Game, Rules};
-use crate::lanes::{LANES, Line};
+use crate::lanes::{Digit, Vectors};
 use crate::packed::{CELLS_PER_WORD, Field, Header, LOW_BITS, Layout, WIDE_WORDS, food_bit};
 
-pub(super) struct Single<'a> {
-    /// The game's index in the batch.
-    pub index: usize,
+/// Each slice runs from the game's first digit to its last.
+pub(super) struct Single<'a, V: Vectors> {
     pub layout: Layout,
-    pub header: &'a mut [Line],
-    /// From the game's first word on.
-    pub words: &'a mut [u32],
+    pub header: &'a mut [V::Digit],
+    pub board: &'a mut [V::Digit],
 }
 
-impl Single<'_> {
-    /// The whole header. The compiler drops the fields that go unused.
+/// A word of a game whose digits are `stride` apart.
+#[inline(always)]
+fn word<V: Vectors>(digits: &[V::Digit], stride: usize, word: usize) -> u32 {
+    let digits = &digits[word * V::DIGITS * stride..][..=(V::DIGITS - 1) * stride];
+    (0..V::DIGITS).fold(0, |word, at| word | digits[at * stride].into() << (8 * at))
+}
+
+#[inline(always)]
+fn set_words<V: Vectors>(digits: &mut [V::Digit], stride: usize, words: &[u32]) {
+    for at in 0..words.len() * V::DIGITS {
+        digits[at * stride] = V::Digit::of(words[at / V::DIGITS] >> (at % V::DIGITS * 8));
+    }
+}
+
+impl<V: Vectors> Single<'_, V> {
+    /// The distance between the digits of the board.
+    const STRIDE: usize = if V::IS_NARROW { V::LANES } else { 1 };
+    const HEADER_WORDS: usize = header_lines::<V>() / V::DIGITS;
+
+    /// The whole header. The compiler drops the digits that go unused.
     #[inline(always)]
     pub fn header(&self) -> Header<u32> {
-        self.layout.fields().map(
+        fields::<V>().map(
             #[inline(always)]
-            |field| self.header[field.word].0[self.index % LANES] >> field.shift & field.mask(),
+            |field| word::<V>(self.header, V::LANES, field.word) >> field.shift & field.mask(),
         )
     }
 
     #[inline(always)]
     pub fn set_header(&mut self, header: &Header<u32>) {
         let mut words = [0; WIDE_WORDS];
-        self.layout.fields().write(
+        fields::<V>().write(
             header,
             #[inline(always)]
             |field, value| words[field.word] |= value << field.shift,
         );
-        self.header
-            .iter_mut()
-            .zip(words)
-            .for_each(|(line, word)| line.0[self.index % LANES] = word);
+        set_words::<V>(self.header, V::LANES, &words[..Self::HEADER_WORDS]);
     }
 
+    /// Sets a field that lies within one digit.
     #[inline(always)]
     pub fn set(&mut self, field: Field, value: u32) {
-        let word = &mut self.header[field.word].0[self.index % LANES];
-        *word = *word & !(field.mask() << field.shift) | value << field.shift;
+        let (line, shift) = line_of::<V>(field);
+        let digit = &mut self.header[line * V::LANES];
+        *digit = *digit & V::Digit::of(!(field.mask() << shift)) | V::Digit::of(value << shift);
     }
 
     #[inline(always)]
-    pub fn set_food(&mut self, cell: Cell) {
-        self.set(self.layout.fields().food_row, cell.row);
-        self.set(self.layout.fields().food_column, cell.column);
+    pub fn set_target(&mut self, cell: Cell) {
+        self.set(fields::<V>().food_row, cell.row);
+        self.set(fields::<V>().food_column, cell.column);
     }
 
     #[inline(always)]
-    fn offset(&self, word: usize) -> usize {
-        if self.layout.in_place { word } else { word * LANES }
+    pub fn has_several_foods(&self) -> bool {
+        !V::IS_NARROW && self.layout.food_words > 0
     }
 
+    /// The digit that holds a cell's code, and the code's shift there.
     #[inline(always)]
-    fn word(&self, word: usize) -> u32 {
-        self.words[self.offset(word)]
+    fn digit_of(cell: u32) -> (usize, u32) {
+        ((2 * cell / V::BITS) as usize * Self::STRIDE, 2 * cell % V::BITS)
     }
 
     #[inline(always)]
     pub fn code(&self, cell: u32) -> u32 {
-        self.word((cell / CELLS_PER_WORD) as usize) >> (cell % CELLS_PER_WORD * 2) & 3
+        let (digit, shift) = Self::digit_of(cell);
+        self.board[digit].into() >> shift & 3
     }
 
     #[inline(always)]
     pub fn flip_code(&mut self, cell: u32, code: u32) {
-        self.words[self.offset((cell / CELLS_PER_WORD) as usize)] ^=
-            code << (cell % CELLS_PER_WORD * 2);
+        let (digit, shift) = Self::digit_of(cell);
+        self.board[digit] ^= V::Digit::of(code << shift);
     }
 
     #[inline(always)]
     pub fn flip_food(&mut self, cell: u32) {
         let (word, bit) = food_bit(cell);
-        self.words[self.offset(self.layout.grid_words + word)] ^= bit;
+        self.board[self.layout.grid_words + word] ^= V::Digit::of(bit);
     }
 
     /// Empties the board, food and all.
     #[inline(always)]
     pub fn clear(&mut self) {
-        match self.layout.in_place {
-            true => self.words[..self.layout.board_words()].fill(0),
-            false => (0..self.layout.grid_words).for_each(|word| self.words[word * LANES] = 0),
+        match V::IS_NARROW {
+            true => (0..self.layout.grid_words).for_each(|word| {
+                let digits = &mut self.board[word * V::DIGITS * V::LANES..];
+                set_words::<V>(&mut digits[..=(V::DIGITS - 1) * V::LANES], V::LANES, &[0]);
+            }),
+            false => self.board.fill(V::Digit::of(0)),
         }
     }
 
-    /// The low bit of each cell of a word that has neither body nor food.
+    /// Whether a cell has neither body nor food.
     #[inline(always)]
-    pub fn free_cells(&self, word: usize, head: u32) -> u32 {
-        let codes = self.word(word);
-        let has_head = (head / CELLS_PER_WORD) as usize == word;
+    pub fn is_free(&self, cell: u32, head: u32) -> bool {
+        let (word, bit) = food_bit(cell);
+        let has_food =
+            self.has_several_foods() && self.board[self.layout.grid_words + word].into() & bit != 0;
+        (self.code(cell) == 0) & (cell != head) & !has_food
+    }
+
+    /// The low bit of each cell of a word that [`is_free`](Self::is_free).
+    #[inline(always)]
+    pub fn free_cells(&self, at: usize, head: u32) -> u32 {
+        let codes = word::<V>(self.board, Self::STRIDE, at);
+        let has_head = (head / CELLS_PER_WORD) as usize == at;
         let mut taken = codes | codes >> 1 | u32::from(has_head) << (head % CELLS_PER_WORD * 2);
-        if self.layout.food_words > 0 {
-            taken |= self.word(self.layout.grid_words + word / 2) >> (word % 2);
+        if self.has_several_foods() {
+            taken |= self.board[self.layout.grid_words + at / 2].into() >> (at % 2);
         }
         !taken & LOW_BITS
+    }
+
+    pub fn copy_from(&mut self, other: &Single<V>) {
+        for line in 0..header_lines::<V>() {
+            self.header[line * V::LANES] = other.header[line * V::LANES];
+        }
+        let from = &other.board[..self.board.len()];
+        (0..from.len()).step_by(Self::STRIDE).for_each(|at| self.board[at] = from[at]);
     }
 
     /// The game as plain data. `board` is room to gather its words in.
     pub fn read(&self, rules: &Rules, board: &mut [u32]) -> Game {
         let mut header = [0; WIDE_WORDS];
-        header
-            .iter_mut()
-            .zip(&*self.header)
-            .for_each(|(word, line)| *word = line.0[self.index % LANES]);
-        board.iter_mut().enumerate().for_each(|(index, word)| *word = self.word(index));
+        (0..Self::HEADER_WORDS).for_each(|at| header[at] = word::<V>(self.header, V::LANES, at));
+        (0..board.len()).for_each(|at| board[at] = word::<V>(self.board, Self::STRIDE, at));
         self.layout.unpack(rules, &header, board)
     }
 
     pub fn write(&mut self, rules: &Rules, game: &Game, board: &mut [u32]) {
         let mut header = [0; WIDE_WORDS];
         self.layout.pack(rules, game, &mut header, board);
-        self.header
-            .iter_mut()
-            .zip(header)
-            .for_each(|(line, word)| line.0[self.index % LANES] = word);
-        board.iter().enumerate().for_each(|(index, &word)| self.words[self.offset(index)] = word);
+        set_words::<V>(self.header, V::LANES, &header[..Self::HEADER_WORDS]);
+        set_words::<V>(self.board, Self::STRIDE, board);
     }
 }

@@ -1,158 +1,151 @@
-//! A run of games in memory, which can be split up and taken block by block or game by game.
+//! Games in memory, which can be split up and taken block by block or game by game.
+//!
+//! A game is stored as [`packed`](crate::packed) says, cut into digits. The same digit of every
+//! game of a block makes a line, which is one vector. Wide boards are the exception: they are too
+//! large to be loaded whole, so each game's words are adjacent.
 
 use super::codes::Codes;
 use super::single::Single;
 use crate::error::Result;
-use crate::lanes::workers::Workers;
-use crate::lanes::{LANES, Line};
-use crate::packed::Layout;
+use crate::lanes::{Set, Vectors};
+use crate::memory;
+use crate::packed::{COMPACT, COMPACT_WORDS, Field, Header, Layout, WIDE, WIDE_WORDS};
 use std::ops::Range;
 
-/// The words that the boards of `games` take. In registers they come in whole blocks.
 #[inline(always)]
-pub(super) fn board_words(layout: Layout, games: usize) -> usize {
-    layout.board_words() * if layout.in_place { games } else { games.next_multiple_of(LANES) }
+pub(super) const fn fields<V: Vectors>() -> &'static Header<Field> {
+    if V::IS_NARROW { &COMPACT } else { &WIDE }
 }
 
-/// Some games, with the memory of the blocks that hold them, from the first such block on.
-pub(super) struct Span<'a> {
+#[inline(always)]
+pub(super) const fn header_lines<V: Vectors>() -> usize {
+    V::DIGITS * if V::IS_NARROW { COMPACT_WORDS } else { WIDE_WORDS }
+}
+
+/// The line in which a field starts, and its shift there.
+#[inline(always)]
+pub(super) fn line_of<V: Vectors>(field: Field) -> (usize, u32) {
+    (field.word * V::DIGITS + (field.shift / V::BITS) as usize, field.shift % V::BITS)
+}
+
+/// The digits that the headers of `games` take, and those that their boards take.
+#[inline(always)]
+fn digits<V: Vectors>(layout: Layout, games: usize) -> (usize, usize) {
+    let padded = games.next_multiple_of(V::LANES);
+    let boards = if V::IS_NARROW { padded * V::DIGITS } else { games };
+    (padded * header_lines::<V>(), boards * layout.board_words())
+}
+
+/// Keeps a vector from straddling two lines of the cache.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Aligned([u8; 64]);
+
+pub(super) struct Store {
+    pub layout: Layout,
+    pub games: usize,
+    headers: Vec<Aligned>,
+    boards: Vec<Aligned>,
+}
+
+impl Store {
+    pub fn new<V: Vectors>(layout: Layout, games: usize) -> Result<Self> {
+        let (headers, boards) = digits::<V>(layout, games);
+        let zeroed = |digits: usize| {
+            memory::zeroed((digits * size_of::<V::Digit>()).div_ceil(size_of::<Aligned>()))
+        };
+        Ok(Self { layout, games, headers: zeroed(headers)?, boards: zeroed(boards)? })
+    }
+
+    #[inline]
+    pub fn span<V: Vectors>(&mut self, range: Range<usize>) -> Span<'_, V> {
+        let start = digits::<V>(self.layout, range.start / V::LANES * V::LANES);
+        let end = digits::<V>(self.layout, range.end);
+        Span {
+            range,
+            layout: self.layout,
+            headers: &mut bytemuck::cast_slice_mut(&mut self.headers)[start.0..end.0],
+            boards: &mut bytemuck::cast_slice_mut(&mut self.boards)[start.1..end.1],
+        }
+    }
+}
+
+/// Consecutive games, with the memory of the blocks that hold them. A game's slot counts from the
+/// start of the first of these blocks.
+pub(super) struct Span<'a, V: Vectors> {
     pub range: Range<usize>,
     pub layout: Layout,
-    pub headers: &'a mut [Line],
-    pub boards: &'a mut [u32],
+    headers: &'a mut [V::Digit],
+    boards: &'a mut [V::Digit],
 }
 
 /// One block of a span.
-pub(super) struct Stored<'a> {
-    /// The block's index in the span.
+pub(super) struct Stored<'a, V: Vectors> {
+    /// Counted from the start of the span.
     pub number: usize,
-    /// The batch's index of the game in lane 0.
-    pub first: usize,
-    /// The lanes that belong to the span.
-    pub lanes: Range<usize>,
-    pub header: &'a mut [Line],
-    pub board: Codes<'a>,
+    pub header: &'a mut [V::Digit],
+    pub codes: Codes<'a, V>,
 }
 
-/// Runs `$body` on `$span`, in a copy of its own if the boards are small: most are, and the
-/// compiler makes far better code where it knows the layout.
-macro_rules! specialized {
-    ($span:ident => $body:expr) => {
-        if $span.is_small() {
-            let mut $span = $span.as_small();
-            $body
-        } else {
-            let mut $span = $span.reborrow();
-            $body
-        }
-    };
-}
-pub(super) use specialized;
-
-impl<'a> Span<'a> {
-    /// Splits before the game at `index`, which starts a block.
+impl<'a, V: Vectors> Span<'a, V> {
+    /// The batch's index of the game in a slot.
     #[inline(always)]
-    pub fn split(self, index: usize) -> (Self, Self) {
-        let Self { range, layout, .. } = self;
-        let blocks = index / LANES - range.start / LANES;
-        let headers = self.headers.split_at_mut(blocks * layout.header_words());
-        let boards = self.boards.split_at_mut(board_words(layout, blocks * LANES));
-        (
-            Self { range: range.start..index, layout, headers: headers.0, boards: boards.0 },
-            Self { range: index..range.end, layout, headers: headers.1, boards: boards.1 },
-        )
-    }
-
-    /// Cuts the span wherever a game's index is a multiple of `games`, which is whole blocks.
-    #[inline(always)]
-    pub fn pieces(self, games: usize) -> impl Iterator<Item = Self> {
-        let mut rest = Some(self).filter(|span| !span.range.is_empty());
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                let span = rest.take()?;
-                let end = (span.range.start / games + 1) * games;
-                if end >= span.range.end {
-                    return Some(span);
-                }
-                let (piece, later) = span.split(end);
-                rest = Some(later);
-                Some(piece)
-            },
-        )
-    }
-
-    /// Runs `work` on pieces of the span, each with its part of `out`. `nanoseconds` is a rough
-    /// cost for one game.
-    pub fn share<T: Send, R: Send>(
-        self,
-        workers: &Workers,
-        nanoseconds: usize,
-        mut out: &mut [T],
-        work: impl Fn(Span, &mut [T]) -> R + Sync,
-    ) -> Result<impl Iterator<Item = R>> {
-        let Some(grain) = workers.grain(self.range.len(), nanoseconds) else {
-            return Ok(Some(work(self, out)).into_iter().chain(Vec::new()));
-        };
-        let each = out.len() / self.range.len();
-        let tasks = self
-            .pieces(grain)
-            .map(|span| (out.split_off_mut(..span.range.len() * each).unwrap_or_default(), span));
-        Ok(None.into_iter().chain(workers.map(tasks.collect(), |(out, span)| work(span, out))?))
+    pub fn index(&self, slot: usize) -> usize {
+        self.range.start / V::LANES * V::LANES + slot
     }
 
     #[inline(always)]
-    pub fn reborrow(&mut self) -> Span<'_> {
-        Span {
-            range: self.range.clone(),
+    pub fn slots(&self) -> Range<usize> {
+        self.range.start - self.index(0)..self.range.end - self.index(0)
+    }
+
+    /// All the games of a chunk.
+    #[inline]
+    pub fn all(&self) -> Set {
+        Set::of(self.slots())
+    }
+
+    /// Takes the games before the next index that is a multiple of `games`, which is whole blocks.
+    #[inline]
+    pub fn take(&mut self, games: usize) -> Option<Self> {
+        let Range { start, end } = self.range;
+        let end = end.min((start / games + 1) * games);
+        let (headers, boards) = digits::<V>(self.layout, end - self.index(0));
+        self.range.start = end;
+        (start < end).then_some(())?;
+        Some(Self {
+            range: start..end,
             layout: self.layout,
-            headers: self.headers,
-            boards: self.boards,
-        }
+            headers: self.headers.split_off_mut(..headers)?,
+            boards: self.boards.split_off_mut(..boards)?,
+        })
     }
 
     #[inline(always)]
-    pub fn is_small(&self) -> bool {
-        self.layout.is_compact && !self.layout.in_place
-    }
-
-    /// The same span, with what [`is_small`](Self::is_small) implies spelt out as constants.
-    #[inline(always)]
-    pub fn as_small(&mut self) -> Span<'_> {
-        let layout = Layout { is_compact: true, in_place: false, food_words: 0, ..self.layout };
-        Span { layout, ..self.reborrow() }
-    }
-
-    #[inline(always)]
-    pub fn blocks(&mut self) -> impl Iterator<Item = Stored<'_>> {
-        let Span { range, layout, mut headers, mut boards } = self.reborrow();
-        (range.start / LANES..range.end.div_ceil(LANES)).enumerate().map(
+    pub fn blocks(&mut self) -> impl Iterator<Item = Stored<'_, V>> {
+        let (layout, mut boards) = (self.layout, &mut *self.boards);
+        let (header, board) = digits::<V>(layout, V::LANES);
+        self.headers.chunks_exact_mut(header).enumerate().map(
             #[inline(always)]
-            move |(number, block)| {
-                let (first, header, words) =
-                    (block * LANES, layout.header_words(), board_words(layout, LANES));
-                let header = headers.split_off_mut(..header).expect("the block is stored");
-                // In place, the batch's last block has boards only for the lanes in use.
-                let words = boards.split_off_mut(..words.min(boards.len())).unwrap_or_default();
-                let lanes = range.start.saturating_sub(first)..LANES.min(range.end - first);
-                Stored { number, first, lanes, header, board: Codes { words, layout } }
+            move |(number, header)| {
+                // The last block of wide boards has them only for the lanes in use.
+                let digits = boards.split_off_mut(..board.min(boards.len())).unwrap_or_default();
+                Stored { number, header, codes: Codes { digits, layout } }
             },
         )
     }
 
-    /// The game that is `slot` games from the start of the span's first block.
     #[inline(always)]
-    pub fn game(&mut self, slot: usize) -> Single<'_> {
-        let (layout, block, lane) = (self.layout, slot / LANES, slot % LANES);
-        let first_word = match layout.in_place {
-            true => slot * layout.board_words(),
-            false => block * LANES * layout.board_words() + lane,
+    pub fn game(&mut self, slot: usize) -> Single<'_, V> {
+        let (layout, lane) = (self.layout, slot % V::LANES);
+        let (header, board) = digits::<V>(layout, slot - lane);
+        let board = match V::IS_NARROW {
+            true => {
+                &mut self.boards[board + lane..][..=(layout.grid_words * V::DIGITS - 1) * V::LANES]
+            }
+            false => &mut self.boards[slot * layout.board_words()..][..layout.board_words()],
         };
-        Single {
-            index: self.range.start / LANES * LANES + slot,
-            layout,
-            header: &mut self.headers[block * layout.header_words()..][..layout.header_words()],
-            words: &mut self.boards[first_word..],
-        }
+        let header = &mut self.headers[header + lane..][..=(header_lines::<V>() - 1) * V::LANES];
+        Single { layout, header, board }
     }
 }

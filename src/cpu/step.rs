@@ -1,111 +1,125 @@
-//! Steps and resets: the twin of `shaders/kernels/step.wgsl` and `reset.wgsl`.
+//! Steps and resets of a chunk: the twin of `shaders/snake/kernels/step.wgsl` and `reset.wgsl`.
 
 use super::block::Block;
 use super::brief::Brief;
 use super::chores;
-use super::span::{Span, specialized};
+use super::span::Span;
 use crate::engine::{PAUSE, Reset, Resets};
 use crate::game::{Outcome, Restart, Status};
-use crate::lanes::chunk::{CHUNK, Numbers, Set, by_slot};
-use crate::lanes::*;
-use bytemuck::Zeroable;
+use crate::lanes::{CHUNK, Digit, Lanes, Parts, Set, Vectors, vectorized};
 
-/// Steps the span by `actions`, which has one for each game of the batch.
-pub(super) fn step(brief: &Brief, span: Span, actions: &[u8], outcomes: &mut [u32]) {
-    let (restart, first, mut numbers) = (brief.setup.restart, span.range.start, Numbers::zeroed());
-    for mut chunk in span.pieces(CHUNK) {
-        let range = chunk.range.clone();
-        let stepping =
-            vectorized!(brief.level, simd => widen(simd, &actions[range.clone()], &mut numbers));
-        let ended = stepping & ended(brief, &mut chunk);
-        if restart != Restart::Manual {
-            restart_games(brief, &mut chunk, ended);
+/// A digit for each slot of a chunk.
+pub(super) type Digits<V> = [<V as Vectors>::Digit; CHUNK];
+
+pub(super) fn step<V: Vectors>(
+    brief: &Brief<V>,
+    chunk: &mut Span<V>,
+    actions: &[u8],
+    outcomes: &mut [Outcome],
+) {
+    let (restart, mut digits) = (brief.setup.restart, [Digit::of(0); CHUNK]);
+    let stepping = spread(brief, actions, PAUSE, &mut digits);
+    let ended = stepping & ended(brief, chunk);
+    if restart != Restart::Manual {
+        ended.slots().for_each(|slot| _ = chores::restart(brief, chunk, slot));
+    }
+    let (moving, idle) = match restart {
+        // Here a game that does not move is not stepping at all, and has no outcome.
+        Restart::SameStep => (stepping, Status::Alive),
+        Restart::NextStep => (stepping - ended, Status::Restarted),
+        Restart::Manual => (stepping - ended, Status::AlreadyEnded),
+    };
+    let (ate, _) = advance(brief, chunk, &moving, &digits);
+    report(brief, chunk, (&moving, &ate), idle, bytemuck::cast_slice_mut(outcomes));
+}
+
+/// Copies a byte for each game into `digits`, and returns the games whose byte is not `none`.
+fn spread<V: Vectors>(brief: &Brief<V>, bytes: &[u8], none: u8, digits: &mut Digits<V>) -> Set {
+    vectorized!(brief.simd => {
+        let (mut games, padded) = (Set::default(), bytes.len().next_multiple_of(V::LANES));
+        digits[padded - V::LANES..padded].fill(none.into());
+        digits.iter_mut().zip(bytes).for_each(|(digit, &byte)| *digit = byte.into());
+        for block in 0..padded / V::LANES {
+            games.add_block::<V>(block, !Lanes::load(brief.simd, digits, block).is(u32::from(none)));
         }
-        let moving = if restart == Restart::SameStep { stepping } else { stepping - ended };
-        advance(brief, &mut chunk, moving, restart, &mut numbers);
-        outcomes[range.start - first..range.end - first]
-            .copy_from_slice(&by_slot(&mut numbers)[..range.len()]);
-    }
+        games
+    })
 }
 
-pub(super) fn restart_games(brief: &Brief, chunk: &mut Span, games: Set) {
-    chores::restart(brief, chunk, games, |_, _| ());
-}
-
-/// Copies actions into lanes, and returns the games that have one.
-#[inline(always)]
-fn widen<S: Simd>(simd: S, actions: &[u8], numbers: &mut Numbers) -> Set {
-    let (mut padded, mut stepping) = ([PAUSE; CHUNK], Set::default());
-    padded[..actions.len()].copy_from_slice(actions);
-    for (block, (bytes, line)) in padded.as_chunks::<LANES>().0.iter().zip(numbers).enumerate() {
-        line.0 = std::array::from_fn(|lane| bytes[lane].into());
-        stepping.add_block(block, !line.load(simd).is(u32::from(PAUSE)));
-    }
-    stepping
-}
-
-/// The games of a chunk whose episode has ended.
-pub(super) fn ended(brief: &Brief, chunk: &mut Span) -> Set {
-    vectorized!(brief.level, simd, chunk => {
+/// The games whose episode has ended.
+pub(super) fn ended<V: Vectors>(brief: &Brief<V>, chunk: &mut Span<V>) -> Set {
+    vectorized!(brief.simd => {
         let mut ended = Set::default();
         for stored in chunk.blocks() {
-            ended.add_block(stored.number, Block::load(simd, brief, stored.header, stored.board).has_ended());
+            ended.add_block::<V>(stored.number, Block::new(brief, stored).has_ended());
         }
         ended
     })
 }
 
-/// Moves the `moving` games by the actions in `numbers`, and leaves the outcomes there instead.
-/// Returns the games that this ended.
-pub(super) fn advance(
-    brief: &Brief,
-    chunk: &mut Span,
-    moving: Set,
-    restart: Restart,
-    numbers: &mut Numbers,
-) -> Set {
-    let idle = if restart == Restart::Manual { Status::AlreadyEnded } else { Status::Restarted };
-    let (ate, ended) = vectorized!(brief.level, simd, chunk => {
+/// Moves the `moving` games. Returns those that ate, and those that this ended.
+pub(super) fn advance<V: Vectors>(
+    brief: &Brief<V>,
+    chunk: &mut Span<V>,
+    moving: &Set,
+    actions: &Digits<V>,
+) -> (Set, Set) {
+    let (ate, ended) = vectorized!(brief.simd => {
         let (mut ate, mut ended) = (Set::default(), Set::default());
-        for (stored, line) in chunk.blocks().zip(numbers) {
-            let moving = moving.in_block(stored.number);
-            // Here a game that does not move is not stepping at all, and has no outcome.
-            if moving == 0 && restart == Restart::SameStep {
-                continue;
+        for stored in chunk.blocks() {
+            let number = stored.number;
+            if moving.in_block::<V>(number) != 0 {
+                let (mut block, moving) = (Block::new(brief, stored), moving.mask(brief.simd, number));
+                let eats = block.advance(moving, Lanes::load(brief.simd, actions, number));
+                ate.add_block::<V>(number, eats);
+                ended.add_block::<V>(number, block.has_ended() & moving);
             }
-            let moving = mask_of(simd, moving);
-            let mut block = Block::load(simd, brief, stored.header, stored.board);
-            let eats = block.advance(moving, line.load(simd));
-            block.store(stored.header);
-            ate.add_block(stored.number, eats);
-            ended.add_block(stored.number, block.has_ended());
-            line.store(
-                moving.select(block.game.status, block.all(idle as u32))
-                    | block.all(Outcome::ATE).only(eats)
-                    | block.game.score << Outcome::SCORE_SHIFT,
-            );
         }
         (ate, ended)
     });
-    chores::feed(brief, chunk, ate);
-    ended & moving
+    chores::feed(brief, chunk, &ate);
+    (ate, ended)
 }
 
-pub(super) fn reset(brief: &Brief, mut span: Span, resets: Resets) {
-    specialized!(span => {
-        for (slot, index) in span.range.clone().enumerate() {
-            let mut game = span.game(slot);
-            let episode = match resets.get(index) {
-                Reset::Keep => continue,
-                Reset::FirstEpisode => 0,
-                Reset::NextEpisode => {
-                    // To the caller, a game with a same-step restart is already in its next episode.
-                    let old = game.header();
-                    let is_due = old.status != Status::Alive as u32 && brief.setup.restart == Restart::SameStep;
-                    old.episode.wrapping_add(1 + u32::from(is_due))
-                }
-            };
-            game.start(brief, episode);
+/// Writes the outcomes. A game that did not move reports `idle`.
+fn report<V: Vectors>(
+    brief: &Brief<V>,
+    chunk: &mut Span<V>,
+    (moved, ate): (&Set, &Set),
+    idle: Status,
+    outcomes: &mut [u32],
+) {
+    vectorized!(brief.simd => {
+        for (stored, outcomes) in chunk.blocks().zip(outcomes.chunks_mut(V::LANES)) {
+            let (moved, ate) = (moved.mask(brief.simd, stored.number), ate.mask(brief.simd, stored.number));
+            let block = Block::new(brief, stored);
+            let event = block.status().but(!moved, idle as u32) | block.all(Outcome::ATE).only(ate);
+            let ([low, high, ..], shift) = (block.digits(Block::<V>::AT.score), Outcome::SCORE_SHIFT);
+            Parts::of([low << shift | event, high << shift | low >> (V::BITS - shift)]).store(outcomes);
         }
     })
+}
+
+pub(super) fn reset<V: Vectors>(brief: &Brief<V>, chunk: &mut Span<V>, resets: Resets) {
+    let games = match resets {
+        Resets::All(_) => chunk.all(),
+        Resets::Each(resets) => {
+            let bytes = bytemuck::cast_slice(&resets[chunk.range.clone()]);
+            spread(brief, bytes, Reset::Keep as u8, &mut [Digit::of(0); CHUNK])
+        }
+    };
+    for slot in games.slots() {
+        let (index, old) = (chunk.index(slot), chunk.game(slot).header());
+        let episode = match resets.get(index) {
+            Reset::Keep => continue,
+            Reset::FirstEpisode => 0,
+            Reset::NextEpisode => {
+                // To the caller, a game with a same-step restart is already in its next episode.
+                let is_due =
+                    old.status != Status::Alive as u32 && brief.setup.restart == Restart::SameStep;
+                old.episode.wrapping_add(1 + u32::from(is_due))
+            }
+        };
+        chores::start(brief, chunk, slot, index, episode);
+    }
 }

@@ -1,6 +1,7 @@
 //! Choices that change the speed of a batch and never its games.
 
 use crate::error::{Result, require};
+use crate::lanes::Instructions;
 use crate::named::named_option;
 use serde::Serialize;
 
@@ -28,6 +29,8 @@ impl Storage {
 pub struct Tuning {
     /// Threads of the `cpu` backend. By default, one for each core.
     pub threads: Option<usize>,
+    /// Vector instructions of the `cpu` backend. By default, the fastest that the processor has.
+    pub instructions: Option<Instructions>,
     /// Where a board is while it is stepped. By default, in registers if it fits.
     pub storage: Option<Storage>,
     /// Lanes in a GPU workgroup: 32, 64, 128 or 256.

@@ -27,7 +27,8 @@ macro_rules! header {
         #[derive(Clone, Copy, Debug, Default)]
         pub(crate) struct Header<T> { $($(#[$doc])* pub $name: T,)+ }
 
-        /// Four words, for sides up to 16.
+        /// Four words, for sides up to 16. The `cpu` engine works on their bytes, so a field lies
+        /// within one byte or starts at one.
         pub(crate) const COMPACT: Header<Field> = Header { $($name: $compact,)+ };
         /// Eleven words, for any rules.
         pub(crate) const WIDE: Header<Field> = Header { $($name: $wide,)+ };
@@ -57,19 +58,19 @@ macro_rules! header {
 header! {
     head_row: Field::at(0, 0, 4), Field::at(0, 0, 14);
     head_column: Field::at(0, 4, 4), Field::at(0, 14, 14);
-    heading: Field::at(0, 8, 2), Field::at(0, 28, 2);
-    tail_row: Field::at(0, 10, 4), Field::at(1, 0, 14);
-    tail_column: Field::at(0, 14, 4), Field::at(1, 14, 14);
+    heading: Field::at(0, 30, 2), Field::at(0, 28, 2);
+    tail_row: Field::at(0, 8, 4), Field::at(1, 0, 14);
+    tail_column: Field::at(0, 12, 4), Field::at(1, 14, 14);
     /// The heading before the turn that the tail's cell holds.
-    tail_heading: Field::at(0, 18, 2), Field::at(1, 28, 2);
+    tail_heading: Field::at(1, 29, 2), Field::at(1, 28, 2);
     /// The target food. With none, the row is the board's height and the column 0.
-    food_row: Field::at(0, 20, 5), Field::at(2, 0, 14);
-    food_column: Field::at(0, 25, 4), Field::at(2, 14, 14);
-    status: Field::at(0, 29, 3), Field::at(2, 29, 3);
-    owes_growth: Field::at(1, 18, 1), Field::at(2, 28, 1);
-    length: Field::at(1, 0, 9), Field::at(3, 0, 32);
-    score: Field::at(1, 9, 9), Field::at(4, 0, 32);
-    hunger: Field::at(1, 19, 13), Field::at(5, 0, 32);
+    food_row: Field::at(0, 25, 5), Field::at(2, 0, 14);
+    food_column: Field::at(1, 9, 4), Field::at(2, 14, 14);
+    status: Field::at(1, 13, 3), Field::at(2, 29, 3);
+    owes_growth: Field::at(1, 31, 1), Field::at(2, 28, 1);
+    length: Field::at(0, 16, 9), Field::at(3, 0, 32);
+    score: Field::at(1, 0, 9), Field::at(4, 0, 32);
+    hunger: Field::at(1, 16, 13), Field::at(5, 0, 32);
     steps: Field::at(2, 0, 32), Field::at(6, 0, 32);
     episode: Field::at(3, 0, 32), Field::at(7, 0, 32);
     /// The foods on the board, where the rules have several.

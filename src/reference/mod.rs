@@ -13,7 +13,7 @@ pub use view::View;
 use crate::game::{Cell, Food, Game, Outcome, Restart, Rules, Status};
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
 use rustc_hash::FxHashSet;
-use vacancies::Vacancies;
+pub(crate) use vacancies::Vacancies;
 
 /// A game in play. Its memory follows the snake's length, and not the board's size.
 #[derive(Clone, Debug)]
@@ -163,7 +163,7 @@ impl Snake {
         (0..FOOD_TRIES).map(anywhere).find(is_free).unwrap_or_else(|| {
             let rank = below(draw(2 * FOOD_TRIES), rules.area() - self.game.length() - foods);
             let cells = (0..rules.area()).map(|index| is_free(&rules.cell(index)));
-            rules.cell(vacancies.get_or_insert_with(|| Vacancies::new(cells)).nth(rank))
+            rules.cell(vacancies.get_or_insert_with(|| Vacancies::new(cells)).nth(rank).0)
         })
     }
 

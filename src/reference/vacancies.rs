@@ -1,16 +1,16 @@
 //! Finds the k-th free cell in logarithmic time, so that filling a board with food is not quadratic.
 
 /// A Fenwick tree: node `n` counts the free cells among the last `span(n)` before cell `n`.
-pub(super) struct Vacancies(Vec<u32>);
+pub(crate) struct Vacancies(Vec<u32>);
 
 fn span(node: usize) -> usize {
     node & node.wrapping_neg()
 }
 
 impl Vacancies {
-    /// From whether each cell is free, in reading order.
-    pub fn new(is_free: impl Iterator<Item = bool>) -> Self {
-        let mut nodes = Vec::from_iter([0].into_iter().chain(is_free.map(u32::from)));
+    /// From whether each cell is free, in reading order, or from the count in each run of cells.
+    pub fn new(free: impl Iterator<Item = impl Into<u32>>) -> Self {
+        let mut nodes = Vec::from_iter([0].into_iter().chain(free.map(Into::into)));
         for node in 1..nodes.len() {
             if node + span(node) < nodes.len() {
                 nodes[node + span(node)] += nodes[node];
@@ -27,14 +27,14 @@ impl Vacancies {
         }
     }
 
-    /// The index of the free cell that has `rank` free cells before it.
-    pub fn nth(&self, mut rank: u32) -> u32 {
+    /// The index of the free cell that has `rank` free cells before it, and its rank in its run.
+    pub fn nth(&self, mut rank: u32) -> (u32, u32) {
         let mut index = 0;
         for bit in (0..=self.0.len().ilog2()).rev() {
             if let Some(free) = self.0.get(index + (1 << bit)).filter(|&&free| free <= rank) {
                 (index, rank) = (index + (1 << bit), rank - free);
             }
         }
-        index as u32
+        (index as u32, rank)
     }
 }

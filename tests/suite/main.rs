@@ -2,6 +2,7 @@
 
 mod batch;
 mod boards;
+mod cpu;
 mod env;
 mod grids;
 mod layers;

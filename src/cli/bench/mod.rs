@@ -11,6 +11,7 @@ use crate::batch::{Backend, Batch};
 use crate::device::{AdapterKind, default_adapter};
 use crate::engine::{Storage, Tuning};
 use crate::game::Rules;
+use crate::lanes::Instructions;
 use crate::policy::Policy;
 use anyhow::Result;
 use measure::{Mode, Trial};
@@ -33,7 +34,7 @@ pub struct Bench {
     /// The time to spend on each measurement, after a warm-up
     #[arg(long, default_value_t = 1.0)]
     seconds: f64,
-    /// Also try the other workgroup sizes, storages and steps per dispatch
+    /// Also try the other instructions, workgroup sizes, storages and steps per dispatch
     #[arg(long)]
     sweep: bool,
     /// Print JSON
@@ -50,6 +51,9 @@ pub struct Bench {
     /// Where a board is while it is stepped [default: registers, if it fits]
     #[arg(long, ignore_case = true, value_parser = named::<Storage>(), help_heading = "Tuning")]
     storage: Option<Storage>,
+    /// Vector instructions of the cpu backend [default: the fastest that the processor has]
+    #[arg(long, ignore_case = true, value_parser = named::<Instructions>(), help_heading = "Tuning")]
+    instructions: Option<Instructions>,
     /// Lanes in a GPU workgroup: 32, 64, 128 or 256
     #[arg(long, value_name = "N", help_heading = "Tuning")]
     workgroup_size: Option<u32>,
@@ -118,11 +122,21 @@ impl Bench {
 
     /// The tuning of the flags, and for a sweep, each change of one choice in it.
     fn tunings(&self, rules: &Rules, backend: Backend, mode: Mode) -> Vec<Tuning> {
-        let Self { storage, workgroup_size, steps_per_dispatch, .. } = *self;
-        let base = Tuning { storage, workgroup_size, steps_per_dispatch, ..self.backend.tuning() };
+        let Self { instructions, storage, workgroup_size, steps_per_dispatch, .. } = *self;
+        let base = Tuning {
+            instructions,
+            storage,
+            workgroup_size,
+            steps_per_dispatch,
+            ..self.backend.tuning()
+        };
         let mut tunings = vec![base.clone()];
         if self.sweep && storage.is_none() && Storage::Registers.suits(rules) {
             tunings.push(Tuning { storage: Some(Storage::InPlace), ..base.clone() });
+        }
+        if self.sweep && backend == Backend::Cpu && instructions.is_none() {
+            let slower = Instructions::available().skip(1);
+            tunings.extend(slower.map(|set| Tuning { instructions: Some(set), ..base.clone() }));
         }
         if self.sweep && backend == Backend::Gpu {
             tunings.extend(

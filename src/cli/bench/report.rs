@@ -77,6 +77,7 @@ fn row(result: &Measurement) -> [String; 9] {
 /// The flags that ask for a tuning.
 fn describe(tuning: &Tuning) -> String {
     let flags = [
+        tuning.instructions.map(|instructions| format!("--instructions {instructions}")),
         tuning.storage.map(|storage| format!("--storage {storage}")),
         tuning.workgroup_size.map(|size| format!("--workgroup-size {size}")),
         tuning.steps_per_dispatch.map(|steps| format!("--steps-per-dispatch {steps}")),
