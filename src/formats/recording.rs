@@ -114,7 +114,7 @@ impl Recording {
         struct Versioned {
             version: u32,
         }
-        let text = &encoding_rs::UTF_8.decode(bytes).0;
+        let text = &input::plain(bytes);
         let invalid = |error| Error::Input(format!("this is not a valid recording: {error}"));
         // A newer file may have any other keys, so its version is read alone.
         let Versioned { version } = serde_json::from_str(text).map_err(invalid)?;
