@@ -49,10 +49,8 @@ impl BackendFlags {
 
     /// Flags for replaying a few games, which the `cpu` backend starts soonest.
     pub fn for_few_games(&self, policy: &Policy) -> Self {
-        match policy {
-            Policy::Wgsl(_) => self.for_policy(policy),
-            _ => Self { backend: Some(Backend::Cpu), adapter: None, threads: Some(1) },
-        }
+        let cpu = Self { backend: Some(Backend::Cpu), adapter: None, threads: Some(1) };
+        if matches!(policy, Policy::Wgsl(_)) { self.for_policy(policy) } else { cpu }
     }
 }
 

@@ -4,7 +4,7 @@ use super::flags::BackendFlags;
 use super::{input, output};
 use crate::batch::Backend;
 use crate::formats::cases;
-use crate::leetcode::judge::{Case, play_in_batches};
+use crate::leetcode::judge::{LeetCase, play_in_batches};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -28,7 +28,7 @@ impl Judge {
         let cases = input::read(&self.file, cases::parse)?;
         let answers = match (self.backend.backend, &self.backend.adapter) {
             // A case is too short to repay the making of a batch.
-            (None | Some(Backend::Auto), None) => cases.iter().map(Case::play).collect(),
+            (None | Some(Backend::Auto), None) => cases.iter().map(LeetCase::play).collect(),
             _ => play_in_batches(&cases, |builder| self.backend.apply(builder)),
         };
         for scores in answers? {

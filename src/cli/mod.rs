@@ -29,16 +29,16 @@ use std::io::Write;
 #[command(after_help = "Example:\n  viperpit run --policy greedy --games 1M")]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Verb,
 }
 
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
-enum Command {
+enum Verb {
     /// Measure how many steps a second each backend plays
     Bench(bench::Bench),
     /// Play a policy in many games, and report how it did
-    Run(run::Run),
+    Run(run::RunCommand),
     /// Play LeetCode 353 cases, and print the answer to each
     Judge(judge::Judge),
     /// Find moves that eat all the food of LeetCode 353 cases, or show that there are none
@@ -66,7 +66,7 @@ enum Command {
     },
 }
 
-impl Command {
+impl Verb {
     fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Bench(command) => command.run(),

@@ -3,7 +3,7 @@
 use crate::game::{Cell, Direction, Game, Rules, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
+pub enum BodyPart {
     Head {
         has_neck: bool,
     },
@@ -13,12 +13,12 @@ pub enum Part {
 }
 
 /// Each cell of the snake, its part, and the direction in which it leads on.
-pub fn parts(rules: &Rules, game: &Game) -> Vec<(Cell, Part, Direction)> {
+pub fn parts(rules: &Rules, game: &Game) -> Vec<(Cell, BodyPart, Direction)> {
     let (mut parts, mut came_in) = (Vec::new(), None);
     for (cell, leads) in game.body().zip(game.links(rules)) {
-        parts.push((cell, came_in.replace(leads).map_or(Part::Tail, Part::Body), leads));
+        parts.push((cell, came_in.replace(leads).map_or(BodyPart::Tail, BodyPart::Body), leads));
     }
-    parts.push((game.head(), Part::Head { has_neck: came_in.is_some() }, game.heading()));
+    parts.push((game.head(), BodyPart::Head { has_neck: came_in.is_some() }, game.heading()));
     parts
 }
 

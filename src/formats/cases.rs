@@ -3,12 +3,12 @@
 use super::input::{excerpt, plain};
 use super::scanner::{LIST, Scanner};
 use crate::game::{Direction, Food, Rules};
-use crate::leetcode::judge::Case;
+use crate::leetcode::judge::LeetCase;
 use anyhow::{Context, Result, bail, ensure};
 
 const EXAMPLE: &str = r#"["SnakeGame","move"] and then [[3,2,[[1,2],[0,1]]],["R"]]"#;
 
-pub fn parse(bytes: &[u8]) -> Result<Vec<Case>> {
+pub fn parse(bytes: &[u8]) -> Result<Vec<LeetCase>> {
     let text = plain(bytes);
     let (mut scanner, mut cases) = (Scanner::new(&text), Vec::new());
     loop {
@@ -35,12 +35,12 @@ fn find(scanner: &mut Scanner, wanted: Half) -> Option<Half> {
         scanner.until(|next| next == '[');
         let mut inside = *scanner;
         inside.take('[').then_some(())?;
-        let (mut link, mut first, mut board) = (inside, inside, inside);
-        link.until(|next| LIST.contains(&next));
+        let (mut label, mut first, mut board) = (inside, inside, inside);
+        label.until(|next| LIST.contains(&next));
         let name = first.word().unwrap_or_default();
         let is_call = ["SnakeGame", "move"].iter().any(|call| name.eq_ignore_ascii_case(call));
         if is_call
-            && !link.rest().starts_with("](")
+            && !label.rest().starts_with("](")
             && (inside.peek() == Some('"') || first.take(','))
         {
             return Some(Half::Calls);
@@ -54,7 +54,7 @@ fn find(scanner: &mut Scanner, wanted: Half) -> Option<Half> {
     }
 }
 
-fn case(scanner: &mut Scanner) -> Result<Option<Case>> {
+fn case(scanner: &mut Scanner) -> Result<Option<LeetCase>> {
     let Some(half) = find(scanner, Half::Calls) else { return Ok(None) };
     ensure!(half == Half::Calls, "this list has no list of calls before it: give {EXAMPLE}");
     let calls = items(scanner, "calls", |scanner, item| {
@@ -66,7 +66,7 @@ fn case(scanner: &mut Scanner) -> Result<Option<Case>> {
         find(scanner, Half::Arguments) == Some(Half::Arguments),
         "the calls have no arguments after them: give {EXAMPLE}"
     );
-    let mut case = Case { width: 0, height: 0, food: Vec::new(), moves: Vec::new() };
+    let mut case = LeetCase { width: 0, height: 0, food: Vec::new(), moves: Vec::new() };
     let arguments = items(scanner, "arguments", |scanner, item| {
         match item {
             0 => case = board(scanner)?,
@@ -98,7 +98,7 @@ fn items(
     })
 }
 
-fn board(scanner: &mut Scanner) -> Result<Case> {
+fn board(scanner: &mut Scanner) -> Result<LeetCase> {
     const SHAPE: &str = "give a width, a height and food, such as [3,2,[[1,2]]]";
     let sides = scanner.two_numbers().map(|sides| sides.map(u32::try_from));
     let Some([Ok(width), Ok(height)]) = sides.filter(|_| scanner.peek() == Some('[')) else {
@@ -108,7 +108,7 @@ fn board(scanner: &mut Scanner) -> Result<Case> {
     ensure!(scanner.take(']'), SHAPE);
     Rules { food: Food::List(food.clone()), ..Rules::leetcode().with_size(width, height) }
         .validate()?;
-    Ok(Case { width, height, food, moves: Vec::new() })
+    Ok(LeetCase { width, height, food, moves: Vec::new() })
 }
 
 fn direction(scanner: &mut Scanner) -> Result<Direction> {

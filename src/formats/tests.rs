@@ -2,7 +2,7 @@
 
 use super::{cases, grids};
 use crate::game::{Cell, Direction, Grid};
-use crate::leetcode::judge::Case;
+use crate::leetcode::judge::LeetCase;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -26,10 +26,10 @@ fn stack() -> impl Strategy<Value = Vec<Grid>> {
     })
 }
 
-fn case() -> impl Strategy<Value = Case> {
+fn case() -> impl Strategy<Value = LeetCase> {
     (1..30u32, 1..30u32).prop_flat_map(|(width, height)| {
         let food = vec((0..height, 0..width).prop_map(Cell::from), 0..5);
-        (food, vec(select(&Direction::ALL[..]), 0..8)).prop_map(move |(food, moves)| Case {
+        (food, vec(select(&Direction::ALL[..]), 0..8)).prop_map(move |(food, moves)| LeetCase {
             width,
             height,
             food,
@@ -116,9 +116,9 @@ fn grids_npy() -> impl Strategy<Value = (Vec<Grid>, Vec<u8>)> {
     })
 }
 
-fn cases_text() -> impl Strategy<Value = (Vec<Case>, Vec<u8>)> {
+fn cases_text() -> impl Strategy<Value = (Vec<LeetCase>, Vec<u8>)> {
     (vec(case(), 1..4), 0..6).prop_map(|(cases, style)| {
-        let write = |case: &Case| {
+        let write = |case: &LeetCase| {
             let calls = ["SnakeGame"].into_iter().chain(case.moves.iter().map(|_| "move"));
             let board = json!([case.width, case.height, case.food]);
             let moves =

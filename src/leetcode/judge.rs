@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 /// The arguments of one `SnakeGame`, and its moves.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Case {
+pub struct LeetCase {
     pub width: u32,
     pub height: u32,
     pub food: Vec<Cell>,
@@ -18,7 +18,7 @@ pub struct Case {
 /// The score after each move, or `None` once the game is over.
 type Scores = Vec<Option<u32>>;
 
-impl Case {
+impl LeetCase {
     pub fn play(&self) -> Result<Scores> {
         let mut game = SnakeGame::new(self.width, self.height, self.food.iter().copied())?;
         Ok(self.moves.iter().map(|&direction| game.step(direction)).collect())
@@ -26,7 +26,10 @@ impl Case {
 }
 
 /// Plays cases of one size together, in batches that `settle` gives a backend.
-pub fn play_in_batches(cases: &[Case], settle: impl Fn(Builder) -> Builder) -> Result<Vec<Scores>> {
+pub fn play_in_batches(
+    cases: &[LeetCase],
+    settle: impl Fn(Builder) -> Builder,
+) -> Result<Vec<Scores>> {
     /// A batch takes memory for its boards, and time for its longest script in every game.
     const CELLS_AND_MOVES: usize = 1 << 26;
     let size = |index: &usize| (cases[*index].width, cases[*index].height);
@@ -47,11 +50,11 @@ pub fn play_in_batches(cases: &[Case], settle: impl Fn(Builder) -> Builder) -> R
     Ok(answers)
 }
 
-fn play_together(cases: &[&Case], settle: impl Fn(Builder) -> Builder) -> Result<Vec<Scores>> {
+fn play_together(cases: &[&LeetCase], settle: impl Fn(Builder) -> Builder) -> Result<Vec<Scores>> {
     let mut rules = Rules::leetcode().with_size(cases[0].width, cases[0].height);
     rules.food = Food::Lists(cases.iter().map(|case| case.food.clone()).collect());
     let mut batch = settle(Batch::builder(rules).restart(Restart::Manual)).build()?;
-    let script = |case: &&Case| case.moves.iter().map(|&direction| direction as u8).collect();
+    let script = |case: &&LeetCase| case.moves.iter().map(|&direction| direction as u8).collect();
     let scripts: Vec<Vec<u8>> = cases.iter().map(script).collect();
     let score = |step: &Outcome| (step.status() == Status::Alive).then(|| step.score());
     Ok(batch.play(&scripts)?.iter().map(|game| game.iter().map(score).collect()).collect())

@@ -38,7 +38,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub struct Run {
+pub struct RunCommand {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -66,7 +66,7 @@ pub struct Run {
     backend: BackendFlags,
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(self) -> Result<()> {
         let [csv, save] = self.files()?;
         let is_resumable = save.as_ref().is_some_and(|file| !file.is_stream());

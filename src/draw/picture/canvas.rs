@@ -1,6 +1,6 @@
 //! Draws one frame of a picture, as palette indices in reading order.
 
-use super::sheet::Sheet;
+use super::spread::Spread;
 use super::tile::{Segment, Tile};
 use crate::draw::figure::parts;
 use crate::draw::palette::{self, Color, ENDED, GROUND, HEAD, PAGE, WALL};
@@ -15,7 +15,7 @@ const DOT: usize = 2;
 const DIGIT_WIDTH: usize = 4 * DOT;
 
 pub struct Canvas {
-    pub sheet: Sheet,
+    pub spread: Spread,
     rules: Rules,
     first_game: u64,
     tiles: FxHashMap<Tile, Vec<u8>>,
@@ -27,9 +27,9 @@ pub struct Canvas {
 type Point = (usize, usize);
 
 impl Canvas {
-    pub fn new(rules: &Rules, first_game: u64, sheet: Sheet) -> Self {
+    pub fn new(rules: &Rules, first_game: u64, spread: Spread) -> Self {
         let (rules, tiles) = (rules.clone(), Default::default());
-        Self { sheet, rules, first_game, tiles, pixels: Vec::new(), backdrop: None }
+        Self { spread, rules, first_game, tiles, pixels: Vec::new(), backdrop: None }
     }
 
     pub fn draw(&mut self, games: &[Game]) -> Vec<u8> {
@@ -40,11 +40,11 @@ impl Canvas {
     }
 
     fn empty_boards(&mut self, games: usize) -> Vec<u8> {
-        let (width, height) = self.sheet.board;
-        self.pixels = vec![palette::index(PAGE); self.sheet.width * self.sheet.height];
+        let (width, height) = self.spread.board;
+        self.pixels = vec![palette::index(PAGE); self.spread.width * self.spread.height];
         for index in 0..games {
-            let corner = self.sheet.corner(index);
-            if self.rules.edges == Edges::Walls && self.sheet.gap > 0 {
+            let corner = self.spread.corner(index);
+            if self.rules.edges == Edges::Walls && self.spread.gap > 0 {
                 let outside = (corner.0 - WALL_WIDTH, corner.1 - WALL_WIDTH);
                 self.fill(outside, (width + 2 * WALL_WIDTH, height + 2 * WALL_WIDTH), WALL);
             }
@@ -58,7 +58,7 @@ impl Canvas {
     }
 
     fn game(&mut self, index: usize, game: &Game) {
-        let (corner, number) = (self.sheet.corner(index), self.first_game + index as u64);
+        let (corner, number) = (self.spread.corner(index), self.first_game + index as u64);
         let skin = palette::skin(number, game.status());
         let food: Vec<Cell> = game.food().collect();
         food.iter().for_each(|&cell| self.tile(corner, cell, true, None));
@@ -66,14 +66,14 @@ impl Canvas {
             let segment = Segment { part, leads, skin, is_dead: game.status().is_death() };
             self.tile(corner, cell, food.binary_search(&cell).is_ok(), Some(segment));
         }
-        if self.sheet.gap > 0 {
+        if self.spread.gap > 0 {
             self.caption(corner, &number.to_string(), &game.score().to_string());
         }
     }
 
     /// The game's number on the left and its score on the right, as far as there is room.
     fn caption(&mut self, (left, top): Point, number: &str, score: &str) {
-        let (width, height) = self.sheet.board;
+        let (width, height) = self.spread.board;
         let (room, top) = (width / DIGIT_WIDTH, top + height + WALL_WIDTH + 2 * DOT);
         if score.len() <= room {
             self.digits((left + width + DOT - score.len() * DIGIT_WIDTH, top), score, HEAD);
@@ -94,11 +94,11 @@ impl Canvas {
     }
 
     fn tile(&mut self, (left, top): Point, cell: Cell, has_food: bool, snake: Option<Segment>) {
-        let (size, row, column) = (self.sheet.cell, cell.row as usize, cell.column as usize);
+        let (size, row, column) = (self.spread.cell, cell.row as usize, cell.column as usize);
         let tile = Tile { ground: GROUND[(row + column) % 2], has_food, snake };
         let lines = self.tiles.entry(tile).or_insert_with(|| tile.pixels(size)).chunks(size);
         for (y, line) in (top + row * size..).zip(lines) {
-            self.pixels[y * self.sheet.width + left + column * size..][..size]
+            self.pixels[y * self.spread.width + left + column * size..][..size]
                 .copy_from_slice(line);
         }
     }
@@ -106,7 +106,7 @@ impl Canvas {
     fn fill(&mut self, (left, top): Point, (width, height): Point, color: Color) {
         let index = palette::index(color);
         for y in top..top + height {
-            self.pixels[y * self.sheet.width + left..][..width].fill(index);
+            self.pixels[y * self.spread.width + left..][..width].fill(index);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Games as a GIF or a PNG.
 
 mod canvas;
-mod sheet;
+mod spread;
 #[cfg(feature = "python")]
 mod stills;
 mod tile;
@@ -17,7 +17,7 @@ use crate::memory;
 use crate::playback::{LINGER, Reel, Script, Speed};
 use canvas::Canvas;
 use indicatif::HumanCount;
-use sheet::Sheet;
+use spread::Spread;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
@@ -40,9 +40,9 @@ impl Picture {
             Some(ending) if ending == "png" => false,
             _ => return Err(Error::Input(format!("{} must end in .gif or .png", path.display()))),
         };
-        let sheet = Sheet::new(rules, games)?;
-        memory::check_bytes((8 * sheet.width * sheet.height) as u128, "the picture")?;
-        let canvas = Canvas::new(rules, first_game, sheet);
+        let spread = Spread::new(rules, games)?;
+        memory::check_bytes((8 * spread.width * spread.height) as u128, "the picture")?;
+        let canvas = Canvas::new(rules, first_game, spread);
         Ok(Self { canvas, file: BufWriter::new(file), is_animated })
     }
 
@@ -61,7 +61,7 @@ impl Picture {
     }
 
     fn png(&mut self, script: &Script) -> Result<Vec<Game>> {
-        let (games, Sheet { width, height, .. }) = (script.last_games()?, self.canvas.sheet);
+        let (games, Spread { width, height, .. }) = (script.last_games()?, self.canvas.spread);
         let mut encoder = png::Encoder::new(&mut self.file, width as u32, height as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette::COLORS.as_flattened());
@@ -77,7 +77,7 @@ impl Picture {
         speed: Speed,
         progress: impl Fn(u64, u64),
     ) -> Result<Vec<Game>> {
-        let Sheet { width, height, .. } = self.canvas.sheet;
+        let Spread { width, height, .. } = self.canvas.spread;
         let frames = MAX_FRAMES.min(MAX_PIXELS / (width * height) as u64);
         let limit = frames * u64::from(speed.steps_a_frame());
         let steps = script.steps_within(limit)?.ok_or_else(|| {

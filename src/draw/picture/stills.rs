@@ -1,7 +1,7 @@
 //! One game at a time as bare RGB pixels, for a learner's `rgb_array`.
 
 use super::canvas::Canvas;
-use super::sheet::Sheet;
+use super::spread::Spread;
 use crate::draw::palette::COLORS;
 use crate::game::{Game, Rules};
 
@@ -10,12 +10,12 @@ pub struct Stills(Canvas);
 
 impl Stills {
     pub fn new(rules: &Rules) -> Self {
-        Self(Canvas::new(rules, 0, Sheet::bare(rules)))
+        Self(Canvas::new(rules, 0, Spread::bare(rules)))
     }
 
     /// Rows, columns and channels.
     pub fn shape(&self) -> [usize; 3] {
-        [self.0.sheet.height, self.0.sheet.width, 3]
+        [self.0.spread.height, self.0.spread.width, 3]
     }
 
     pub fn draw(&mut self, game: &Game, out: &mut [u8]) {

@@ -1,6 +1,6 @@
 //! What one cell looks like. Shapes lie in a square from −0.5 to 0.5, and lead along `ahead`.
 
-use crate::draw::figure::Part;
+use crate::draw::figure::BodyPart;
 use crate::draw::palette::{self, Color, FOOD, GROUND, HEAD, PAGE};
 use crate::game::Direction;
 use std::f32::consts::SQRT_2;
@@ -21,7 +21,7 @@ pub struct Tile {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Segment {
-    pub part: Part,
+    pub part: BodyPart,
     pub leads: Direction,
     pub skin: Color,
     pub is_dead: bool,
@@ -48,7 +48,7 @@ impl Tile {
 
     fn plain(self) -> Color {
         match self.snake {
-            Some(Segment { part: Part::Head { .. }, .. }) => HEAD,
+            Some(Segment { part: BodyPart::Head { .. }, .. }) => HEAD,
             _ if self.has_food => FOOD,
             Some(segment) => segment.skin,
             None => GROUND[0],
@@ -69,12 +69,12 @@ impl Segment {
     fn color(self, x: f32, y: f32) -> Option<Color> {
         let (ahead, aside) = (along(self.leads, x, y), along(self.leads, -y, x).abs());
         match self.part {
-            Part::Head { has_neck } => self.head(ahead, aside, has_neck),
-            Part::Tail => {
+            BodyPart::Head { has_neck } => self.head(ahead, aside, has_neck),
+            BodyPart::Tail => {
                 (aside < GIRTH * (1.0 - (0.5 - ahead).powi(2) * 1.2)).then_some(self.skin)
             }
-            Part::Body(came_in) if came_in == self.leads => self.body(aside, ahead, aside),
-            Part::Body(came_in) => {
+            BodyPart::Body(came_in) if came_in == self.leads => self.body(aside, ahead, aside),
+            BodyPart::Body(came_in) => {
                 // A bend curves round the corner on its inside, and its chevron lies diagonally.
                 let (past, before) = (along(came_in, x, y) + 0.5, 0.5 - ahead);
                 let (ahead, aside) = ((past - before) / SQRT_2, (past + before) / SQRT_2 - 0.5);

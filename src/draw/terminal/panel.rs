@@ -1,6 +1,6 @@
 //! One board as lines of text, in a frame.
 
-use crate::draw::figure::{Part, parts};
+use crate::draw::figure::{BodyPart, parts};
 use crate::draw::palette::{self, ansi};
 use crate::game::{Cell, Edges, Game, Rules};
 use crossterm::style::{Color, Stylize};
@@ -61,9 +61,9 @@ fn marks(rules: &Rules, number: u64, game: &Game) -> Vec<Mark> {
     game.food().for_each(|cell| put(cell, Some((food, "()"))));
     for (cell, part, leads) in parts(rules, game) {
         let mark = match part {
-            Part::Head { .. } if game.status().is_death() => (head, "><"),
-            Part::Head { .. } => (head, ["/\\", "=>", "\\/", "<="][leads as usize]),
-            Part::Body(_) | Part::Tail => (skin, ["↑ ", "→ ", "↓ ", "← "][leads as usize]),
+            BodyPart::Head { .. } if game.status().is_death() => (head, "><"),
+            BodyPart::Head { .. } => (head, ["/\\", "=>", "\\/", "<="][leads as usize]),
+            BodyPart::Body(_) | BodyPart::Tail => (skin, ["↑ ", "→ ", "↓ ", "← "][leads as usize]),
         };
         put(cell, Some(mark));
     }

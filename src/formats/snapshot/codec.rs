@@ -132,7 +132,7 @@ impl<R: Read + Seek> Reader<R> {
                 Error::Input(format!("the snapshot's header is not valid: {error}"))
             })?;
         header.rules.validate()?;
-        // A random food is in its game's record, or else a link of the body is in its place.
+        // A random food is in its game's record, or else a link of the body has taken its cell.
         let smallest_game = SMALLEST_GAME_BYTES + u64::from(header.rules.food.at_once() / 4);
         require!(
             header.games <= input.limit() / smallest_game,

@@ -13,7 +13,7 @@ const GAP: usize = 16;
 const CAPTION: usize = 14;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sheet {
+pub struct Spread {
     pub width: usize,
     pub height: usize,
     pub cell: usize,
@@ -24,7 +24,7 @@ pub struct Sheet {
     columns: usize,
 }
 
-impl Sheet {
+impl Spread {
     pub fn new(rules: &Rules, games: usize) -> Result<Self> {
         let with = |columns: usize, cell: usize| {
             let board = (rules.width as usize * cell, rules.height as usize * cell);
@@ -33,16 +33,16 @@ impl Sheet {
             Self { width, height, cell, board, gap: GAP, columns }
         };
         let largest = |columns| {
-            (1..=LARGEST_CELL).rev().map(|cell| with(columns, cell)).find(|sheet| {
+            (1..=LARGEST_CELL).rev().map(|cell| with(columns, cell)).find(|spread| {
                 let (width, height) =
-                    if sheet.cell > CLEAR_CELL { WANTED } else { (MAX_SIDE, MAX_SIDE) };
-                sheet.width <= width && sheet.height <= height
+                    if spread.cell > CLEAR_CELL { WANTED } else { (MAX_SIDE, MAX_SIDE) };
+                spread.width <= width && spread.height <= height
             })
         };
         // A wall looks best about twice as wide as high, with its last row full.
-        let flaws = |sheet: &Self| {
-            let holes = games.next_multiple_of(sheet.columns) - games;
-            let shape = sheet.width as f64 / sheet.height as f64 / 2.0;
+        let flaws = |spread: &Self| {
+            let holes = games.next_multiple_of(spread.columns) - games;
+            let shape = spread.width as f64 / spread.height as f64 / 2.0;
             shape.ln().abs() + 4.0 * holes as f64 / games as f64
         };
         (1..=games).filter_map(largest).min_by(|a, b| flaws(a).total_cmp(&flaws(b))).ok_or_else(
