@@ -1,5 +1,7 @@
 """Turns what callers pass into the few array types that the native module takes."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -64,7 +66,7 @@ def as_grids(grids: ArrayLike) -> Array:
     return narrow if narrow.ndim == 3 else narrow[None]
 
 
-def check_out(out: object, shape: tuple[int, ...], dtype: str) -> None:
+def check_out(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
     fits = isinstance(out, np.ndarray) and out.shape == shape and out.dtype == dtype
     if not (fits and np.asarray(out).flags.carray):
-        raise ValueError(f"out must be writable and contiguous, as np.empty({shape}, {dtype!r}) is")
+        raise ValueError(f"out must be writable and contiguous, as np.empty({shape}, '{dtype}') is")

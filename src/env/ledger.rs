@@ -1,16 +1,20 @@
 //! How each game's episode stands, kept up from the outcomes of its steps.
 //!
-//! Each array has a short loop of its own, which the compiler vectorises.
+//! Each array has a short loop of its own, which the compiler vectorises for this processor.
 
 use super::buffers::{EpisodeTotals, Transition};
 use super::rewards::{Rewards, terminates};
 use crate::error::Result;
 use crate::game::{Game, Outcome, Status};
 use crate::memory;
+use fearless_simd::{Level, dispatch};
 
 const ALIVE: u8 = Status::Alive as u8;
+const ALREADY_ENDED: u8 = Status::AlreadyEnded as u8;
+const RESTARTED: u8 = Status::Restarted as u8;
 
 pub(super) struct Ledger {
+    level: Level,
     rewards: Rewards,
     /// A step's reward, by the low bits of its outcome.
     step_rewards: [f64; 16],
@@ -27,6 +31,7 @@ impl Ledger {
         let ate = |bits| bits as u32 & Outcome::ATE != 0;
         memory::check(games, size_of::<u8>() + size_of::<i32>())?;
         Ok(Self {
+            level: Level::new(),
             rewards,
             step_rewards: std::array::from_fn(|bits| rewards.for_step(status(bits), ate(bits))),
             end_rewards: std::array::from_fn(|bits| rewards.for_end(status(bits))),
@@ -45,16 +50,20 @@ impl Ledger {
 
     /// Enters a step, and shows every game as it was before any same-step restart.
     pub fn enter(&mut self, outcomes: &[Outcome], out: &mut Transition) {
-        for ((status, steps), outcome) in self.status.iter_mut().zip(&mut self.steps).zip(outcomes)
-        {
-            let event = outcome.status();
-            let (waits, restarted) = (event == Status::AlreadyEnded, event == Status::Restarted);
-            let before = if *status == ALIVE || waits { *steps } else { 0 };
-            *steps = before.wrapping_add((!waits && !restarted).into());
-            let now = if restarted { ALIVE } else { event as u8 };
+        dispatch!(self.level, _simd => self.enter_inlined(outcomes, out));
+    }
+
+    #[inline(always)]
+    fn enter_inlined(&mut self, outcomes: &[Outcome], out: &mut Transition) {
+        let bits: &[u32] = bytemuck::cast_slice(outcomes);
+        for ((status, steps), &bits) in self.status.iter_mut().zip(&mut self.steps).zip(bits) {
+            let event = (bits % Outcome::ATE) as u8;
+            let (waits, restarted) = (event == ALREADY_ENDED, event == RESTARTED);
+            let before = if (*status == ALIVE) | waits { *steps } else { 0 };
+            *steps = before.wrapping_add((!waits & !restarted).into());
+            let now = if restarted { ALIVE } else { event };
             *status = if waits { *status } else { now };
         }
-        let bits: &[u32] = bytemuck::cast_slice(outcomes);
         fill(out.rewards, bits, |bits| self.step_rewards[bits as usize & 15]);
         fill(out.terminated, &self.status, |bits| terminates(Status::from_bits(bits.into())));
         fill(out.truncated, &self.status, |bits| bits == Status::Truncated as u8);
@@ -62,25 +71,32 @@ impl Ledger {
         self.show(outcomes, &mut out.final_totals);
     }
 
+    #[inline(always)]
     fn show(&self, outcomes: &[Outcome], out: &mut EpisodeTotals) {
-        let EpisodeTotals { status, scores, steps, returns } = out;
+        let (EpisodeTotals { status, scores, steps, returns }, rewards) = (out, self.rewards);
         fill(status, &self.status, |status| status);
         fill(scores, outcomes, |outcome| outcome.score() as i32);
         fill(steps, &self.steps, |steps| steps);
-        let games = outcomes.iter().zip(&self.steps).zip(&self.status);
-        for (out, ((outcome, &steps), &status)) in returns.iter_mut().zip(games) {
-            let play = self.rewards.for_play(outcome.score() as i32, steps);
-            *out = play + self.end_rewards[usize::from(status & 7)];
+        for (out, (outcome, &steps)) in returns.iter_mut().zip(outcomes.iter().zip(&self.steps)) {
+            // Adding zero turns a negative zero into the usual one.
+            *out = rewards.for_play(outcome.score() as i32, steps) + 0.0;
+        }
+        if self.end_rewards != [0.0; 8] {
+            for (out, &status) in returns.iter_mut().zip(&self.status) {
+                *out += self.end_rewards[usize::from(status & 7)];
+            }
         }
     }
 
     /// Lists the games whose episode has ended, in order. `room` has a place for every game.
     pub fn ended<'a>(&self, room: &'a mut [usize]) -> &'a [usize] {
-        // Which games end cannot be predicted, so this has no branch.
         let mut count = 0;
-        for (game, &status) in self.status.iter().enumerate() {
-            room[count] = game;
-            count += usize::from(status != ALIVE);
+        for (first, status) in (0..).step_by(64).zip(self.status.chunks(64)) {
+            let mut bits = ended_bits(status);
+            while bits != 0 {
+                room[count] = first + bits.trailing_zeros() as usize;
+                (count, bits) = (count + 1, bits & (bits - 1));
+            }
         }
         &room[..count]
     }
@@ -89,4 +105,14 @@ impl Ledger {
 #[inline(always)]
 fn fill<T, U: Copy>(out: &mut [T], from: &[U], value: impl Fn(U) -> T) {
     out.iter_mut().zip(from).for_each(|(out, &from)| *out = value(from));
+}
+
+/// A bit for each of up to 64 statuses, set unless it is alive.
+fn ended_bits(status: &[u8]) -> u64 {
+    let mut flags = [0; 64];
+    fill(&mut flags, status, |status| u8::from(status != ALIVE));
+    // The product gathers the low bit of each of eight bytes in its highest byte.
+    let gather =
+        |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rfold(0, |bits, bytes| bits << 8 | gather(bytes))
 }

@@ -60,6 +60,7 @@ fn moves(status: Status) -> i32 {
 }
 
 /// Whether an episode that stands so has ended by the game's own rules, and not by a limit.
+#[inline(always)]
 pub(crate) fn terminates(status: Status) -> bool {
     match status {
         Status::HitWall | Status::HitSelf | Status::Won => true,

@@ -56,6 +56,7 @@ impl Status {
         }
     }
 
+    #[inline]
     pub(crate) fn from_bits(bits: u32) -> Self {
         Self::from_repr(bits as u8 & 7).unwrap_or(Self::AlreadyEnded)
     }

@@ -3,10 +3,12 @@
 use crate::error::Result;
 use crate::game::{Element, Observation, Rules};
 use crate::memory;
-use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArrayDyn};
+use numpy::{PyArrayDescr, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::PyTuple;
 use std::fmt::Display;
 
 pub type Object<'py> = Bound<'py, PyAny>;
@@ -26,10 +28,8 @@ impl ActionArray<'_> {
             Self::Wide(wide) => wide.as_slice()?,
         };
         // The batch checks the range. Only what a byte would wrap must be caught here.
-        let (mut bytes, mut bits) = (memory::zeroed(wide.len())?, 0);
-        for (byte, &action) in bytes.iter_mut().zip(wide) {
-            (*byte, bits) = (action as u8, bits | action);
-        }
+        let (mut bytes, bits) = (memory::reserved(wide.len())?, wide.iter().fold(0, |a, b| a | b));
+        bytes.extend(wide.iter().map(|&action| action as u8));
         if u8::try_from(bits).is_ok() {
             return Ok(bytes);
         }
@@ -47,52 +47,88 @@ pub fn out_of_range(action: impl Display, game: usize, rules: &Rules) -> PyErr {
 
 /// A copy, or an error if there is no memory for one.
 pub fn copied<T: bytemuck::Pod>(values: &[T]) -> Result<Vec<T>> {
-    let mut copy = memory::zeroed(values.len())?;
-    copy.copy_from_slice(values);
+    let mut copy = memory::reserved(values.len())?;
+    copy.extend_from_slice(values);
     Ok(copy)
 }
 
-/// `numpy.empty`. It raises `MemoryError` where the numpy crate's constructors would panic.
-pub fn empty<'py>(shape: &Object<'py>, dtype: &Object<'py>) -> PyResult<Object<'py>> {
+/// Arrays of up to this many values are made in the quickest way, which cannot report a failure.
+pub const SMALL: usize = 4096;
+
+/// A new array, whose values are yet to be written.
+pub fn new_array<'py, T: numpy::Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<Object<'py>> {
+    if shape.iter().product::<usize>() <= SMALL {
+        return Ok(PyArrayDyn::<T>::zeros(py, shape, false).into_any());
+    }
+    empty::<T>(py, shape)
+}
+
+/// `numpy.empty`, which raises `MemoryError` where the numpy crate would panic.
+pub fn empty<'py, T: numpy::Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Object<'py>> {
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    EMPTY.import(shape.py(), "numpy", "empty")?.call1((shape, dtype))
+    EMPTY.import(py, "numpy", "empty")?.call1((PyTuple::new(py, shape)?, T::get_dtype(py)))
 }
 
-/// An array with one value for each game.
-pub type Column<'py, T> = PyReadwriteArray1<'py, T>;
-
-pub fn new_column<T: numpy::Element>(py: Python, games: usize) -> PyResult<Object> {
-    empty(games.into_pyobject(py)?.as_any(), T::get_dtype(py).as_any())
+pub fn borrow<T: numpy::Element>(array: Object) -> PyResult<PyReadwriteArrayDyn<T>> {
+    Ok(array.cast_into::<PyArrayDyn<T>>()?.try_into_readwrite()?)
 }
 
-pub fn borrow_column<T: numpy::Element>(array: Object) -> PyResult<Column<T>> {
-    Ok(array.cast_into::<PyArray1<T>>()?.try_into_readwrite()?)
-}
-
-pub fn fill_column<T: numpy::Element>(
-    array: &Object,
-    values: impl Iterator<Item = T>,
-) -> PyResult<()> {
-    let mut column = borrow_column(array.clone())?;
-    column.as_slice_mut()?.iter_mut().zip(values).for_each(|(place, value)| *place = value);
+pub fn fill<T: numpy::Element>(array: &Object, values: impl Iterator<Item = T>) -> PyResult<()> {
+    let mut places = borrow(array.clone())?;
+    places.as_slice_mut()?.iter_mut().zip(values).for_each(|(place, value)| *place = value);
     Ok(())
 }
 
-/// A new array of `values`.
-pub fn column_of<T: numpy::Element>(
-    py: Python,
-    values: impl ExactSizeIterator<Item = T>,
-) -> PyResult<Object> {
-    let array = new_column::<T>(py, values.len())?;
-    fill_column(&array, values).map(|()| array)
+/// An array that is borrowed as bytes, so that one type serves all observations.
+pub trait Bytes {
+    fn bytes(&mut self) -> PyResult<&mut [u8]>;
 }
 
-/// An array for an observation, seen as bytes so that one type serves them all.
-pub type Bytes<'py> = PyReadwriteArrayDyn<'py, u8>;
+impl<T: numpy::Element + bytemuck::Pod> Bytes for PyReadwriteArrayDyn<'_, T> {
+    fn bytes(&mut self) -> PyResult<&mut [u8]> {
+        Ok(bytemuck::cast_slice_mut(self.as_slice_mut()?))
+    }
+}
 
-pub fn borrow_bytes<'py>(array: &Object<'py>) -> PyResult<Bytes<'py>> {
-    let py = array.py();
-    array.call_method1(pyo3::intern!(py, "view"), (numpy::dtype::<u8>(py),))?.extract()
+/// How to make and to borrow arrays of one type of value.
+#[derive(Clone, Copy)]
+pub struct Dtype {
+    pub describe: fn(Python) -> Bound<PyArrayDescr>,
+    pub new_array: for<'py> fn(Python<'py>, &[usize]) -> PyResult<Object<'py>>,
+    pub borrow: for<'py> fn(&Object<'py>) -> PyResult<Box<dyn Bytes + 'py>>,
+}
+
+impl Dtype {
+    pub fn of<T: numpy::Element + bytemuck::Pod>() -> Self {
+        Self {
+            describe: T::get_dtype,
+            new_array: new_array::<T>,
+            borrow: |array| Ok(Box::new(borrow::<T>(array.clone())?)),
+        }
+    }
+
+    /// The type in which a batch gives an observation.
+    pub fn of_observation(observation: Observation, rules: &Rules) -> Self {
+        match observation.element(rules) {
+            Element::U8 if observation == Observation::ActionMask => Self {
+                describe: numpy::dtype::<bool>,
+                new_array: new_array::<bool>,
+                borrow: |array| {
+                    let (view, bytes) =
+                        (intern!(array.py(), "view"), numpy::dtype::<u8>(array.py()));
+                    Ok(Box::new(borrow::<u8>(array.call_method1(view, (bytes,))?)?))
+                },
+            },
+            Element::U8 => Self::of::<u8>(),
+            Element::I8 => Self::of::<i8>(),
+            Element::I16 => Self::of::<i16>(),
+            Element::I32 => Self::of::<i32>(),
+            Element::F32 => Self::of::<f32>(),
+        }
+    }
 }
 
 /// An observation, from its name and the side of its window.
@@ -117,17 +153,5 @@ impl<'py> FromPyObject<'_, 'py> for Observation {
         };
         observation.validate()?;
         Ok(observation)
-    }
-}
-
-/// NumPy's name for the type of an observation's values.
-pub fn dtype(observation: Observation, rules: &Rules) -> &'static str {
-    match observation.element(rules) {
-        Element::U8 if observation == Observation::ActionMask => "bool",
-        Element::U8 => "uint8",
-        Element::I8 => "int8",
-        Element::I16 => "int16",
-        Element::I32 => "int32",
-        Element::F32 => "float32",
     }
 }

@@ -1,6 +1,6 @@
 //! The class behind `viperpit.Batch`.
 
-use super::arrays::{ActionArray, Object, borrow_bytes, copied, dtype, fill_column, new_column};
+use super::arrays::{ActionArray, Dtype, Object, copied, fill, new_array};
 use super::options::{Options, describe, named, whole};
 use super::run;
 use crate::batch::Batch;
@@ -10,7 +10,7 @@ use crate::formats::snapshot::Snapshot;
 use crate::game::{Grid, Observation};
 use crate::memory;
 use crate::policy::Policy;
-use numpy::{PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
+use numpy::{PyArrayDescr, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -137,8 +137,15 @@ impl NativeBatch {
     }
 
     /// The shape and the type of one game's observation.
-    fn layout(&self, observation: Observation) -> PyResult<(Vec<usize>, &'static str)> {
-        self.with(|batch| Ok((observation.shape(batch.rules()), dtype(observation, batch.rules()))))
+    fn layout(
+        &self,
+        py: Python,
+        observation: Observation,
+    ) -> PyResult<(Vec<usize>, Py<PyArrayDescr>)> {
+        self.with(|batch| {
+            let dtype = Dtype::of_observation(observation, batch.rules());
+            Ok((observation.shape(batch.rules()), (dtype.describe)(py).unbind()))
+        })
     }
 
     fn observe(
@@ -150,8 +157,9 @@ impl NativeBatch {
         out: Object,
     ) -> PyResult<()> {
         let games = games.map(|games| PyResult::Ok(copied(games.as_slice()?)?)).transpose()?;
-        let mut out = borrow_bytes(&out)?;
-        let out = out.as_slice_mut()?;
+        let dtype = self.with(|batch| Ok(Dtype::of_observation(observation, batch.rules())))?;
+        let mut out = (dtype.borrow)(&out)?;
+        let out = out.bytes()?;
         self.detached(py, |batch| batch.observe_bytes(observation, games.as_deref(), last, out))
     }
 
@@ -161,14 +169,14 @@ impl NativeBatch {
             let (actions, games) = (actions.to_bytes(batch.rules())?, batch.len());
             // These come first, so that no game moves if there is no memory for them.
             let arrays = [
-                new_column::<u8>(py, games)?,
-                new_column::<bool>(py, games)?,
-                new_column::<i32>(py, games)?,
+                new_array::<u8>(py, &[games])?,
+                new_array::<bool>(py, &[games])?,
+                new_array::<i32>(py, &[games])?,
             ];
             let outcomes = py.detach(|| batch.step(&actions))?.iter();
-            fill_column(&arrays[0], outcomes.clone().map(|outcome| outcome.status() as u8))?;
-            fill_column(&arrays[1], outcomes.clone().map(|outcome| outcome.ate()))?;
-            fill_column(&arrays[2], outcomes.map(|outcome| outcome.score() as i32))?;
+            fill(&arrays[0], outcomes.clone().map(|outcome| outcome.status() as u8))?;
+            fill(&arrays[1], outcomes.clone().map(|outcome| outcome.ate()))?;
+            fill(&arrays[2], outcomes.map(|outcome| outcome.score() as i32))?;
             Ok(arrays)
         })
     }

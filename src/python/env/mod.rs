@@ -8,7 +8,7 @@ mod shelf;
 mod single;
 mod vector;
 
-use super::arrays::{ActionArray, Object, borrow_bytes, copied, empty};
+use super::arrays::{ActionArray, Object, borrow, copied, new_array};
 use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs};
 use super::options::{Options, whole};
 use crate::batch::Batch;
@@ -17,7 +17,8 @@ use crate::env::{Env, Rewards, Sight, Transition};
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
 use crate::game::Observation;
-use numpy::PyReadonlyArray1;
+use crate::memory;
+use numpy::{PyArrayDescr, PyReadonlyArray1};
 use panes::{Outputs, Panes};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -45,6 +46,8 @@ struct Learner {
     env: Env,
     panes: Panes,
     shelf: Shelf,
+    /// `true` for each game.
+    everywhere: Vec<bool>,
     stills: Option<Stills>,
 }
 
@@ -101,12 +104,14 @@ impl NativeEnv {
         };
         env.has_empty_masks = wishes.version == 0;
         let panes = Panes::new(env.batch(), &wishes)?;
+        let mut everywhere = memory::zeroed(env.batch().len())?;
+        everywhere.fill(true);
         let shelf = Shelf::new(match (wishes.copy, wishes.version) {
             (true, _) => 0,
             (false, 0) => wishes.names.len() + 1,
             (false, _) => usize::MAX,
         });
-        Ok(Self(Arc::new(Mutex::new(Learner { env, panes, shelf, stills: None }))))
+        Ok(Self(Arc::new(Mutex::new(Learner { env, panes, shelf, everywhere, stills: None }))))
     }
 
     /// The same games, to look at and to save.
@@ -115,7 +120,7 @@ impl NativeEnv {
     }
 
     /// The shape and type of one game's part of each observation, and then of the action mask.
-    fn layouts(&self, py: Python) -> PyResult<Vec<(Vec<usize>, Py<PyAny>)>> {
+    fn layouts(&self, py: Python) -> PyResult<Vec<(Vec<usize>, Py<PyArrayDescr>)>> {
         Ok(lock(&self.0)?.panes.layouts(py))
     }
 
@@ -134,9 +139,8 @@ impl NativeEnv {
 
     fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let Learner { env, panes, .. } = &mut *lock(&self.0)?;
-        let masks = panes.new_masks(py)?;
-        let mut bytes = borrow_bytes(&masks)?;
-        let sight = Sight::new(Observation::ActionMask, bytes.as_slice_mut()?);
+        let (masks, mut bytes) = panes.new_masks(py)?;
+        let sight = Sight::new(Observation::ActionMask, bytes.bytes()?);
         py.detach(|| env.observe(&mut [sight]))?;
         Ok(masks)
     }
@@ -145,8 +149,8 @@ impl NativeEnv {
     fn picture<'py>(&self, py: Python<'py>, game: usize) -> PyResult<Object<'py>> {
         let Learner { env, stills, .. } = &mut *lock(&self.0)?;
         let stills = stills.get_or_insert_with(|| Stills::new(env.batch().rules()));
-        let frame = empty(&stills.shape().into_pyobject(py)?, numpy::dtype::<u8>(py).as_any())?;
-        stills.draw(&env.batch().games(game..=game)?[0], borrow_bytes(&frame)?.as_slice_mut()?);
+        let frame = new_array::<u8>(py, &stills.shape())?;
+        stills.draw(&env.batch().games(game..=game)?[0], borrow(frame.clone())?.as_slice_mut()?);
         Ok(frame)
     }
 

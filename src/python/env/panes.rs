@@ -6,30 +6,22 @@ use crate::batch::Batch;
 use crate::env::Sight;
 use crate::game::{Element, Observation, Restart};
 use crate::memory;
-use crate::python::arrays::{Bytes, Object, borrow_bytes, dtype, empty};
+use crate::python::arrays::{Bytes, Dtype, Object};
 use numpy::PyArrayDescr;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::PyDict;
 
 /// One observation.
 struct Pane {
     name: Py<PyAny>,
     observation: Observation,
     element: Element,
-    dtype: Py<PyAny>,
-    /// The shape and the bytes for one game.
-    each: (Vec<usize>, usize),
-    /// The shapes for all games and for one, made once since they are dear.
-    shapes: [Py<PyAny>; 2],
+    dtype: Dtype,
+    /// The games, and then the shape for one.
+    shape: Vec<usize>,
+    bytes_each: usize,
     /// The last observations of the games that a step restarted. Words align any value.
     finals: Vec<u32>,
-}
-
-impl Pane {
-    /// The array of a single environment has no axis for the games.
-    fn new_array<'py>(&self, py: Python<'py>, is_single: bool) -> PyResult<Object<'py>> {
-        empty(self.shapes[usize::from(is_single)].bind(py), self.dtype.bind(py))
-    }
 }
 
 /// The observations that were asked for, and then the action mask.
@@ -38,31 +30,31 @@ pub struct Panes {
     is_dict: bool,
 }
 
-/// An array for each pane, and its bytes.
-pub type Outputs<'py> = Vec<(Object<'py>, Bytes<'py>)>;
+/// A pane's array, and its bytes.
+pub type Output<'py> = (Object<'py>, Box<dyn Bytes + 'py>);
+pub type Outputs<'py> = Vec<Output<'py>>;
 
 impl Panes {
     pub fn new(batch: &Batch, wishes: &Wishes) -> PyResult<Self> {
         let (py, rules, games) = (wishes.window.py(), batch.rules(), batch.len());
         let pane = |name: &Object| {
             let observation: Observation = (name, &wishes.window).into_pyobject(py)?.extract()?;
-            let each = (observation.shape(rules), observation.bytes(rules));
-            // Gymnasium's masked sampling takes no other type.
-            let is_signed = observation == Observation::ActionMask && wishes.version > 0;
-            let dtype = if is_signed { "int8" } else { dtype(observation, rules) };
+            let dtype = match observation {
+                // Gymnasium's masked sampling takes no other type.
+                Observation::ActionMask if wishes.version > 0 => Dtype::of::<i8>(),
+                other => Dtype::of_observation(other, rules),
+            };
+            let bytes_each = observation.bytes(rules);
             let finals = if batch.restart() == Restart::SameStep { games } else { 0 };
-            memory::check(games + finals, each.1)?;
+            memory::check(games, bytes_each)?;
             Ok(Pane {
                 name: name.clone().unbind(),
                 observation,
                 element: observation.element(rules),
-                dtype: PyArrayDescr::new(py, dtype)?.into_any().unbind(),
-                shapes: [
-                    shape(py, Some(games), &each.0)?.unbind(),
-                    shape(py, None, &each.0)?.unbind(),
-                ],
-                finals: memory::zeroed((finals * each.1).div_ceil(size_of::<u32>()))?,
-                each,
+                dtype,
+                shape: [vec![games], observation.shape(rules)].concat(),
+                bytes_each,
+                finals: memory::zeroed((finals * bytes_each).div_ceil(size_of::<u32>()))?,
             })
         };
         let mask = "action_mask".into_pyobject(py)?.into_any();
@@ -70,31 +62,35 @@ impl Panes {
         Ok(Self { panes, is_dict: wishes.is_dict })
     }
 
-    pub fn layouts(&self, py: Python) -> Vec<(Vec<usize>, Py<PyAny>)> {
-        self.panes.iter().map(|pane| (pane.each.0.clone(), pane.dtype.clone_ref(py))).collect()
+    pub fn layouts(&self, py: Python) -> Vec<(Vec<usize>, Py<PyArrayDescr>)> {
+        let layout = |pane: &Pane| (pane.shape[1..].to_vec(), (pane.dtype.describe)(py).unbind());
+        self.panes.iter().map(layout).collect()
     }
 
+    /// The arrays of a single environment have no axis for the games.
     pub fn outputs<'py>(
         &self,
         taker: &mut Taker<'_, 'py>,
         is_single: bool,
     ) -> PyResult<Outputs<'py>> {
         let py = taker.py;
-        let output = |pane: &Pane| {
-            let array = taker.take(|| pane.new_array(py, is_single))?;
-            borrow_bytes(&array).map(|bytes| (array, bytes))
+        let output = |Pane { dtype, shape, .. }: &Pane| {
+            let array = taker.take(|| (dtype.new_array)(py, &shape[usize::from(is_single)..]))?;
+            (dtype.borrow)(&array).map(|bytes| (array, bytes))
         };
         self.panes.iter().map(output).collect()
     }
 
-    pub fn new_masks<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        self.masks().new_array(py, false)
+    /// A new array for the action masks, and its bytes.
+    pub fn new_masks<'py>(&self, py: Python<'py>) -> PyResult<Output<'py>> {
+        let Pane { dtype, shape, .. } = self.masks();
+        let array = (dtype.new_array)(py, shape)?;
+        (dtype.borrow)(&array).map(|bytes| (array, bytes))
     }
 
     pub fn sights<'a>(&'a mut self, outputs: &'a mut Outputs) -> PyResult<Vec<Sight<'a>>> {
-        let sight = |(pane, (_, bytes)): (&'a mut Pane, &'a mut (_, Bytes))| {
-            let (bytes, finals) =
-                (bytes.as_slice_mut()?, bytemuck::cast_slice_mut(&mut pane.finals));
+        let sight = |(pane, (_, bytes)): (&'a mut Pane, &'a mut Output)| {
+            let (bytes, finals) = (bytes.bytes()?, bytemuck::cast_slice_mut(&mut pane.finals));
             let finals = finals.get_mut(..bytes.len()).unwrap_or_default();
             Ok(Sight { observation: pane.observation, element: pane.element, bytes, finals })
         };
@@ -111,9 +107,9 @@ impl Panes {
     /// The last observation of each of the `games` that the step restarted.
     pub fn finals<'py>(&self, py: Python<'py>, games: usize) -> PyResult<Vec<Object<'py>>> {
         let rows = |pane: &Pane| {
-            let array = empty(&shape(py, Some(games), &pane.each.0)?, pane.dtype.bind(py))?;
-            let finals = &bytemuck::cast_slice(&pane.finals)[..games * pane.each.1];
-            borrow_bytes(&array)?.as_slice_mut()?.copy_from_slice(finals);
+            let array = (pane.dtype.new_array)(py, &[&[games], &pane.shape[1..]].concat())?;
+            let finals = &bytemuck::cast_slice(&pane.finals)[..games * pane.bytes_each];
+            (pane.dtype.borrow)(&array)?.bytes()?.copy_from_slice(finals);
             array.try_iter()
         };
         let mut rows = self.asked_for().iter().map(rows).collect::<PyResult<Vec<_>>>()?;
@@ -122,7 +118,11 @@ impl Panes {
 
     /// The last action mask of each game that the step restarted, and then whatever is left over.
     pub fn final_masks(&self) -> impl Iterator<Item = &[u8]> {
-        bytemuck::cast_slice(&self.masks().finals).chunks_exact(self.masks().each.1)
+        bytemuck::cast_slice(&self.masks().finals).chunks_exact(self.masks().bytes_each)
+    }
+
+    pub fn mask_type(&self) -> Dtype {
+        self.masks().dtype
     }
 
     fn masks(&self) -> &Pane {
@@ -148,8 +148,4 @@ impl Panes {
         }
         Ok(joined.into_any())
     }
-}
-
-fn shape<'py>(py: Python<'py>, games: Option<usize>, each: &[usize]) -> PyResult<Object<'py>> {
-    Ok(PyTuple::new(py, [games.as_slice(), each].concat())?.into_any())
 }

@@ -4,7 +4,7 @@ use super::{Learner, info};
 use crate::env::{EpisodeTotals, Transition};
 use crate::game::Status;
 use crate::memory::zeroed;
-use crate::python::arrays::{ActionArray, column_of};
+use crate::python::arrays::{ActionArray, fill, new_array};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
@@ -20,6 +20,8 @@ pub fn step<'py>(
     let batch = learner.env.batch();
     let (games, actions) = (batch.len(), actions.to_bytes(batch.rules())?);
     let mut outputs = learner.panes.outputs(&mut learner.shelf.open(py), false)?;
+    let (narrow_rewards, ended) =
+        (new_array::<f32>(py, &[games])?, new_array::<bool>(py, &[games])?);
     let (mut rewards, mut returns) = (zeroed(games)?, zeroed(games)?);
     let (mut status, mut scores, mut steps) = (zeroed(games)?, zeroed(games)?, zeroed(games)?);
     let transition = Transition {
@@ -35,7 +37,7 @@ pub fn step<'py>(
     let restarted = learner.step(py, &actions, &mut outputs, transition)?;
 
     let [status_key, score_key, steps_key, return_key, _] = info::keys(py).map(|(key, _)| key);
-    let masks = outputs[outputs.len() - 1].1.as_slice()?;
+    let masks = outputs.last_mut().expect("the masks come last").1.bytes()?;
     let finals = learner.panes.finals(py, restarted.len())?;
     let mut finals = finals.into_iter().zip(learner.panes.final_masks());
     let infos = PyList::empty(py);
@@ -63,7 +65,7 @@ pub fn step<'py>(
         }
         infos.append(info)?;
     }
-    let rewards = column_of(py, rewards.iter().map(|&reward| reward as f32))?;
-    let ended = column_of(py, status.iter().map(|&status| status != Status::Alive as u8))?;
-    (learner.panes.pack(outputs)?.0, rewards, ended, infos).into_pyobject(py)
+    fill(&narrow_rewards, rewards.iter().map(|&reward| reward as f32))?;
+    fill(&ended, status.iter().map(|&status| status != Status::Alive as u8))?;
+    (learner.panes.pack(outputs)?.0, narrow_rewards, ended, infos).into_pyobject(py)
 }

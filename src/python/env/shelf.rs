@@ -1,7 +1,11 @@
 //! The arrays that `copy=False` fills again and again.
 
-use crate::python::arrays::{Column, Object, borrow_column, new_column};
+use crate::python::arrays::{Object, SMALL, borrow, new_array};
+use numpy::{PyArray1, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
+
+/// To copy the values of this many games takes less time than to borrow their array.
+const FEW_GAMES: usize = 256;
 
 /// Keeps the first arrays that a step takes. Every step must take them in the same order.
 pub struct Shelf {
@@ -41,8 +45,50 @@ impl<'py> Taker<'_, 'py> {
         Ok(array)
     }
 
-    pub fn column<T: numpy::Element>(&mut self, games: usize) -> PyResult<Column<'py, T>> {
+    pub fn column<T: numpy::Element + Copy + Default>(
+        &mut self,
+        games: usize,
+    ) -> PyResult<Column<'py, T>> {
         let py = self.py;
-        borrow_column(self.take(|| new_column::<T>(py, games))?)
+        if games <= FEW_GAMES && self.taken >= self.shelf.room {
+            return Ok(Column::Pending(py, vec![T::default(); games]));
+        }
+        borrow(self.take(|| new_array::<T>(py, &[games]))?).map(Column::Borrowed)
+    }
+
+    /// An array of `values`. One that is kept is not written again.
+    pub fn constant(&mut self, values: &[bool]) -> PyResult<Object<'py>> {
+        let py = self.py;
+        self.take(|| {
+            if values.len() <= SMALL {
+                return Ok(PyArray1::from_slice(py, values).into_any());
+            }
+            let array = new_array::<bool>(py, &[values.len()])?;
+            borrow(array.clone())?.as_slice_mut()?.copy_from_slice(values);
+            Ok(array)
+        })
+    }
+}
+
+/// An array with one value for each game.
+pub enum Column<'py, T: numpy::Element> {
+    Borrowed(PyReadwriteArrayDyn<'py, T>),
+    /// The values of an array that is yet to be made.
+    Pending(Python<'py>, Vec<T>),
+}
+
+impl<'py, T: numpy::Element> Column<'py, T> {
+    pub fn values(&mut self) -> PyResult<&mut [T]> {
+        Ok(match self {
+            Self::Borrowed(array) => array.as_slice_mut()?,
+            Self::Pending(_, values) => values,
+        })
+    }
+
+    pub fn into_array(self) -> Object<'py> {
+        match self {
+            Self::Borrowed(array) => array.as_any().clone(),
+            Self::Pending(py, values) => PyArray1::from_slice(py, &values).into_any(),
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! The step of Gymnasium's vector environment.
 
-use super::shelf::{Shelf, Taker};
+use super::shelf::{Column, Shelf, Taker};
 use super::{Learner, info};
 use crate::env::{EpisodeTotals, Transition};
 use crate::game::Restart;
-use crate::python::arrays::{
-    ActionArray, Column, Object, borrow_bytes, borrow_column, column_of, new_column,
-};
+use crate::memory::zeroed;
+use crate::python::arrays::{ActionArray, Object, borrow, empty};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -22,10 +21,10 @@ impl<'py> TotalColumns<'py> {
 
     fn buffers(&mut self) -> PyResult<EpisodeTotals<'_>> {
         Ok(EpisodeTotals {
-            status: self.0.as_slice_mut()?,
-            scores: self.1.as_slice_mut()?,
-            steps: self.2.as_slice_mut()?,
-            returns: self.3.as_slice_mut()?,
+            status: self.0.values()?,
+            scores: self.1.values()?,
+            steps: self.2.values()?,
+            returns: self.3.values()?,
         })
     }
 
@@ -33,11 +32,11 @@ impl<'py> TotalColumns<'py> {
     fn into_info(
         self,
         masks: Object<'py>,
-        holds: Vec<Object<'py>>,
+        holds: impl IntoIterator<Item = Object<'py>>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let (py, Self(status, scores, steps, returns)) = (masks.py(), self);
-        let totals = [status.as_any(), scores.as_any(), steps.as_any(), returns.as_any()];
-        let info = info::of(py, totals.into_iter().cloned().chain([masks]))?;
+        let (status, scores) = (status.into_array(), scores.into_array());
+        let info = info::of(py, [status, scores, steps.into_array(), returns.into_array(), masks])?;
         for ((_, key), holds) in info::keys(py).into_iter().zip(holds) {
             info.set_item(key, holds)?;
         }
@@ -60,13 +59,12 @@ pub fn step<'py>(
     let mut rewards = taker.column(games)?;
     let (mut terminated, mut truncated) = (taker.column(games)?, taker.column(games)?);
     let mut totals = TotalColumns::take(&mut taker, games)?;
-    let everywhere = taker.take(|| column_of(py, std::iter::repeat_n(true, games)))?;
-    let holds = one_for_each_key(everywhere, &mut taker)?;
+    let holds = one_for_each_key(&learner.everywhere, &mut taker)?;
 
     let transition = Transition {
-        rewards: rewards.as_slice_mut()?,
-        terminated: terminated.as_slice_mut()?,
-        truncated: truncated.as_slice_mut()?,
+        rewards: rewards.values()?,
+        terminated: terminated.values()?,
+        truncated: truncated.values()?,
         totals: totals.buffers()?,
         final_totals: finals.as_mut().map(TotalColumns::buffers).transpose()?.unwrap_or_default(),
     };
@@ -75,29 +73,23 @@ pub fn step<'py>(
     let (observations, masks) = learner.panes.pack(outputs)?;
     let info = totals.into_info(masks.clone(), holds)?;
     if let Some(finals) = finals.filter(|_| !restarted.is_empty()) {
-        let ended = terminated.bitor(truncated.as_any())?;
+        let mut ended = zeroed(games)?;
+        restarted.iter().for_each(|&game| ended[game] = true);
+        let mut shelf = Shelf::new(0);
+        let (mut new, masks) = (shelf.open(py), final_masks(learner, masks, &restarted)?);
+        let final_info = finals.into_info(masks, one_for_each_key(&ended, &mut new)?)?;
         info.set_item(intern!(py, "final_obs"), final_observations(py, learner, &restarted)?)?;
-        info.set_item(intern!(py, "_final_obs"), copy(&ended)?)?;
-        info.set_item(intern!(py, "_final_info"), copy(&ended)?)?;
-        let holds = one_for_each_key(ended, &mut Shelf::new(0).open(py))?;
-        let masks = final_masks(learner, &masks, &restarted)?;
-        info.set_item(intern!(py, "final_info"), finals.into_info(masks, holds)?)?;
+        info.set_item(intern!(py, "final_info"), final_info)?;
+        info.set_item(intern!(py, "_final_obs"), new.constant(&ended)?)?;
+        info.set_item(intern!(py, "_final_info"), new.constant(&ended)?)?;
     }
-    (observations, rewards.as_any(), terminated.as_any(), truncated.as_any(), info)
-        .into_pyobject(py)
+    let (terminated, truncated) = (terminated.into_array(), truncated.into_array());
+    (observations, rewards.into_array(), terminated, truncated, info).into_pyobject(py)
 }
 
-fn copy<'py>(array: &Object<'py>) -> PyResult<Object<'py>> {
-    array.call_method0(intern!(array.py(), "copy"))
-}
-
-/// `first` and copies of it, since a wrapper may change one key's array and no other.
-fn one_for_each_key<'py>(
-    first: Object<'py>,
-    taker: &mut Taker<'_, 'py>,
-) -> PyResult<Vec<Object<'py>>> {
-    let copies = (1..info::keys(taker.py).len()).map(|_| taker.take(|| copy(&first)));
-    copies.chain([Ok(first.clone())]).collect()
+/// Each key has its own array, since a wrapper may change one and no other.
+fn one_for_each_key<'py>(holds: &[bool], taker: &mut Taker<'_, 'py>) -> PyResult<Vec<Object<'py>>> {
+    info::keys(taker.py).iter().map(|_| taker.constant(holds)).collect()
 }
 
 /// An array of objects, with `None` for the games that go on.
@@ -106,9 +98,9 @@ fn final_observations<'py>(
     learner: &mut Learner,
     restarted: &[usize],
 ) -> PyResult<Object<'py>> {
-    let array = new_column::<Py<PyAny>>(py, learner.env.batch().len())?;
-    let mut column = borrow_column(array.clone())?;
-    let places = column.as_slice_mut()?;
+    let array = empty::<Py<PyAny>>(py, &[learner.env.batch().len()])?;
+    let mut places = borrow(array.clone())?;
+    let places = places.as_slice_mut()?;
     for (&game, last) in restarted.iter().zip(learner.panes.finals(py, restarted.len())?) {
         places[game] = last.unbind();
     }
@@ -118,12 +110,12 @@ fn final_observations<'py>(
 /// The `masks` as they were before the restarts.
 fn final_masks<'py>(
     learner: &Learner,
-    masks: &Object<'py>,
+    masks: Object<'py>,
     restarted: &[usize],
 ) -> PyResult<Object<'py>> {
-    let array = copy(masks)?;
-    let mut bytes = borrow_bytes(&array)?;
-    let bytes = bytes.as_slice_mut()?;
+    let array = masks.call_method0(intern!(masks.py(), "copy"))?;
+    let mut bytes = (learner.panes.mask_type().borrow)(&array)?;
+    let bytes = bytes.bytes()?;
     for (&game, mask) in restarted.iter().zip(learner.panes.final_masks()) {
         bytes[game * mask.len()..][..mask.len()].copy_from_slice(mask);
     }
