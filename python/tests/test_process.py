@@ -114,7 +114,9 @@ def test_ctrl_c_ends_the_command_with_no_traceback():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
-def test_a_call_that_outgrows_ulimit_raises_memory_error_and_moves_no_game():
+def test_a_call_that_outgrows_ulimit_raises_memory_error_and_moves_no_game(monkeypatch):
+    # Otherwise glibc keeps large blocks that were freed, and a call may fit in those.
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")
     output = python("""
         import pickle, resource, numpy as np, viperpit
         games, place = 4_000_000, {"size": 4, "backend": "cpu", "threads": 1}

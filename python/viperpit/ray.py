@@ -16,7 +16,7 @@ from viperpit._types import Adapter, FilePath, Options, Result
 __all__ = ["run"]
 
 # Without `max_calls`, Ray starts a new process for each task that holds a GPU.
-_A_GPU = {"num_gpus": 1, "max_calls": 0}
+_A_GPU: dict[str, Any] = {"num_gpus": 1, "max_calls": 0}
 _TASKS_PER_WORKER = 4
 _MOST_GAMES_PER_TASK = 1 << 24
 
