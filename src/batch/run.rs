@@ -85,8 +85,8 @@ impl Batch {
             Policy::Random | Policy::Greedy | Policy::Cycle | Policy::Shortcut => return Ok(()),
             Policy::Wgsl(shader) if is_on_gpu => return shader.validate(self.len()),
             Policy::Wgsl(_) => Backend::Gpu,
-            Policy::Rust(_) if is_on_gpu => Backend::Cpu,
-            Policy::Rust(_) => return Ok(()),
+            Policy::Planner | Policy::Rust(_) if is_on_gpu => Backend::Cpu,
+            Policy::Planner | Policy::Rust(_) => return Ok(()),
         };
         Err(Error::Policy(format!(
             "{policy} cannot run on the {} backend: make the batch on the {needed} backend",

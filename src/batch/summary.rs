@@ -16,9 +16,14 @@ impl Length {
 }
 
 impl Backend {
-    /// This backend, with `auto` settled for a policy that only one can run.
+    /// This backend, with `auto` settled for a policy that not all can run.
     pub(crate) fn for_policy(self, policy: &Policy) -> Self {
-        if self == Self::Auto && matches!(policy, Policy::Wgsl(_)) { Self::Gpu } else { self }
+        match policy {
+            _ if self != Self::Auto => self,
+            Policy::Random | Policy::Greedy | Policy::Cycle | Policy::Shortcut => self,
+            Policy::Wgsl(_) => Self::Gpu,
+            Policy::Planner | Policy::Rust(_) => Self::Cpu,
+        }
     }
 }
 

@@ -109,7 +109,7 @@ impl LengthFlags {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Policy")]
 pub struct PolicyFlags {
-    /// random, greedy, cycle, shortcut, or a .wgsl file of your own
+    /// random, greedy, cycle, shortcut, planner, or a .wgsl file of your own
     #[arg(long, value_name = "NAME|FILE")]
     pub policy: Option<String>,
     /// Numbers for a .wgsl policy to read with parameter(i)

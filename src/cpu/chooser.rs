@@ -85,6 +85,7 @@ impl<'a, V: Vectors> Chooser<'a, V> {
                     Err(Policy::out_of_range(rules, highest))
                 };
             }
+            Policy::Planner => unreachable!("the planner plays whole games, not lanes"),
             Policy::Wgsl(_) => unreachable!("a batch gives shaders only to the gpu backend"),
         }
         Ok(games)

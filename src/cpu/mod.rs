@@ -27,6 +27,7 @@ mod window;
 // Playing under a policy.
 mod chooser;
 mod clock;
+mod planning;
 mod policy;
 mod rollout;
 mod run;
@@ -41,6 +42,7 @@ use crate::game::{Cell, Game, Observation, Outcome, Restart};
 use crate::lanes::{Instructions, Narrow, Vectors, Wide, WithSimd, Workers};
 use crate::memory::{self, Gauge};
 use crate::packed::{Header, Layout};
+use crate::policy::Policy;
 use crate::random::Streams;
 use brief::{Brief, Terms};
 use observe::{Easel, Outs};
@@ -153,6 +155,10 @@ impl<V: Vectors> Engine for CpuEngine<V> {
     }
 
     fn run(&mut self, run: &mut Run) -> Result<()> {
+        run.policy = run.policy.stand_in(&self.brief.setup.rules);
+        if let Policy::Planner = run.policy {
+            return planning::run(self, &Workers::new(Some(self.workers.threads)), run);
+        }
         let span = self.store.span(0..self.store.games);
         run::run(&self.brief, &self.workers, span, Self::STEP_NANOSECONDS, run)
     }

@@ -14,7 +14,7 @@ use std::mem::take;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-const BETWEEN_REPORTS: Duration = Duration::from_millis(20);
+pub(super) const BETWEEN_REPORTS: Duration = Duration::from_millis(20);
 /// A report is due early once this many episodes wait to be logged.
 const MOST_LOGGED: usize = 1 << 16;
 const STEPS_PER_TURN: usize = 256;

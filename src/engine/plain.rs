@@ -81,6 +81,9 @@ impl Engine for PlainEngine {
         const WORK_BETWEEN_REPORTS: u64 = 1 << 16;
         let mut work = 0;
         let (rules, restart) = (&self.setup.rules, run.restart);
+        let mut player = run.policy.player(rules);
+        // The planner searches the board for each move.
+        let effort = if let Policy::Planner = run.policy { rules.area().into() } else { 1 };
         for (index, snake) in self.snakes.iter_mut().enumerate() {
             let ended = snake.game.episode.saturating_add(snake.game.status.is_end().into());
             let mut left = run.length.left(ended);
@@ -94,7 +97,7 @@ impl Engine for PlainEngine {
                     left -= u32::from(restart == Restart::NextStep);
                     continue;
                 }
-                let action = snake.view(rules, |view| run.policy.choose(view));
+                let action = player(snake);
                 if action >= rules.action_count() {
                     return Err(Policy::out_of_range(rules, action.into()));
                 }
@@ -108,7 +111,7 @@ impl Engine for PlainEngine {
                     run.log(episode);
                 }
                 left -= u32::from(status.is_end() || run.length.counts_steps());
-                work += 1;
+                work += effort;
                 if work >= WORK_BETWEEN_REPORTS {
                     work = 0;
                     if run.is_stopped() {

@@ -151,7 +151,7 @@ fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
     let burst = match policy {
         Policy::Random | Policy::Cycle | Policy::Shortcut => 8,
         Policy::Greedy => 4,
-        Policy::Wgsl(_) | Policy::Rust(_) => 1,
+        Policy::Wgsl(_) | Policy::Rust(_) | Policy::Planner => 1,
     };
     // Each of a round's loops costs a turn of the driver's budget even when it has nothing to do.
     text.constant("ROUND_FUEL", 6);

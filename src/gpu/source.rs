@@ -62,6 +62,7 @@ fn policy_file(policy: &Policy) -> &'static str {
         Policy::Greedy => "snake/policies/greedy",
         Policy::Cycle | Policy::Shortcut => "snake/policies/tour",
         Policy::Wgsl(_) | Policy::Rust(_) => "snake/policies/view",
+        Policy::Planner => unreachable!("a batch keeps the planner off the gpu backend"),
     }
 }
 

@@ -6,13 +6,13 @@ pub use shader::Shader;
 
 use crate::error::{Error, Result};
 use crate::game::{Actions, Edges, Rules};
-use crate::reference::{self, Tour, View};
+use crate::reference::{self, Planner, Snake, Tour, View};
 use std::sync::Arc;
 use strum::IntoEnumIterator;
 
 /// Chooses an action for every game at every step of a [`run`](crate::Batch::run).
 ///
-/// The built-in policies give the same games on every backend, and parse from their names.
+/// The built-in policies give the same games wherever they run, and parse from their names.
 #[derive(Clone, Debug, strum::EnumIter)]
 #[non_exhaustive]
 pub enum Policy {
@@ -31,6 +31,9 @@ pub enum Policy {
     /// Your own closure, on the `cpu` and `reference` backends. See [`Policy::from_fn`].
     #[strum(disabled)]
     Rust(Closure),
+    /// Searches for a quick way to each food that leaves the snake a way on. It fills the board in
+    /// the fewest steps, and can take over any game. It runs on the `cpu` and `reference` backends.
+    Planner,
 }
 
 /// The closure of a [`Policy::Rust`].
@@ -59,10 +62,7 @@ impl Policy {
     /// Checks that this policy can play under `rules`. A run does this too.
     pub fn validate(&self, rules: &Rules) -> Result<()> {
         let Rules { width, height, .. } = *rules;
-        let has_cycle = rules.edges == Edges::Wrap
-            || (width.min(height) > 1 && rules.area().is_multiple_of(2))
-            || (rules.area() == 2 && rules.actions == Actions::Absolute);
-        if matches!(self, Self::Cycle | Self::Shortcut) && !has_cycle {
+        if matches!(self, Self::Cycle | Self::Shortcut) && !has_cycle(rules) {
             return Err(Error::Policy(format!(
                 "a {width}x{height} board with walls has no cycle through every cell, which \
                  `{self}` needs: use an even side and no side of 1, or wrapping edges"
@@ -71,14 +71,38 @@ impl Policy {
         Ok(())
     }
 
-    /// The action that this policy takes, by the specification.
-    pub(crate) fn choose(&self, view: &View) -> u8 {
+    /// The built-in policies that every backend has.
+    pub(crate) fn portable() -> impl Iterator<Item = Self> {
+        Self::iter().filter(|policy| !matches!(policy, Self::Planner))
+    }
+
+    /// The policy that plays for this one. Only the planner has a stand-in, on large boards.
+    pub(crate) fn stand_in(&self, rules: &Rules) -> &Self {
         match self {
-            Self::Random => reference::random(view),
-            Self::Greedy => reference::greedy(view),
-            Self::Cycle | Self::Shortcut => reference::follow(view, self.tour(view.rules)),
-            Self::Rust(closure) => closure.0(view),
-            Self::Wgsl(_) => unreachable!("a batch gives shaders only to the gpu backend"),
+            Self::Planner if rules.area() > Planner::MOST_CELLS && has_cycle(rules) => {
+                &Self::Shortcut
+            }
+            Self::Planner if rules.area() > Planner::MOST_CELLS => &Self::Greedy,
+            policy => policy,
+        }
+    }
+
+    /// Tells the action that this policy takes in any game, by the specification.
+    pub(crate) fn player<'a>(&'a self, rules: &'a Rules) -> impl FnMut(&Snake) -> u8 + 'a {
+        let (policy, mut planner) = (self.stand_in(rules), None);
+        move |snake| {
+            snake.view(rules, |view| match policy {
+                Self::Random => reference::random(view),
+                Self::Greedy => reference::greedy(view),
+                Self::Cycle | Self::Shortcut => reference::follow(view, policy.tour(rules)),
+                Self::Planner => {
+                    let planner = planner.get_or_insert_with(|| Planner::new(rules, |_| false));
+                    planner.take_over(&snake.game);
+                    planner.choose(&snake.game, view)
+                }
+                Self::Rust(closure) => closure.0(view),
+                Self::Wgsl(_) => unreachable!("a batch gives shaders only to the gpu backend"),
+            })
         }
     }
 
@@ -95,6 +119,12 @@ impl Policy {
     }
 }
 
+fn has_cycle(rules: &Rules) -> bool {
+    rules.edges == Edges::Wrap
+        || (rules.width.min(rules.height) > 1 && rules.area().is_multiple_of(2))
+        || (rules.area() == 2 && rules.actions == Actions::Absolute)
+}
+
 impl std::fmt::Display for Policy {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
@@ -102,6 +132,7 @@ impl std::fmt::Display for Policy {
             Self::Greedy => "greedy",
             Self::Cycle => "cycle",
             Self::Shortcut => "shortcut",
+            Self::Planner => "planner",
             Self::Wgsl(shader) => &shader.name,
             Self::Rust(_) => "a closure",
         })

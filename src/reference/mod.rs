@@ -3,10 +3,12 @@
 //! Nothing here knows how the fast backends store or step a game.
 
 mod observe;
+mod planner;
 mod policy;
 mod vacancies;
 mod view;
 
+pub(crate) use planner::Planner;
 pub(crate) use policy::{Tour, follow, greedy, random};
 pub use view::View;
 

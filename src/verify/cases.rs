@@ -20,7 +20,7 @@ pub(super) struct Case {
 
 impl Case {
     pub fn new(rules: Rules) -> Self {
-        let mut policies = Vec::from_iter(Policy::iter());
+        let mut policies = Vec::from_iter(Policy::portable());
         policies.sort_by_key(|policy| matches!(policy, Policy::Cycle));
         let sized =
             |kind| if kind == Observation::Window(0) { Observation::Window(5) } else { kind };

@@ -1,7 +1,7 @@
 //! Makes the same calls on a backend and on the reference, and finds the first difference.
 
 use super::cases::Case;
-use crate::batch::Batch;
+use crate::batch::{Backend, Batch};
 use crate::engine::{Hooks, Length};
 use crate::error::{Error, Result};
 use crate::game::{Element, Game, Grid, Observation, Rules, Value};
@@ -70,19 +70,26 @@ impl Pair<'_> {
             })?;
             self.steer(&Policy::Greedy, 4)?;
         }
-        self.call("the checksum", Batch::checksum)
+        let checksum = self.call("the checksum", Batch::checksum)?;
+        // This comes after the checksum, which must not depend on the backend.
+        if self.subject.backend() != Backend::Gpu {
+            let length = Length::Steps(STEPS_PER_STAGE);
+            self.call("a run of `planner`", |batch| batch.run(&Policy::Planner, length))?;
+        }
+        Ok(checksum)
     }
 
     /// Steps with the actions of `policy`, and one time in `odds` with a random action.
     fn steer(&mut self, policy: &Policy, odds: u32) -> Result<(), Stop> {
         let rules = &self.case.rules;
+        let mut player = policy.player(rules);
         for step in 0..STEPS_PER_STAGE {
             self.step += 1;
             let choose = |(index, game): (usize, Game)| {
                 let draw = stir(stir(self.step) ^ index as u32);
                 match draw % odds {
                     0 => below(draw, rules.action_count().into()) as u8,
-                    _ => Snake::resume(game, index, 0).view(rules, |view| policy.choose(view)),
+                    _ => player(&Snake::resume(game, index, 0)),
                 }
             };
             let actions: Vec<u8> =

@@ -11,6 +11,7 @@ mod observations;
 mod own_policy;
 mod own_policy_limits;
 mod parity;
+mod planner;
 mod policies;
 mod randomness;
 mod released;

@@ -43,7 +43,7 @@ pub(super) fn plans() -> Vec<Plan> {
 /// Every kind of kernel under a plan: its name, its module and, unless it is linked, its text.
 pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Option<String>)> {
     let own = Shader::new("own", include_str!("../../../examples/evolve.wgsl"));
-    let policies = Vec::from_iter(Policy::iter().chain([Policy::Wgsl(own)]));
+    let policies = Vec::from_iter(Policy::portable().chain([Policy::Wgsl(own)]));
     let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
     let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
     let mut kernels = vec![Kernel::Step, Kernel::Reset];

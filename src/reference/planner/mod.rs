@@ -1,0 +1,106 @@
+//! The `planner` policy. `docs/policies.md` says how it plays, and what is proved about it.
+
+mod escape;
+mod map;
+mod route;
+mod search;
+mod streets;
+#[cfg(test)]
+mod tests;
+mod trail;
+
+use super::View;
+use crate::game::{Cell, Food, Game, Rules, Tail};
+use escape::{Safety, Survey, Surveyor};
+use map::Map;
+use route::Router;
+use std::cmp::Reverse;
+use streets::Streets;
+use trail::Trail;
+
+/// Off the streets, one move in so many is by chance, or the snake could go round for ever.
+const WANDER_ODDS: u32 = 8;
+
+/// Chooses moves for one game at a time.
+///
+/// A choice depends on the game alone. What is kept here only saves reading the body at each step.
+pub(crate) struct Planner {
+    map: Map,
+    streets: Streets,
+    trail: Trail,
+    router: Router,
+    surveyor: Surveyor,
+}
+
+impl Planner {
+    /// A step searches the whole board, so larger ones are left to simpler policies.
+    pub const MOST_CELLS: u32 = 128 * 128;
+
+    pub fn new(rules: &Rules, is_wall: impl Fn(Cell) -> bool) -> Self {
+        let map = Map::new(rules, is_wall);
+        let streets = Streets::lay(&map).unwrap_or_else(|| Streets::none(&map));
+        let trail = Trail::new(&map, &streets);
+        let (router, surveyor) = (Router::new(&map, &trail), Surveyor::new(&map));
+        Self { map, streets, trail, router, surveyor }
+    }
+
+    /// Reads a game in any position.
+    pub fn take_over(&mut self, game: &Game) {
+        self.trail.lay(&self.streets, game.body().map(|cell| self.map.spot(cell)));
+    }
+
+    /// Reads the same game after one more move.
+    pub fn follow(&mut self, game: &Game) {
+        self.trail.follow(&self.streets, self.map.spot(game.head()));
+        self.trail.length = game.length() as i32;
+        if self.trail.is_worn() {
+            self.take_over(game);
+        }
+    }
+
+    /// The action for the game that was last read.
+    pub fn choose(&mut self, game: &Game, view: &View) -> u8 {
+        self.trail.tolerance = self.tolerance(view.rules);
+        let Self { map, streets, trail, router, surveyor } = self;
+        let exit = router.choose(map, streets, trail, game.target.map(|food| map.spot(food)));
+        let leads_to = |action| map.neighbor(trail.head, view.direction(action));
+        let actions = (0..view.rules.action_count()).filter(|&action| view.survives(action));
+        if trail.keeps_to_streets()
+            && let Some(action) = actions.clone().find(|&action| leads_to(action) == exit)
+        {
+            return action;
+        }
+
+        // Off the streets, nothing is sure. So safety comes first, then getting back on them.
+        let wanders = view.random().is_multiple_of(WANDER_ODDS);
+        let rating = |&action: &u8| {
+            let spot = leads_to(action);
+            let Survey { safety, steps_to_food, openness } =
+                surveyor.survey(view.rules, map, trail, game, spot);
+            let is_street = streets.junctions[trail.head].exits.contains(&spot);
+            let aim = match safety {
+                Safety::Trapped { .. } => (false, false, Reverse((0, openness))),
+                _ if wanders => (is_street, false, Reverse((0, 0))),
+                Safety::Escapes { .. } | Safety::Wins => {
+                    (is_street, spot == exit, Reverse((steps_to_food, openness)))
+                }
+            };
+            (safety, aim, view.random())
+        };
+        actions.max_by_key(rating).unwrap_or(0)
+    }
+
+    /// For how many steps a move may cut free cells off. The figures were found by trial.
+    ///
+    /// Until they are joined again, a tail that blocks kills the snake if food fills what it has
+    /// left. Only one random food, with many cells to come up on, is unlikely enough to.
+    fn tolerance(&self, rules: &Rules) -> i32 {
+        let is_safe = match rules.tail {
+            Tail::Vacates => rules.food.is_random(),
+            Tail::Blocks => rules.food == Food::Random(1),
+        };
+        let open = self.map.open.len();
+        let free = open as i32 - self.trail.length;
+        if is_safe { (5 * open.isqrt() as i32 - 25).min(free - 20).max(0) } else { 0 }
+    }
+}
