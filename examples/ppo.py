@@ -27,8 +27,9 @@ WINDOW, HIDDEN = 7, 128
 ENOUGH_EPISODES = 20
 
 
-def make_envs(games: int, size: int, seed: int, **options: Any) -> gymnasium.vector.VectorEnv:
+def make_envs(games: int, size: int, seed: int, **options: Any) -> Any:
     options |= {"observation": ["window", "features"], "window": WINDOW, "death_reward": -1}
+    options["device"] = torch.get_default_device()
     return gymnasium.make_vec("viperpit/Snake-v1", games, size=size, seed=seed, **options)
 
 
@@ -40,14 +41,13 @@ class View(NamedTuple):
     actions: Tensor  # The action that goes each of those ways.
 
     @classmethod
-    def of(cls, observations: dict[str, np.ndarray], info: dict[str, Any]) -> "View":
-        window = torch.from_numpy(observations["window"]).flatten(1)
-        features = torch.from_numpy(observations["features"])
+    def of(cls, observations: dict[str, Tensor], info: dict[str, Any]) -> "View":
+        window, features = observations["window"].flatten(1), observations["features"]
         heading = features[:, 3:7].argmax(1, keepdim=True)
         actions = (heading + torch.arange(4)) % 4
         food_sides = features[:, 7:].gather(1, actions)
         inputs = torch.cat([window == -1, window == 1, window == 2, food_sides], 1).float()
-        safe = torch.from_numpy(info["action_mask"]).bool()
+        safe = info["action_mask"].bool()
         return cls(inputs, safe.gather(1, actions), actions)
 
     def action(self, ways: Tensor) -> Tensor:
@@ -71,7 +71,7 @@ class Agent(nn.Module):
 class Collector:
     """Plays the training games, and keeps the time that the simulator takes."""
 
-    def __init__(self, envs: gymnasium.vector.VectorEnv) -> None:
+    def __init__(self, envs: Any) -> None:
         self.envs = envs
         self.view = View.of(*envs.reset())
         self.ended = torch.zeros(envs.num_envs, dtype=torch.bool)
@@ -90,12 +90,12 @@ class Collector:
             observations, reward, terminated, truncated, info = self.envs.step(actions)
             self.seconds += time.perf_counter() - start
             # The step after an episode's end only restarts the game, and teaches nothing.
-            moved, goes_on = ~self.ended, torch.from_numpy(~terminated)
-            outcome = (torch.from_numpy(reward).float(), goes_on, moved)
+            moved, goes_on = ~self.ended, ~terminated
+            outcome = (reward.float(), goes_on, moved)
             rows.append((inputs, safe, ways, policy.log_prob(ways), value, *outcome))
             scores += info["score"][terminated | truncated].tolist()
             self.view = View.of(observations, info)
-            self.ended = torch.from_numpy(terminated | truncated)
+            self.ended = terminated | truncated
 
         *choices, values, rewards, goes_on, moved = map(torch.stack, zip(*rows, strict=True))
         next_values = torch.cat([values[1:], agent(self.view.inputs, self.view.safe)[1][None]])
@@ -143,10 +143,10 @@ def train(agent: Agent, size: int, seed: int, target: float, minutes: float) -> 
 
 
 @torch.no_grad()
-def play(agent: Agent, envs: gymnasium.vector.VectorEnv) -> tuple[np.ndarray, list[Image.Image]]:
+def play(agent: Agent, envs: Any) -> tuple[Tensor, list[Image.Image]]:
     """Plays one episode of each game. Returns the scores, and the first game if it is rendered."""
     observations, info = envs.reset()
-    frames, ended = [], np.zeros(envs.num_envs, bool)
+    frames, ended = [], torch.zeros(envs.num_envs, dtype=torch.bool)
     while not ended.all():
         view = View.of(observations, info)
         ways = agent(view.inputs, view.safe)[0].mode
@@ -154,7 +154,7 @@ def play(agent: Agent, envs: gymnasium.vector.VectorEnv) -> tuple[np.ndarray, li
         ended = terminated | truncated
         if envs.render_mode and (pictures := envs.render()):
             frames.append(Image.fromarray(np.asarray(pictures[0])))
-    return info["score"], frames
+    return info["score"].float(), frames
 
 
 def main() -> None:
@@ -163,11 +163,13 @@ def main() -> None:
     parser.add_argument("--target", type=float, default=20, help="the mean score to stop at")
     parser.add_argument("--minutes", type=float, default=10, help="the longest time to train")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--device", default="cpu", help="where to play and learn, such as cuda")
     parser.add_argument("--out", type=Path, default=Path(), help="the folder for the pictures")
     arguments = parser.parse_args()
     size, seed, out = arguments.size, arguments.seed, arguments.out
     out.mkdir(parents=True, exist_ok=True)
 
+    torch.set_default_device(arguments.device)
     torch.manual_seed(seed)
     agent = Agent()
     curve = train(agent, size, seed, arguments.target, arguments.minutes)

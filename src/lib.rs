@@ -75,9 +75,9 @@ mod python;
 struct Manual;
 
 pub use batch::{Backend, Batch, Builder};
-pub use device::{Adapter, AdapterKind, adapters};
-pub use engine::{Hooks, Length, Storage, Tuning};
-pub use env::{Env, EpisodeTotals, Rewards, Sight, Transition};
+pub use device::{Adapter, AdapterKind, Home, Tensor, adapters};
+pub use engine::{Column, Hooks, Length, Storage, Tuning};
+pub use env::{Env, EpisodeTotals, Rewards, Sight, Tensors, Transition};
 pub use error::{Error, Result};
 pub use formats::snapshot::Snapshot;
 pub use game::{

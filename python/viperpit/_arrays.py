@@ -17,14 +17,17 @@ def _integers(values: ArrayLike, name: str) -> Array:
     return array
 
 
+def action_shape(shape: tuple[int, ...], games: int) -> tuple[int]:
+    """The shape that actions must take, if those of this `shape` are one for each game."""
+    if shape not in ((games,), (games, 1)) and (shape, games) != ((), 1):
+        raise ValueError(f"got actions of shape {shape} for {games} games: give one for each game")
+    return (games,)
+
+
 def as_actions(actions: ArrayLike, games: int) -> Array:
     array = _integers(actions, "actions")
     if array.shape != (games,):
-        if array.shape != (games, 1) and (array.shape, games) != ((), 1):
-            raise ValueError(
-                f"got actions of shape {array.shape} for {games} games: give one for each game"
-            )
-        array = array.reshape(games)
+        array = array.reshape(action_shape(array.shape, games))
     if array.dtype in _NATIVE_ACTIONS and array.flags.carray:
         return array
     return array.astype(np.int64)

@@ -93,6 +93,15 @@ class Games:
         }
         return spaces.Dict(boxes) if self._is_dict else boxes[self._names[0]]
 
+    @property
+    def copies(self) -> bool:
+        return self._copy
+
+    def join(self, observations: list[Any]) -> Any:
+        """The only observation, or a dictionary if they were asked for as a list."""
+        named = dict(zip(self._names, observations, strict=True))
+        return named if self._is_dict else observations[0]
+
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self.batch.action_count)
 

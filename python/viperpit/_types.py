@@ -94,5 +94,6 @@ class Adapter(TypedDict):
     vendor_id: int
     device_id: int
     pci_address: str
+    uuid: str
     max_buffer_bytes: int
     max_workgroups: int

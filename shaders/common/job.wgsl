@@ -1,7 +1,6 @@
 // What every kernel is given, and how it proves that it finished.
 
 // import constants: FUEL, SUMS
-// import kernel: output
 
 // The twin of `Job` in src/gpu/job.rs, which describes the fields.
 struct Job {
@@ -22,10 +21,13 @@ struct Job {
     into_group: u32,
     group_games: u32,
     group_parameters: u32,
+    output_at: u32,
+    opens_masks: u32,
     two: u32,
+    padding: vec2<u32>,
 }
 
-// The twin of `Report` in src/gpu/job.rs. It starts every kernel's output.
+// The twin of `Report` in src/gpu/job.rs.
 struct Report {
     finished: atomic<u32>,
     unfinished: atomic<u32>,
@@ -38,6 +40,12 @@ struct Report {
     sums: array<atomic<u32>, 2u * SUMS>,
 }
 
+struct Notes {
+    report: Report,
+    // The games' own streams, then their food lists, if they have any.
+    tables: array<u32>,
+}
+
 // Only the first is used. Lavapipe compiles a kernel afresh for each value of a plain uniform, but
 // not for one that is found by an index.
 @group(0) @binding(0) var<uniform> jobs: array<Job, 2>;
@@ -45,8 +53,7 @@ var<private> job: Job;
 // Binding 1 is the games' state, which the board declares, and 2 is the kernel's output.
 // Actions, reset orders or a policy's parameters.
 @group(0) @binding(3) var<storage, read> input: array<u32>;
-// The games' own streams, then their food lists, if they have any.
-@group(0) @binding(4) var<storage, read> tables: array<u32>;
+@group(0) @binding(4) var<storage, read_write> notes: Notes;
 
 // This invocation's game, counted from the job's first.
 var<private> lane: u32;
@@ -72,11 +79,11 @@ fn finish(local: u32) {
         turns = turns * 2u + 1u;
     }
     if turns != 7u {
-        atomicStore(&output.report.cut_short, 1u);
+        atomicStore(&notes.report.cut_short, 1u);
     }
     // A watchdog can also end a dispatch silently, so the host counts the workgroups that get here.
     workgroupBarrier();
     if local == 0u {
-        atomicAdd(&output.report.finished, 1u);
+        atomicAdd(&notes.report.finished, 1u);
     }
 }

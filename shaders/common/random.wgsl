@@ -1,7 +1,7 @@
 // The twin of src/random.rs. A 64-bit number is a vec2 with the low half in x.
 
 // import constants: GOLDEN, OWN_STREAMS, SLOT_STRIDE, STIR_0, STIR_1
-// import common/job: job, lane, tables
+// import common/job: job, lane, notes
 
 // The key of this lane's episode.
 var<private> key: vec2<u32>;
@@ -33,7 +33,7 @@ fn rekey(episode: u32) {
     var stream = add_wide(job.stream, vec2(lane, 0u));
     if OWN_STREAMS {
         let at = 2u * (job.first + lane);
-        stream = vec2(tables[at], tables[at + 1u]);
+        stream = vec2(notes.tables[at], notes.tables[at + 1u]);
     }
     let high = stream.y + stir(stream.x);
     let low = stream.x + stir(high + episode * GOLDEN);

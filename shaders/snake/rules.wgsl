@@ -2,7 +2,7 @@
 
 // import constants: ALIVE, AREA, ATE, FOODS, HIT_SELF, HIT_WALL, LISTED, LIST_PER_GAME, MAX_HUNGER
 // import constants: MAX_STEPS, SCORE_SHIFT, STRAIGHT, TRUNCATED, WON
-// import common/job: job, lane, tables
+// import common/job: job, lane, notes
 // import snake/game: Cell, NO_FOOD, can_go, cell_at, direction, drop_tail, flip_code, flip_food
 // import snake/game: game, index_of, is_food, is_on_board, neighbor
 
@@ -68,9 +68,9 @@ fn eat(cell: Cell) {
 fn listed_food() -> Cell {
     if LISTED {
         let list = job.lists_at + select(0u, job.first + lane, LIST_PER_GAME);
-        let item = tables[list] + game.score;
-        if item < tables[list + 1u] {
-            return cell_at(tables[item]);
+        let item = notes.tables[list] + game.score;
+        if item < notes.tables[list + 1u] {
+            return cell_at(notes.tables[item]);
         }
     }
     return NO_FOOD;

@@ -1,7 +1,7 @@
 //! Stepping with the caller's actions.
 
 use super::Batch;
-use crate::engine::{PAUSE, Tape};
+use crate::engine::{PAUSE, Sharer, Tape};
 use crate::error::{Error, Result, require};
 use crate::game::{Observation, Outcome};
 use crate::memory;
@@ -127,12 +127,28 @@ impl Batch {
             return Ok(());
         }
         let at = actions.iter().take_while(|&&action| action < count).count();
-        Err(Error::Input(format!(
-            "action {} for {} is out of range: {} actions are 0 to {}",
-            actions[at],
-            name(at),
-            self.rules().actions,
-            count - 1
-        )))
+        Err(self.out_of_range(actions[at].into(), &name(at)))
+    }
+
+    pub(crate) fn out_of_range(&self, action: i64, whose: &str) -> Error {
+        let (kind, last) = (self.rules().actions, self.rules().action_count() - 1);
+        Error::Input(format!(
+            "action {action} for {whose} is out of range: {kind} actions are 0 to {last}"
+        ))
+    }
+
+    /// Lets `work` step the games in memory that is shared with their device.
+    pub(crate) fn with_sharer<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn Sharer) -> Result<T>,
+    ) -> Result<T> {
+        let backend = self.backend;
+        self.last_step = LastStep::Gone;
+        self.engine.call(|engine| match engine.sharer() {
+            Some(sharer) => work(sharer),
+            None => Err(Error::Adapter(format!(
+                "the {backend} backend has no memory to share: use gpu"
+            ))),
+        })
     }
 }

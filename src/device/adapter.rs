@@ -1,5 +1,6 @@
 //! What an adapter is.
 
+use super::native;
 use crate::named::named_option;
 use serde::Serialize;
 
@@ -37,6 +38,8 @@ pub struct Adapter {
     pub device_id: u32,
     /// The PCI address, such as `0000:01:00.0`, or empty if the driver does not say.
     pub pci_address: String,
+    /// The UUID in 32 hexadecimal digits, which CUDA knows the card by too. Only Vulkan has one.
+    pub uuid: String,
     /// The largest buffer that a shader can use. A batch spreads over as many as it needs.
     pub max_buffer_bytes: u64,
     /// The most workgroups in one dispatch.
@@ -66,6 +69,7 @@ impl Adapter {
             vendor_id: info.vendor,
             device_id: info.device,
             pci_address: info.device_pci_bus_id,
+            uuid: native::uuid(adapter).unwrap_or_default(),
             max_buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
             max_workgroups: limits.max_compute_workgroups_per_dimension,
         }

@@ -21,10 +21,14 @@ pub(crate) fn advice() -> Option<String> {
     }
     let has_card = ["/dev/nvidiactl", "/proc/driver/nvidia/gpus"].map(Path::new).map(Path::exists);
     if has_card.contains(&true) && find::allowed_apis().ok()?.contains(wgpu::Backends::VULKAN) {
-        let capabilities = std::env::var("NVIDIA_DRIVER_CAPABILITIES").ok();
-        return Some(for_nvidia(capabilities.as_deref(), native::can_load));
+        return Some(for_this_card());
     }
     default.is_none().then(|| Adapter::HOW_TO_GET_ONE.into())
+}
+
+/// Advice for an NVIDIA card that is known to be there.
+pub(super) fn for_this_card() -> String {
+    for_nvidia(std::env::var("NVIDIA_DRIVER_CAPABILITIES").ok().as_deref(), native::can_load)
 }
 
 fn for_nvidia(capabilities: Option<&str>, can_load: impl Fn(&str) -> bool) -> String {

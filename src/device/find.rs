@@ -1,7 +1,7 @@
 //! Finds adapters, and picks one.
 
 use super::adapter::{Adapter, AdapterKind, kind};
-use super::advice::advice;
+use super::advice::{advice, for_this_card};
 use super::{native, visible};
 use crate::error::{Error, Result};
 use std::sync::OnceLock;
@@ -100,10 +100,22 @@ pub(crate) fn default_adapter() -> Result<Option<&'static Adapter>> {
 }
 
 fn first_visible(found: &[Found]) -> Option<&Found> {
-    let cards = found.iter().map(|(adapter, handle)| (adapter, native::uuid(handle)));
+    let cards = found.iter().map(|(adapter, _)| adapter);
     let variable = std::env::var_os(visible::VARIABLE);
     let variable = variable.as_deref().map(std::ffi::OsStr::to_string_lossy);
     visible::first(&Vec::from_iter(cards), variable.as_deref()).map(|index| &found[index])
+}
+
+impl Adapter {
+    /// The adapter that is CUDA's device of this number. This loads CUDA's driver.
+    pub fn for_cuda(number: u32) -> Result<Self> {
+        let uuid = native::cuda::uuid(number).map_err(Error::Adapter)?;
+        let found = primary().iter().find(|(adapter, _)| adapter.uuid == uuid);
+        found.map(|(adapter, _)| adapter.clone()).ok_or_else(|| {
+            let advice = allowed_apis().map_or_else(|error| error.to_string(), |_| for_this_card());
+            Error::Adapter(format!("Vulkan does not offer CUDA's device {number}. {advice}"))
+        })
+    }
 }
 
 /// The first adapter that answers to `wish`, or with no wish, the default one.

@@ -83,7 +83,7 @@ impl Device {
             storage(false),
             storage(false),
             storage(true),
-            storage(true),
+            storage(false),
         ];
         let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,
@@ -206,13 +206,15 @@ impl Device {
     }
 
     pub(super) fn bind(&self, jobs: &Buffer, bindings: Bindings) -> wgpu::BindGroup {
-        let Bindings { state, output, input, tables } = bindings;
+        let Bindings { state, output, input, notes } = bindings;
         let job = wgpu::BufferBinding {
             size: wgpu::BufferSize::new(JOB_BYTES as u64),
             ..jobs.as_entire_buffer_binding()
         };
-        let storage = [state, output, input, tables].map(Buffer::as_entire_binding);
-        let resources = [wgpu::BindingResource::Buffer(job)].into_iter().chain(storage);
+        let size = wgpu::BufferSize::new(output.size());
+        let output = wgpu::BufferBinding { buffer: output.buffer(), offset: output.offset(), size };
+        let [state, input, notes] = [state, input, notes].map(Buffer::as_entire_buffer_binding);
+        let resources = [job, state, output, input, notes].map(wgpu::BindingResource::Buffer);
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,

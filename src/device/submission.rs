@@ -169,6 +169,10 @@ fn encode(
             Command::Clear { buffer, ref range } => {
                 encoder.clear_buffer(buffer, range.start as u64, Some(range.len() as u64));
             }
+            Command::Release { buffer } => {
+                let release = wgpu::BufferTransition { buffer, state: wgpu::BufferUses::MAP_READ };
+                encoder.transition_resources([release].into_iter(), [].into_iter());
+            }
             Command::Dispatch { pipeline, bindings, workgroups } => {
                 let pass = pass.get_or_insert_with(|| {
                     encoder.begin_compute_pass(&Default::default()).forget_lifetime()

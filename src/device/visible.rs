@@ -1,7 +1,6 @@
 //! A job on a shared machine must keep to its own card, and Vulkan does not see to that.
 
 use super::Adapter;
-use super::native::Uuid;
 
 pub(super) const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";
 
@@ -9,18 +8,16 @@ pub(super) const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";
 ///
 /// A card is listed by its number in the order of PCI addresses, which is that of `nvidia-smi`, or
 /// by the start of its UUID.
-pub(super) fn first(adapters: &[(&Adapter, Option<Uuid>)], visible: Option<&str>) -> Option<usize> {
+pub(super) fn first(adapters: &[&Adapter], visible: Option<&str>) -> Option<usize> {
     let Some(visible) = visible else { return (!adapters.is_empty()).then_some(0) };
     let entry = visible.split(',').next().unwrap_or(visible).trim().to_lowercase();
     let address = |card: &Adapter| (card.pci_address.clone(), card.index);
-    adapters.iter().position(|&(adapter, uuid)| match entry.strip_prefix("gpu-") {
+    adapters.iter().position(|adapter| match entry.strip_prefix("gpu-") {
         _ if !adapter.is_nvidia() => true,
-        Some(start) => uuid.is_some_and(|uuid| {
-            format!("{:032x}", u128::from_be_bytes(uuid)).starts_with(&start.replace('-', ""))
-        }),
+        Some(start) => adapter.uuid.starts_with(&start.replace('-', "")),
         None => {
             // Windows offers each card through two APIs.
-            let before = adapters.iter().filter(|(other, _)| {
+            let before = adapters.iter().filter(|other| {
                 other.is_nvidia() && other.api == adapter.api && address(other) < address(adapter)
             });
             entry.parse() == Ok(before.count())
@@ -43,6 +40,7 @@ mod tests {
             vendor_id,
             device_id: 0,
             pci_address: pci_address.into(),
+            uuid: ["ab", "0c", "", ""][index].repeat(16),
             max_buffer_bytes: 0,
             max_workgroups: 0,
         }
@@ -56,8 +54,7 @@ mod tests {
             adapter(2, 0x10de, "dx12", "0000:41:00.0"),
             adapter(3, 0x10005, "vulkan", ""),
         ];
-        let uuids = [Some([0xab; 16]), Some([0x0c; 16]), None, None];
-        let adapters = Vec::from_iter(adapters.iter().zip(uuids));
+        let adapters = adapters.each_ref();
         assert_eq!(first(&adapters, None), Some(0));
         for (visible, expected) in [
             ("0", 1),
@@ -78,6 +75,6 @@ mod tests {
     #[test]
     fn cards_with_no_address_are_numbered_as_they_are_listed() {
         let cards = [0, 1].map(|index| adapter(index, 0x10de, "vulkan", ""));
-        assert_eq!(first(&cards.each_ref().map(|card| (card, None)), Some("1")), Some(1));
+        assert_eq!(first(&cards.each_ref(), Some("1")), Some(1));
     }
 }

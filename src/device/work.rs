@@ -3,17 +3,20 @@
 use super::{Buffer, Pipeline};
 use std::ops::Range;
 
-/// The room for each dispatch's job, which meets any adapter's alignment for uniforms.
-pub(super) const JOB_BYTES: usize = 256;
+/// Any adapter can bind a buffer from a multiple of this.
+pub(crate) const ALIGNMENT: usize = 256;
+/// The room for each dispatch's job.
+pub(super) const JOB_BYTES: usize = ALIGNMENT;
 
 /// The storage buffers of a dispatch, which are bindings 1 to 4. Its job is binding 0.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Bindings<'a> {
     pub state: &'a Buffer,
-    pub output: &'a Buffer,
-    /// Read only, like `tables`.
+    /// A part must start at a multiple of [`ALIGNMENT`].
+    pub output: wgpu::BufferSlice<'a>,
+    /// Read only.
     pub input: &'a Buffer,
-    pub tables: &'a Buffer,
+    pub notes: &'a Buffer,
 }
 
 pub(super) enum Command<'a> {
@@ -21,6 +24,7 @@ pub(super) enum Command<'a> {
     Download { from: &'a Buffer, range: Range<usize> },
     Copy { from: &'a Buffer, range: Range<usize>, to: &'a Buffer, at: usize },
     Clear { buffer: &'a Buffer, range: Range<usize> },
+    Release { buffer: &'a Buffer },
     Dispatch { pipeline: &'a Pipeline, bindings: Bindings<'a>, workgroups: u32 },
 }
 
@@ -65,6 +69,11 @@ impl<'a> Work<'a> {
 
     pub fn clear(&mut self, buffer: &'a Buffer, range: Range<usize>) {
         self.commands.push(Command::Clear { buffer, range: whole_words(range) });
+    }
+
+    /// Makes what was written to a buffer visible from outside, once the work has been waited for.
+    pub fn release(&mut self, buffer: &'a Buffer) {
+        self.commands.push(Command::Release { buffer });
     }
 
     /// Runs a kernel. Dispatches that follow one another share a pass, and cost no copy.

@@ -1,6 +1,7 @@
 //! What a backend must do for a [`Batch`](crate::Batch), which has checked every argument.
 
 mod bandwidth;
+mod exchange;
 mod picked;
 mod plain;
 mod run;
@@ -8,6 +9,8 @@ mod tape;
 mod tuning;
 
 pub(crate) use bandwidth::{COPIED_BYTES, best_bandwidth, host_bandwidth};
+pub use exchange::Column;
+pub(crate) use exchange::{Exchange, Map, Preamble, Sharer};
 pub(crate) use plain::PlainEngine;
 pub(crate) use run::Run;
 pub use run::{Hooks, Length};
@@ -152,6 +155,11 @@ pub(crate) trait Engine: Send + Sync {
     /// Whether the engine belongs to the process from which this one was forked.
     fn is_orphaned(&self) -> bool {
         false
+    }
+
+    /// The engine, if it has a device whose memory may be shared.
+    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
+        None
     }
 
     /// Copies rows of actions to the device, if the engine has one.

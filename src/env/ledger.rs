@@ -15,11 +15,11 @@ const RESTARTED: u8 = Status::Restarted as u8;
 
 pub(super) struct Ledger {
     level: Level,
-    rewards: Rewards,
+    pub rewards: Rewards,
     /// A step's reward, by the low bits of its outcome.
-    step_rewards: [f64; 16],
+    pub step_rewards: [f64; 16],
     /// What an episode's end adds to its return, by status.
-    end_rewards: [f64; 8],
+    pub end_rewards: [f64; 8],
     /// Each game's [`Game::status`] and [`Game::steps`], which are dear to read from an engine.
     status: Vec<u8>,
     steps: Vec<i32>,

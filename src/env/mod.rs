@@ -3,12 +3,15 @@
 mod buffers;
 mod ledger;
 mod rewards;
+mod tensors;
 
 pub use buffers::{EpisodeTotals, Sight, Transition};
 pub use rewards::Rewards;
+pub use tensors::Tensors;
 
 use crate::batch::{Batch, Builder};
-use crate::engine::pieces;
+use crate::device::Tensor;
+use crate::engine::Exchange;
 use crate::error::Result;
 use crate::game::{Observation, Restart};
 use crate::memory;
@@ -32,6 +35,10 @@ use ledger::Ledger;
 pub struct Env {
     batch: Batch,
     ledger: Ledger,
+    /// Whether the games have moved without the ledger.
+    is_ledger_stale: bool,
+    /// What [`share`](Self::share) made, and the actions in it.
+    shared: Option<(Exchange, Tensor)>,
     /// Room for the indices of the games that a step restarts.
     restarted: Vec<usize>,
     /// Leaves the mask of a snake with no safe move all zeros, as `Snake-v0` does.
@@ -51,20 +58,32 @@ impl Env {
     /// Carries on with a batch whose episodes are under way, such as one from a snapshot.
     pub fn resume(batch: Batch, rewards: Rewards) -> Result<Self> {
         rewards.validate()?;
-        let mut env = Self::around(batch, rewards)?;
-        let at_once = (1 << 22) / env.batch.rules().area() as usize + 1;
-        for piece in pieces(0..env.batch.len(), at_once) {
-            for (index, game) in piece.clone().zip(env.batch.last_games(piece)?) {
-                env.ledger.take_up(index, &game);
+        Ok(Self { is_ledger_stale: true, ..Self::around(batch, rewards)? })
+    }
+
+    /// Brings the ledger up to date, from the games themselves.
+    #[cold]
+    fn catch_up(&mut self) -> Result<()> {
+        for piece in self.batch.setup().pieces(0..self.batch.len()) {
+            for (index, game) in piece.clone().zip(self.batch.last_games(piece)?) {
+                self.ledger.take_up(index, &game);
             }
         }
-        Ok(env)
+        self.is_ledger_stale = false;
+        Ok(())
     }
 
     fn around(batch: Batch, rewards: Rewards) -> Result<Self> {
         let ledger = Ledger::new(batch.len(), rewards)?;
         let room = if batch.restart() == Restart::SameStep { batch.len() } else { 0 };
-        Ok(Self { batch, ledger, restarted: memory::zeroed(room)?, has_empty_masks: false })
+        Ok(Self {
+            batch,
+            ledger,
+            is_ledger_stale: false,
+            shared: None,
+            restarted: memory::zeroed(room)?,
+            has_empty_masks: false,
+        })
     }
 
     /// The games, to look at or to save. Episode totals miss any change made through this.
@@ -85,6 +104,9 @@ impl Env {
     ) -> Result<&[usize]> {
         self.check(sights)?;
         transition.check(self.batch.len())?;
+        if self.is_ledger_stale {
+            self.catch_up()?;
+        }
         let mut outs: Vec<_> =
             sights.iter_mut().map(|sight| (sight.observation, &mut *sight.bytes)).collect();
         self.ledger.enter(self.batch.step_and_observe(actions, &mut outs)?, &mut transition);

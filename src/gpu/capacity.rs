@@ -51,7 +51,9 @@ fn games_per_shard(device: &Device, plan: &Plan) -> usize {
     let games = (device.max_binding() / bytes)
         .min(device.adapter.max_workgroups as usize * plan.workgroup as usize)
         .min(1 << plan.lane_bits());
-    if games < plan.tile() { games.max(1) } else { games / plan.tile() * plan.tile() }
+    // Four games share a word of an exchange.
+    let unit = plan.tile().max(4);
+    if games < unit { games.max(1) } else { games / unit * unit }
 }
 
 /// The shards of a batch, largest first, or an error that says how many games would fit.
@@ -83,7 +85,9 @@ pub(super) fn allocate(
                 shards.push(shard);
                 first += size;
             }
-            Err(Error::Memory(_)) if size > plan.tile() => size = size.div_ceil(2),
+            Err(Error::Memory(_)) if size > plan.tile() => {
+                size = (size / 2).next_multiple_of(plan.tile())
+            }
             Err(Error::Memory(_)) if first > 0 => return Err(too_many((first * each) as u64)),
             Err(error) => return Err(error),
         }

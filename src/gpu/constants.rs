@@ -3,7 +3,7 @@
 use super::job;
 use super::plan::{BLOCK_WORDS, FUEL, OBSERVE_WORKGROUP, Plan};
 use super::source::Kernel;
-use crate::engine::{PAUSE, Reset};
+use crate::engine::{Column, PAUSE, Reset};
 use crate::game::{
     Actions, Direction, Edges, Food, Observation, Outcome, Restart, Reverse, Rules, Status, Tail,
     totals,
@@ -29,10 +29,10 @@ impl Text {
         flags.into_iter().for_each(|(name, value)| self.constant(name, value));
     }
 
-    fn names<T: VariantArray + ToString>(&mut self) {
+    fn names<T: VariantArray + std::fmt::Display>(&mut self, prefix: &str) {
         (0..)
             .zip(T::VARIANTS)
-            .for_each(|(number, name)| self.numbers([(&name.to_string(), number)]));
+            .for_each(|(number, name)| self.numbers([(&format!("{prefix}{name}"), number)]));
     }
 }
 
@@ -46,6 +46,10 @@ pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> Strin
     text.numbers([("WORKGROUP", if is_observing { OBSERVE_WORKGROUP } else { plan.workgroup })]);
     match kernel {
         Kernel::Step | Kernel::Reset | Kernel::Checksum => {}
+        Kernel::Screen | Kernel::Learn => {
+            text.names::<Column>("COLUMN_");
+            text.numbers([("COLUMNS", Column::VARIANTS.len() as u32)]);
+        }
         Kernel::Rollout(policy) => rollout(&mut text, plan, policy),
         Kernel::Observe(observation) => observe(&mut text, plan, observation),
     }
@@ -53,9 +57,9 @@ pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> Strin
 }
 
 fn shared(text: &mut Text) {
-    text.names::<Direction>();
-    text.names::<Restart>();
-    text.names::<Status>();
+    text.names::<Direction>("");
+    text.names::<Restart>("");
+    text.names::<Status>("");
     (0..).zip(job::SUMS).for_each(|(sum, name)| text.numbers([(&format!("SUM_{name}"), sum)]));
     text.constant("FUEL", FUEL);
     text.numbers([

@@ -39,8 +39,13 @@ pub(super) struct Job {
     pub into_group: u32,
     pub group_games: u32,
     pub group_parameters: u32,
+    /// The item of the output that is lane 0's: a word of observations, or a game of an exchange.
+    pub output_at: u32,
+    /// 1 if a snake with no safe move gets an action mask of all ones.
+    pub opens_masks: u32,
     /// Always 2, but the compiler cannot know it.
     pub two: u32,
+    pub padding: [u32; 2],
 }
 
 /// Orders for a reset, beyond those of `Reset`.
@@ -64,7 +69,7 @@ pub(super) const SUMS: [&str; 8] = [
     "EPISODE_STEPS",
 ];
 
-/// The start of every kernel's output.
+/// What every kernel tells the host, at the start of its notes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Report {
@@ -150,17 +155,17 @@ pub(super) struct Dispatch<'a> {
 }
 
 impl<'a> Dispatch<'a> {
-    /// Adds it to `work`, after zeroing the report and `cleared` bytes behind that.
-    pub fn record(self, work: &mut Work<'a>, cleared: usize) {
-        work.clear(self.bindings.output, 0..REPORT_BYTES + cleared);
+    /// Adds it to `work`, after zeroing the report, which it then adds to the results.
+    pub fn record(self, work: &mut Work<'a>) {
+        work.clear(self.bindings.notes, 0..REPORT_BYTES);
         work.dispatch(self.pipeline, self.bindings, self.job, self.workgroups);
+        work.download(self.bindings.notes, 0..REPORT_BYTES);
     }
 
     /// Runs it after `work`, and again for as long as it reports unfinished chores.
     pub fn complete(mut self, channel: &mut Channel, mut work: Work<'a>) -> Result<Report> {
         loop {
-            self.record(&mut work, 0);
-            work.download(self.bindings.output, 0..REPORT_BYTES);
+            self.record(&mut work);
             let report = channel.run(&work, |bytes| Report::check(bytes, self.workgroups))?;
             if report.unfinished == 0 {
                 return Ok(report);

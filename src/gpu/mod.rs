@@ -2,6 +2,7 @@
 
 mod capacity;
 mod constants;
+mod exchange;
 mod job;
 mod kernels;
 mod observe;
@@ -19,7 +20,7 @@ mod user;
 pub use capacity::Capacity;
 
 use crate::device::{self, Adapter, Buffer, Channel, Device, Work};
-use crate::engine::{self, Engine, Look, Resets, Run, Setup, Tape, Tuning};
+use crate::engine::{self, Engine, Look, Resets, Run, Setup, Sharer, Tape, Tuning};
 use crate::error::Result;
 use crate::game::{Game, Outcome};
 use crate::memory;
@@ -77,12 +78,16 @@ impl Engine for GpuEngine {
         device::is_forked()
     }
 
+    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
+        Some(self)
+    }
+
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
         let setup = Setup { streams, ..self.setup.clone() };
-        // The old tables stay until all the new ones are in.
-        let tables = |shard: &Shard| shard::Tables::new(&mut self.channel, &setup, &shard.games);
-        let tables = self.shards.iter().map(tables).collect::<Result<Vec<_>>>()?;
-        self.shards.iter_mut().zip(tables).for_each(|(shard, tables)| shard.tables = tables);
+        // The old notes stay until all the new ones are in.
+        let notes = |shard: &Shard| shard::Notes::new(&mut self.channel, &setup, &shard.games);
+        let notes = self.shards.iter().map(notes).collect::<Result<Vec<_>>>()?;
+        self.shards.iter_mut().zip(notes).for_each(|(shard, notes)| shard.notes = notes);
         self.setup = setup;
         Ok(())
     }

@@ -23,15 +23,16 @@ impl GpuEngine {
             .min(device.adapter.max_workgroups as usize * sheet.games.min(plan.workgroup as usize))
             .clamp(1, look.range.len().max(1));
         let workgroups = |games: &Range<usize>| games.len().div_ceil(sheet.games) as u32;
-        let output =
-            device.reuse(canvas, REPORT_BYTES + at_once.next_multiple_of(sheet.games) * bytes)?;
+        let output = device.reuse(canvas, at_once.next_multiple_of(sheet.games) * bytes)?;
         // A part may begin and end inside a tile.
         let copied = plan.tile_bytes(&(0..at_once + plan.tile() - 1)).len();
         let scratch = device.reuse(scratch, if reset.is_some() { copied } else { 0 })?;
 
         let submit = |channel: &mut Channel, (shard, games): &Part| {
-            let (bindings, job) =
-                (Bindings { output, ..shard.bindings() }, shard.job(setup, games));
+            let (bindings, job) = (
+                Bindings { output: output.slice(..), ..shard.bindings() },
+                shard.job(setup, games),
+            );
             let mut draw = Dispatch { pipeline, bindings, job, workgroups: workgroups(games) };
             if !look.restarts {
                 draw.job.restart = Restart::Manual as u32;
@@ -47,8 +48,11 @@ impl GpuEngine {
                 Dispatch { pipeline, job, workgroups, ..draw }.complete(channel, work)?;
             }
             let mut work = Work::default();
-            draw.record(&mut work, if sheet.words == 0 { games.len() * bytes } else { 0 });
-            work.download(output, 0..REPORT_BYTES + games.len() * bytes);
+            if sheet.words == 0 {
+                work.clear(output, 0..games.len() * bytes);
+            }
+            draw.record(&mut work);
+            work.download(output, 0..games.len() * bytes);
             channel.submit(&work)
         };
         let read = |(_, games): Part, found: &[u8]| {

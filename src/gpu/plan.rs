@@ -20,6 +20,7 @@ pub(super) const FUEL: usize = 6000;
 pub(super) const MAX_WALKED_AREA: u32 = 128 * 128;
 /// The workgroup memory that an observation takes at most, within wgpu's downlevel limit.
 const SHEET_BYTES: usize = 16_000;
+const _: () = assert!(SHEET_BYTES <= crate::engine::Map::SLACK);
 pub(super) const OBSERVE_WORKGROUP: u32 = 64;
 const FOODS_WITHOUT_A_TREE: u32 = 1024;
 /// The words of the grid that a leaf of that tree counts.

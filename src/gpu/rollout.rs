@@ -24,7 +24,7 @@ impl GpuEngine {
         let pace = kernels.paces.entry(kernel.key());
         let pace = pace.or_insert_with(|| Pace::new(&channel.device.adapter, run.policy));
         let (bins, largest) = (4 * plan.bins(), shards[0].games.len());
-        let log_bytes = REPORT_BYTES + bins + largest * (4 + size_of::<Entry>());
+        let log_bytes = bins + largest * (4 + size_of::<Entry>());
         let with_log = run.logs().then(|| channel.device.storage(log_bytes)).transpose()?;
         for shard in &*shards {
             let (games, workgroups) = (shard.games.len(), plan.workgroups(shard.games.len()));
@@ -45,14 +45,15 @@ impl GpuEngine {
                 _ => shard.input.clone(),
             };
             let output = with_log.as_ref().unwrap_or(&shard.output);
-            let bindings = Bindings { output, input, ..shard.bindings() };
+            let bindings = Bindings { output: output.slice(..), input, ..shard.bindings() };
             loop {
                 // The histogram's 32-bit bins must hold one dispatch's episodes.
                 let most = (u32::MAX / job.games).min(FUEL as u32);
                 job.steps = steps_per_dispatch.unwrap_or(pace.steps(job.games)).min(most);
                 let (mut work, started) = (Work::default(), Instant::now());
-                Dispatch { pipeline, bindings, job, workgroups }.record(&mut work, bins);
-                work.download(output, 0..REPORT_BYTES + bins);
+                work.clear(output, 0..bins);
+                Dispatch { pipeline, bindings, job, workgroups }.record(&mut work);
+                work.download(output, 0..bins);
                 let (report, totals) = channel.run(&work, |bytes| {
                     let report = Report::check(bytes, workgroups)?;
                     let bins = bytemuck::cast_slice(&bytes[REPORT_BYTES..]);
@@ -60,7 +61,7 @@ impl GpuEngine {
                 })?;
                 pace.learn(job.games, job.steps, totals.steps, started.elapsed());
                 run.totals.merge(&totals);
-                let log_at = REPORT_BYTES + bins + 4 * games;
+                let log_at = bins + 4 * games;
                 let log = log_at..log_at + report.logged as usize * size_of::<Entry>();
                 channel.read(output, log, |entries| tell(run, first, entries))?;
                 if report.bad_action != 0 || run.is_stopped() {
@@ -112,5 +113,5 @@ fn parameters(
     job.into_group = (capped - capped.min(size - shard.games.start % size)) as u32;
     job.group_parameters = each as u32;
     let parameters = &shader.parameters[groups.start * each..groups.end * each];
-    filled(channel, bytemuck::cast_slice(parameters), "the list of parameters")
+    filled(channel, 0, bytemuck::cast_slice(parameters), "the list of parameters")
 }

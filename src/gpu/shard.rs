@@ -15,10 +15,10 @@ pub(super) struct Shard {
     /// Indices in the batch.
     pub games: Range<usize>,
     pub state: Buffer,
-    /// The report, room for a histogram, and a word for each game.
+    /// A word for each game, and room for a histogram.
     pub output: Buffer,
     pub input: Buffer,
-    pub tables: Tables,
+    pub notes: Notes,
     /// Loaded actions, in as few buffers as their rows fit in.
     pub loaded: Vec<Buffer>,
 }
@@ -36,17 +36,17 @@ impl Shard {
         let device = &channel.device;
         Ok(Self {
             state: device.storage(plan.tiles(&(0..games.len())).len() * plan.bytes_per_game())?,
-            output: device.storage(REPORT_BYTES + 4 * (plan.bins() + games.len()))?,
+            output: device.storage(4 * (plan.bins() + games.len()))?,
             input: device.storage(games.len())?,
-            tables: Tables::new(channel, setup, &games)?,
+            notes: Notes::new(channel, setup, &games)?,
             loaded: Vec::new(),
             games,
         })
     }
 
     pub fn bindings(&self) -> Bindings<'_> {
-        let Self { state, output, input, tables, .. } = self;
-        Bindings { state, output, input, tables: &tables.buffer }
+        let Self { state, output, input, notes, .. } = self;
+        Bindings { state, output: output.slice(..), input, notes: &notes.buffer }
     }
 
     /// A job over some of this shard's games, given by their indices in the batch.
@@ -59,7 +59,7 @@ impl Shard {
             first,
             stored_at: first,
             restart: setup.restart as u32,
-            lists_at: self.tables.lists_at,
+            lists_at: self.notes.lists_at,
             two: 2,
             ..Job::zeroed()
         }
@@ -77,17 +77,17 @@ impl Shard {
 
     /// Where in the output a step leaves its outcomes.
     pub fn outcomes(&self) -> Range<usize> {
-        REPORT_BYTES..REPORT_BYTES + size_of::<Outcome>() * self.games.len()
+        0..size_of::<Outcome>() * self.games.len()
     }
 }
 
-/// The games' own streams, and then their food lists.
-pub(super) struct Tables {
-    buffer: Buffer,
+/// The report, the games' own streams, and then their food lists.
+pub(super) struct Notes {
+    pub buffer: Buffer,
     lists_at: u32,
 }
 
-impl Tables {
+impl Notes {
     pub fn new(channel: &mut Channel, setup: &Setup, games: &Range<usize>) -> Result<Self> {
         let streams = match &setup.streams {
             Streams::From(_) => &[],
@@ -106,21 +106,21 @@ impl Tables {
         words.push(cells_at as u32);
         lists.iter().for_each(|list| words.push(words[words.len() - 1] + list.len() as u32));
         words.extend(cells.map(|&cell| setup.rules.index(cell)));
-        let buffer = filled(channel, bytemuck::cast_slice(&words), "the food list")?;
+        let buffer = filled(channel, REPORT_BYTES, bytemuck::cast_slice(&words), "the food list")?;
         Ok(Self { buffer, lists_at: lists_at as u32 })
     }
 }
 
-/// A new buffer that holds `bytes`, which are `what` the user gave.
-pub(super) fn filled(channel: &mut Channel, bytes: &[u8], what: &str) -> Result<Buffer> {
+/// A new buffer that holds `bytes` from `at` on, which are `what` the user gave.
+pub(super) fn filled(channel: &mut Channel, at: usize, bytes: &[u8], what: &str) -> Result<Buffer> {
     let (limit, adapter) = (channel.device.max_binding(), &channel.device.adapter);
-    if bytes.len() > limit {
+    if at + bytes.len() > limit {
         return Err(Error::Memory(format!(
             "{what} takes more than the {limit} bytes that {adapter} can bind: use a shorter one"
         )));
     }
-    let buffer = channel.device.storage(bytes.len())?;
-    channel.write(bytes, &buffer, 0)?;
+    let buffer = channel.device.storage(at + bytes.len())?;
+    channel.write(bytes, &buffer, at)?;
     Ok(buffer)
 }
 

@@ -13,8 +13,9 @@ macro_rules! files {
 }
 
 pub(super) const FILES: &[(&str, &str)] = files! {
-    "common/job" "common/random" "common/sums"
-    "snake/game" "snake/header" "snake/rules" "snake/chores" "snake/vacancies"
+    "common/double" "common/job" "common/random" "common/sums"
+    "snake/game" "snake/header" "snake/rules" "snake/chores" "snake/vacancies" "snake/step"
+    "snake/exchange" "snake/kernels/learn" "snake/kernels/screen"
     "snake/board/in_place" "snake/board/registers"
     "snake/kernels/checksum" "snake/kernels/observe" "snake/kernels/reset" "snake/kernels/rollout"
     "snake/kernels/step" "snake/kernels/tally"
@@ -29,6 +30,8 @@ pub(super) enum Kernel<'a> {
     Step,
     Reset,
     Checksum,
+    Screen,
+    Learn,
     Rollout(&'a Policy),
     Observe(Observation),
 }
@@ -48,6 +51,8 @@ impl Kernel<'_> {
             Self::Step => vec!["snake/kernels/step"],
             Self::Reset => vec!["snake/kernels/reset"],
             Self::Checksum => vec!["snake/kernels/checksum"],
+            Self::Screen => vec!["snake/kernels/screen"],
+            Self::Learn => vec!["snake/kernels/learn"],
             Self::Rollout(policy) => vec!["snake/kernels/rollout", policy_file(policy)],
             Self::Observe(observation) => {
                 vec!["snake/kernels/observe", observation_file(observation)]

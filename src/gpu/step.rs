@@ -37,7 +37,7 @@ impl<'a> Stepper<'a> {
         wanted: bool,
     ) -> Result<Ticket> {
         let (pipeline, workgroups) = (self.pipeline, self.plan.workgroups(shard.games.len()));
-        work.clear(&shard.output, 0..REPORT_BYTES);
+        work.clear(&shard.notes.buffer, 0..REPORT_BYTES);
         for (input, at) in rows {
             let job = Job { input_at: (at / 4) as u32, ..shard.job(self.setup, &shard.games) };
             let bindings = Bindings { input, ..shard.bindings() };
@@ -51,7 +51,7 @@ impl<'a> Stepper<'a> {
                 work.download(&shard.output, shard.outcomes());
             }
         }
-        work.download(&shard.output, 0..REPORT_BYTES);
+        work.download(&shard.notes.buffer, 0..REPORT_BYTES);
         channel.submit(&work)
     }
 

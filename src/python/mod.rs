@@ -17,8 +17,8 @@ use std::ffi::OsString;
 mod native {
     #[pymodule_export]
     use super::{
-        adapters, batch::NativeBatch, env::NativeEnv, leetcode::NativeGame, main, run::settle,
-        run::summarize,
+        adapters, batch::NativeBatch, env::NativeEnv, env::tensors::cuda_adapter,
+        leetcode::NativeGame, main, run::settle, run::summarize,
     };
 
     #[pymodule_export]

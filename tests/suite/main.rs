@@ -19,6 +19,7 @@ mod resources;
 mod rules;
 mod snapshots;
 mod solver;
+mod tensors;
 
 #[cfg(feature = "cli")]
 mod cli;

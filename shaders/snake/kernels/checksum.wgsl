@@ -1,17 +1,11 @@
 // The twin of `Game::hash`, summed.
 
 // import constants: AREA, FOODS, GOLDEN, WORKGROUP
-// import common/job: Report, finish, job, jobs, lane
+// import common/job: finish, job, jobs, lane
 // import common/random: add_wide, stir
 // import common/sums: add_to_sum, clear_sums, report_sums
 // import snake/game: follow_tail, game, index_of, is_food
 // import board: load_game
-
-struct Output {
-    report: Report,
-}
-
-@group(0) @binding(2) var<storage, read_write> output: Output;
 
 var<private> hash: vec2<u32>;
 

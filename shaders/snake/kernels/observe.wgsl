@@ -6,18 +6,13 @@
 
 // import constants: AREA, FOODS, GAMES_PER_GROUP, IN_PLACE, SAME_STEP, SHEET_WORDS, VALUES
 // import constants: VALUE_BYTES, WORKGROUP
-// import common/job: Report, finish, job, jobs, lane
+// import common/job: finish, job, jobs, lane
 // import snake/chores: begin_episode, do_chores
 // import snake/game: game, has_ended, index_of
 // import board: load_game
 // import observation: depict
 
-struct Output {
-    report: Report,
-    words: array<atomic<u32>>,
-}
-
-@group(0) @binding(2) var<storage, read_write> output: Output;
+@group(0) @binding(2) var<storage, read_write> output: array<atomic<u32>>;
 
 var<workgroup> sheet: array<atomic<u32>, max(SHEET_WORDS, 1u)>;
 // This game's number among those of its sheet, or of the output.
@@ -30,7 +25,7 @@ fn put(item: u32, value: u32) {
     if SHEET_WORDS > 0u {
         atomicOr(&sheet[at >> 2u], bits);
     } else {
-        atomicOr(&output.words[at >> 2u], bits);
+        atomicOr(&output[job.output_at + (at >> 2u)], bits);
     }
 }
 
@@ -54,7 +49,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
     }
     workgroupBarrier();
     for (var word = local; word < SHEET_WORDS; word += WORKGROUP) {
-        atomicStore(&output.words[id.x * SHEET_WORDS + word], atomicLoad(&sheet[word]));
+        atomicStore(&output[job.output_at + id.x * SHEET_WORDS + word], atomicLoad(&sheet[word]));
     }
     finish(local);
 }

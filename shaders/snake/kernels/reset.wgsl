@@ -1,16 +1,10 @@
 // Starts episodes: by the job's one order, or by an order for each game in the input.
 
 // import constants: FIRST_EPISODE, FROM_INPUT, IF_DUE, KEEP, NEXT_EPISODE, SAME_STEP, WORKGROUP
-// import common/job: Report, finish, input_byte, job, jobs, lane
+// import common/job: finish, input_byte, job, jobs, lane, notes
 // import snake/chores: begin_episode, do_chores, has_chores
 // import snake/game: game, has_ended
 // import board: load_game, store_game
-
-struct Output {
-    report: Report,
-}
-
-@group(0) @binding(2) var<storage, read_write> output: Output;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
@@ -31,7 +25,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
         do_chores();
         store_game();
         if has_chores() {
-            atomicStore(&output.report.unfinished, 1u);
+            atomicStore(&notes.report.unfinished, 1u);
         }
     }
     finish(local);

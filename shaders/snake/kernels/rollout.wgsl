@@ -2,7 +2,7 @@
 
 // import constants: ACTION_COUNT, BINS, BURST, CHECKS_ACTIONS, MANUAL, NEXT_STEP, ROUND_FUEL
 // import constants: SCORE_SHIFT, STEPS, TOTAL_EPISODES, WORKGROUP
-// import common/job: Report, finish, fuel, job, jobs, lane
+// import common/job: finish, fuel, job, jobs, lane, notes
 // import common/random: rekey
 // import snake/chores: begin_episode, can_move, do_chores, has_chores
 // import snake/game: game, has_ended
@@ -12,7 +12,6 @@
 // import policy: choose
 
 struct Output {
-    report: Report,
     bins: array<atomic<u32>, BINS>,
     // The steps or episodes that each game has yet to play. Then, if the job logs, four words for
     // each episode that has ended in this dispatch.
@@ -38,7 +37,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
             left -= min(left, u32(has_ended()));
         }
         // The run has failed, so the games that have yet to start need not each wait for a loop.
-        if CHECKS_ACTIONS && atomicLoad(&output.report.out_of_turns) == 1u {
+        if CHECKS_ACTIONS && atomicLoad(&notes.report.out_of_turns) == 1u {
             left = 0u;
         }
         left = play(left);
@@ -48,7 +47,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
             log_episode();
         }
         if left > 0u || has_chores() {
-            atomicStore(&output.report.unfinished, 1u);
+            atomicStore(&notes.report.unfinished, 1u);
         }
         share_tally();
     }
@@ -107,13 +106,13 @@ fn play(amount: u32) -> u32 {
         }
     }
     if bad_action != 0u {
-        atomicMax(&output.report.bad_action, bad_action);
+        atomicMax(&notes.report.bad_action, bad_action);
     }
     return left;
 }
 
 fn log_episode() {
-    let at = job.games + 4u * atomicAdd(&output.report.logged, 1u);
+    let at = job.games + 4u * atomicAdd(&notes.report.logged, 1u);
     output.words[at] = (lane << SCORE_SHIFT) | game.status;
     output.words[at + 1u] = game.episode;
     output.words[at + 2u] = game.score;

@@ -2,9 +2,8 @@
 // src/gpu/user/given.wgsl lists the names that the user's code can reach.
 
 // import constants: ACTION_COUNT, MAX_TURNS, START_SLOT
-// import common/job: input, job, lane
+// import common/job: input, job, lane, notes
 // import snake/game: draw, game, has_target
-// import kernel: output
 
 struct View {
     head: vec2<i32>,
@@ -48,7 +47,7 @@ fn choose() -> u32 {
     let food = select(game.head, game.food, has_target());
     let action = policy(View(game.head, game.tail, food, has_target(), game.heading, game.length, game.steps));
     if turns_taken > MAX_TURNS {
-        atomicStore(&output.report.out_of_turns, 1u);
+        atomicStore(&notes.report.out_of_turns, 1u);
         // No action, which stops this game where it is.
         return ACTION_COUNT;
     }

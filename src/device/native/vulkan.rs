@@ -1,6 +1,6 @@
 //! What Vulkan knows of a card.
 
-use super::{BUDGET_PERCENT, Uuid};
+use super::{BUDGET_PERCENT, hexadecimal};
 use ash::vk;
 use wgpu::hal::{api::Vulkan, vulkan};
 
@@ -17,7 +17,7 @@ fn query<T>(
         .then(|| ask(&adapter, instance.raw_instance()))?
 }
 
-pub fn uuid(adapter: &wgpu::Adapter) -> Option<Uuid> {
+pub fn uuid(adapter: &wgpu::Adapter) -> Option<String> {
     query(adapter, |adapter, instance| {
         let mut id = vk::PhysicalDeviceIDProperties::default();
         let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut id);
@@ -25,7 +25,7 @@ pub fn uuid(adapter: &wgpu::Adapter) -> Option<Uuid> {
         unsafe {
             instance.get_physical_device_properties2(adapter.raw_physical_device(), &mut all)
         };
-        Some(id.device_uuid)
+        Some(hexadecimal(id.device_uuid))
     })
 }
 

@@ -94,3 +94,24 @@ fn whichever_submission_is_dropped_each_result_is_right_or_an_error() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_shared_step_that_is_dropped_is_an_error() {
+    use crate::env::{Env, Rewards};
+    let play = || {
+        let builder = Batch::builder(Rules::torus()).games(GAMES).backend(Backend::Gpu);
+        let mut env = Env::new(builder, Rewards::default())?;
+        env.share(&[Observation::Grid], crate::device::Home::Host)?;
+        env.step_shared()?;
+        let before = DROP_AFTER.get();
+        env.step_shared().map(|()| before)
+    };
+    DROP_AFTER.set(Some(usize::MAX));
+    let before = play().unwrap().unwrap();
+    assert_eq!(DROP_AFTER.get(), Some(before - 1), "a step is one submission");
+    for dropped in 0..=usize::MAX - before {
+        DROP_AFTER.set(Some(dropped));
+        assert!(matches!(play(), Err(Error::Device(_))), "{dropped}");
+    }
+}

@@ -46,8 +46,8 @@ fn verify_names_the_game_the_step_and_both_boards_of_a_broken_shader() {
 #[test]
 fn a_dispatch_that_is_cut_short_is_an_error_that_ends_the_batch() {
     let lost_workgroup = (
-        "atomicAdd(&output.report.finished, 1u)",
-        "atomicAdd(&output.report.finished, u32(lane > 0u))",
+        "atomicAdd(&notes.report.finished, 1u)",
+        "atomicAdd(&notes.report.finished, u32(lane > 0u))",
     );
     let ended_loop = ("turn < job.two;", "turn < job.two - 1u;");
     for (sabotage, reason) in [(lost_workgroup, "did not finish"), (ended_loop, "loops short")] {

@@ -46,7 +46,7 @@ pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
     let policies = Vec::from_iter(Policy::portable().chain([Policy::Wgsl(own)]));
     let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
     let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
-    let mut kernels = vec![Kernel::Step, Kernel::Reset];
+    let mut kernels = vec![Kernel::Step, Kernel::Reset, Kernel::Screen, Kernel::Learn];
     kernels.extend(policies.iter().map(Kernel::Rollout));
     if plan.rules.area() <= MAX_WALKED_AREA {
         kernels.extend(observations.map(Kernel::Observe).chain([Kernel::Checksum]));
@@ -109,6 +109,6 @@ fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
         };
     }
     compare!(Job: stream number games first stored_at restart resumes input_at lists_at reset unit amount
-        steps logs into_group group_games group_parameters two);
+        steps logs into_group group_games group_parameters output_at opens_masks two padding);
     compare!(Report: finished unfinished cut_short bad_action out_of_turns logged best worst sums);
 }

@@ -6,6 +6,7 @@ mod panes;
 mod sb3;
 mod shelf;
 mod single;
+pub mod tensors;
 mod vector;
 
 use super::arrays::{ActionArray, Object, borrow, copied, new_array};
@@ -168,6 +169,18 @@ impl NativeEnv {
     fn reseed_games(&self, seeds: Object) -> PyResult<()> {
         let pairs = seed_pairs(&seeds, lock(&self.0)?.batch().len())?;
         self.detached(seeds.py(), |env| env.reseed_games(&pairs))
+    }
+
+    fn share<'py>(&self, py: Python<'py>, cuda: Option<u32>) -> PyResult<Object<'py>> {
+        tensors::share(py, &mut *lock(&self.0)?, cuda)
+    }
+
+    fn step_shared(&self, py: Python) -> PyResult<()> {
+        self.detached(py, Env::step_shared)
+    }
+
+    fn observe_shared(&self, py: Python) -> PyResult<()> {
+        self.detached(py, Env::observe_shared)
     }
 
     fn step_single<'py>(&self, action: Object<'py>) -> PyResult<Bound<'py, PyTuple>> {

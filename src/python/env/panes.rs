@@ -62,6 +62,10 @@ impl Panes {
         Ok(Self { panes, is_dict: wishes.is_dict })
     }
 
+    pub fn observations(&self) -> Vec<Observation> {
+        self.panes.iter().map(|pane| pane.observation).collect()
+    }
+
     pub fn layouts(&self, py: Python) -> Vec<(Vec<usize>, Py<PyArrayDescr>)> {
         let layout = |pane: &Pane| (pane.shape[1..].to_vec(), (pane.dtype.describe)(py).unbind());
         self.panes.iter().map(layout).collect()
