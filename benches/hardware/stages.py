@@ -76,11 +76,11 @@ def pytorch(trial: Trial) -> None:
 
     def measure(games: int) -> float:
         seconds = "0.01" if trial.is_small else "1"
-        result = trial.python(str(script), json.dumps(adapter), str(games), seconds)
+        result = trial.python(str(script), trial.stage, json.dumps(adapter), str(games), seconds)
         trial.add(result)
         return float(result["fewest_steps"] * games / result["steps_per_second"])
 
-    climb(trial, 10**8, measure)
+    climb(trial, 10**7 if trial.stage == "tensors" else 10**8, measure)
 
 
 STAGES = {
@@ -89,4 +89,5 @@ STAGES = {
     "tuning": Stage(tuning, 2),
     "crossover": Stage(crossover, 2),
     "pytorch": Stage(pytorch, 3),
+    "tensors": Stage(pytorch, 3),
 }

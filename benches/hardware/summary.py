@@ -10,9 +10,15 @@ Stages = dict[str, list[Json]]
 
 MISSING = "not measured"
 # The stages that have a column in the table of speeds, and its heading.
-COLUMNS = {**{mode: f"`{mode}`" for mode in MODES}, "pytorch": "PyTorch grid"}
+COLUMNS = {
+    **{mode: f"`{mode}`" for mode in MODES},
+    "tensors": "`tensors`",
+    "pytorch": "PyTorch grid",
+}
 # With less state than this, a batch may sit in a cache.
 CACHED_BYTES = 100_000_000
+# The state twice, an action, a grid, a mask, a reward, two flags and the four totals.
+TENSOR_STEP_BYTES = 2 * 32 + 8 + 64 + 3 + 8 + 2 + 17
 
 
 def markdown(record: Json) -> str:
@@ -68,6 +74,13 @@ def marks(stages: Stages) -> str:
     share = large[-1]["bandwidth_share"] if large else None
     billion = next((it["ms_per_step"] for it in large if it["games"] == 10**9), None)
     rollout = fastest(stages["rollout"])["steps_per_second"] / 1e9 if stages["rollout"] else None
+    tensors = stages.get("tensors", [])[-1:]
+    copies = [it["copy_bytes_per_second"] for it in stages["step"][-1:] if tensors]
+    moved = tensors[0]["steps_per_second"] * TENSOR_STEP_BYTES / copies[0] if copies else None
+    pairs = [
+        (one, it) for one in tensors for it in stages["pytorch"] if it["games"] == one["games"]
+    ]
+    lead = next((one["steps_per_second"] / it["steps_per_second"] for one, it in pairs), None)
 
     def row(name: str, style: str, mark: float, found: float | None, sign: int = 1) -> list[str]:
         if found is None:
@@ -79,6 +92,8 @@ def marks(stages: Stages) -> str:
         row("`step`'s share of a copy's bandwidth, in the largest batch", "{:.0%}", 0.8, share),
         row("A step of a billion games", "{:,.1f} ms", 25, billion, sign=-1),
         row("`rollout`, in billions of steps a second", "{:.3g}", 100, rollout),
+        row("`tensors`' share of a copy's bandwidth, in the largest batch", "{:.0%}", 0.6, moved),
+        row("`tensors` against the PyTorch grid there", "{:.2g}", 1, lead),
     ]
     return table(["Mark", "For an H100", "Here", "Met"], rows)
 
