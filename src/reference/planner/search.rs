@@ -58,16 +58,10 @@ impl Search {
             bound = agenda.lowest(bound)?;
             while let Some(spot) = agenda.pop(bound) {
                 let (junction, step) = (&streets.junctions[spot], i32::from(earliest[spot]));
-                let delays = trail.delays(junction);
-                for way in 0..2 {
-                    let wait = (delays[way] - step).max(0);
+                for (exit, delay) in junction.exits.into_iter().zip(trail.delays(junction)) {
+                    let wait = (delay - step).max(0);
                     if wait == 0 || step > 1 {
-                        arrive(
-                            earliest,
-                            agenda,
-                            junction.exits[way],
-                            step + 1 + ((wait + LAP - 1) & -LAP),
-                        );
+                        arrive(earliest, agenda, exit, step + 1 + ((wait + LAP - 1) & -LAP));
                     }
                 }
             }
