@@ -5,6 +5,7 @@ use super::terminal::{Input, Screen, require_window};
 use super::{files, output};
 use crate::batch::{Backend, Batch};
 use crate::draw::figure::headline;
+use crate::draw::scene::Scene;
 use crate::draw::terminal::Wall;
 use crate::formats::recording::Recording;
 use crate::game::{Actions, Direction, Game, Restart, Turn};
@@ -79,8 +80,9 @@ impl Table {
         loop {
             let wall = Wall::new(self.batch.rules(), 1, screen.window);
             self.is_paused |= wall.is_err();
+            let scene = Scene::of(self.batch.rules(), 0, &self.game);
             screen.show(match wall {
-                Ok(wall) => wall.page(0, std::slice::from_ref(&self.game), self.state(), KEYS),
+                Ok(wall) => wall.page(&[scene], self.state(), KEYS),
                 Err(too_small) => vec![too_small.to_string()],
             })?;
             let is_moving = !self.is_paused && !self.game.status().is_end();

@@ -25,7 +25,7 @@ impl Replay {
             [("--out", self.show.out.as_deref())],
         )?;
         let recording = Recording::read(&self.file)?;
-        let picture = out.map(|file| Picture::new(file, &recording.rules, recording.game, 1));
+        let picture = out.map(|file| Picture::new(file, &recording.rules, 1));
         let window = terminal::window().filter(|_| picture.is_none());
         if picture.is_none() && window.is_none() {
             output::note("note: this is not a terminal, so only the result follows; try --out");

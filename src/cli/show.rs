@@ -5,7 +5,7 @@ use crate::draw::picture::Picture;
 use crate::draw::terminal::Window;
 use crate::error::Error;
 use crate::game::Game;
-use crate::playback::{Script, Speed};
+use crate::playback::{Reel, Script, Speed};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -33,7 +33,11 @@ pub fn show(
             Err(Error::Io(cause)) => (script.last_games()?, Err(cause.into())),
             games => (games?, Ok(())),
         },
-        (None, Some(window)) => (terminal::view(script, speed, window)?, Ok(())),
+        (None, Some(window)) => {
+            let mut reel = Reel::new(script)?;
+            terminal::view(&mut reel, speed, window)?;
+            (reel.games, Ok(()))
+        }
         (None, None) => (script.last_games()?, Ok(())),
     };
     files::all_written([drawn, output::print(line(&games)).map_err(Into::into)])

@@ -70,7 +70,7 @@ impl Watch {
         let games = self.count(&rules, window)?;
         let (seed, first_game) =
             (self.games.seed(), self.game.or(self.games.first_game).unwrap_or(0));
-        let picture = out.map(|file| Picture::new(file, &rules, first_game, games)).transpose()?;
+        let picture = out.map(|file| Picture::new(file, &rules, games)).transpose()?;
 
         let builder = Batch::builder(rules).games(games).seed(seed).first_game(first_game);
         let script = Script {

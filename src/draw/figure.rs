@@ -14,11 +14,20 @@ pub enum BodyPart {
 
 /// Each cell of the snake, its part, and the direction in which it leads on.
 pub fn parts(rules: &Rules, game: &Game) -> Vec<(Cell, BodyPart, Direction)> {
+    parts_along(game.body().zip(game.links(rules)), game.head(), game.heading())
+}
+
+/// As [`parts`], from the cells behind the head, tail first, and where each leads.
+pub fn parts_along(
+    body: impl Iterator<Item = (Cell, Direction)>,
+    head: Cell,
+    heading: Direction,
+) -> Vec<(Cell, BodyPart, Direction)> {
     let (mut parts, mut came_in) = (Vec::new(), None);
-    for (cell, leads) in game.body().zip(game.links(rules)) {
+    for (cell, leads) in body {
         parts.push((cell, came_in.replace(leads).map_or(BodyPart::Tail, BodyPart::Body), leads));
     }
-    parts.push((game.head(), BodyPart::Head { has_neck: came_in.is_some() }, game.heading()));
+    parts.push((head, BodyPart::Head { has_neck: came_in.is_some() }, heading));
     parts
 }
 

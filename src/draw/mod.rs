@@ -3,4 +3,5 @@
 pub mod figure;
 mod palette;
 pub mod picture;
+pub mod scene;
 pub mod terminal;

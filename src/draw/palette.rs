@@ -25,12 +25,13 @@ pub const TRANSPARENT: u8 = 0;
 /// Every colour, with a few blends of those that touch for smooth edges. More would swell a GIF.
 pub static COLORS: LazyLock<Vec<Color>> = LazyLock::new(|| {
     let mut colors = vec![[0; 3], PAGE, GROUND[0], GROUND[1], WALL];
-    for color in [HEAD, FOOD, ENDED, WON].into_iter().chain(SKINS) {
-        colors.extend([color, blend(color, GROUND[0], 1), blend(color, GROUND[0], 2)]);
-        colors.push(blend(color, HEAD, 1));
-    }
+    colors.extend([HEAD, FOOD, ENDED, WON].into_iter().chain(SKINS).flat_map(shades));
     colors
 });
+
+fn shades(color: Color) -> [Color; 4] {
+    [color, blend(color, GROUND[0], 1), blend(color, GROUND[0], 2), blend(color, HEAD, 1)]
+}
 
 /// The colour of the body in the game of this number.
 pub fn skin(number: u64, status: Status) -> Color {
@@ -46,9 +47,9 @@ pub fn blend(from: Color, to: Color, thirds: u16) -> Color {
     [0, 1, 2].map(|i| ((u16::from(from[i]) * (3 - thirds) + u16::from(to[i]) * thirds) / 3) as u8)
 }
 
-/// The index of the nearest of [`COLORS`].
-pub fn index(color: Color) -> u8 {
-    nearest(color, (0..).zip(COLORS.iter().copied()).skip(1))
+/// The index of the nearest of `colors`.
+pub fn index(colors: &[Color], color: Color) -> u8 {
+    nearest(color, (0..).zip(colors.iter().copied()).skip(1))
 }
 
 /// The nearest of the 256 colours that nearly every terminal has: a cube from 16, greys from 232.

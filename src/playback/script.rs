@@ -41,9 +41,14 @@ impl Script {
 
     /// The games at the end, reached at the backend's full speed.
     pub fn last_games(&self) -> Result<Vec<Game>> {
+        self.ended()?.last_games(..)
+    }
+
+    /// The batch that holds the [`last_games`](Self::last_games).
+    pub fn ended(&self) -> Result<Batch> {
         let (mut batch, policy) = self.start()?;
         batch.run(&policy, self.length)?;
-        batch.last_games(..)
+        Ok(batch)
     }
 
     /// The steps of the longest game, if that is at most `limit`.

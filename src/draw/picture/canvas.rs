@@ -2,9 +2,9 @@
 
 use super::spread::Spread;
 use super::tile::{Segment, Tile};
-use crate::draw::figure::parts;
 use crate::draw::palette::{self, Color, ENDED, GROUND, HEAD, PAGE, WALL};
-use crate::game::{Cell, Edges, Game, Rules};
+use crate::draw::scene::{Board, Figure, Scene};
+use crate::game::Cell;
 use rustc_hash::FxHashMap;
 
 const WALL_WIDTH: usize = 2;
@@ -16,8 +16,7 @@ const DIGIT_WIDTH: usize = 4 * DOT;
 
 pub struct Canvas {
     pub spread: Spread,
-    rules: Rules,
-    first_game: u64,
+    pub board: Board,
     tiles: FxHashMap<Tile, Vec<u8>>,
     pixels: Vec<u8>,
     /// The empty boards, once they have been drawn.
@@ -27,47 +26,58 @@ pub struct Canvas {
 type Point = (usize, usize);
 
 impl Canvas {
-    pub fn new(rules: &Rules, first_game: u64, spread: Spread) -> Self {
-        let (rules, tiles) = (rules.clone(), Default::default());
-        Self { spread, rules, first_game, tiles, pixels: Vec::new(), backdrop: None }
+    pub fn new(board: Board, spread: Spread) -> Self {
+        Self { spread, board, tiles: Default::default(), pixels: Vec::new(), backdrop: None }
     }
 
-    pub fn draw(&mut self, games: &[Game]) -> Vec<u8> {
-        let backdrop = self.backdrop.take().unwrap_or_else(|| self.empty_boards(games.len()));
+    pub fn draw(&mut self, scenes: &[Scene]) -> Vec<u8> {
+        let backdrop = self.backdrop.take().unwrap_or_else(|| self.empty_boards(scenes.len()));
         self.pixels = self.backdrop.insert(backdrop).clone();
-        games.iter().enumerate().for_each(|(index, game)| self.game(index, game));
+        scenes.iter().enumerate().for_each(|(index, scene)| self.scene(index, scene));
         std::mem::take(&mut self.pixels)
     }
 
     fn empty_boards(&mut self, games: usize) -> Vec<u8> {
         let (width, height) = self.spread.board;
-        self.pixels = vec![palette::index(PAGE); self.spread.width * self.spread.height];
+        self.pixels =
+            vec![palette::index(self.board.colors, PAGE); self.spread.width * self.spread.height];
         for index in 0..games {
             let corner = self.spread.corner(index);
-            if self.rules.edges == Edges::Walls && self.spread.gap > 0 {
+            if !self.board.wraps && self.spread.gap > 0 {
                 let outside = (corner.0 - WALL_WIDTH, corner.1 - WALL_WIDTH);
                 self.fill(outside, (width + 2 * WALL_WIDTH, height + 2 * WALL_WIDTH), WALL);
             }
-            for row in 0..self.rules.height {
-                for column in 0..self.rules.width {
-                    self.tile(corner, Cell::new(row, column), false, None);
+            for row in 0..self.board.height as u32 {
+                for column in 0..self.board.width as u32 {
+                    let cell = Cell::new(row, column);
+                    self.tile(
+                        corner,
+                        cell,
+                        Tile { ground: check(cell), has_food: false, snake: None },
+                    );
                 }
             }
         }
         std::mem::take(&mut self.pixels)
     }
 
-    fn game(&mut self, index: usize, game: &Game) {
-        let (corner, number) = (self.spread.corner(index), self.first_game + index as u64);
-        let skin = palette::skin(number, game.status());
-        let food: Vec<Cell> = game.food().collect();
-        food.iter().for_each(|&cell| self.tile(corner, cell, true, None));
-        for (cell, part, leads) in parts(&self.rules, game) {
-            let segment = Segment { part, leads, skin, is_dead: game.status().is_death() };
-            self.tile(corner, cell, food.binary_search(&cell).is_ok(), Some(segment));
+    fn scene(&mut self, index: usize, scene: &Scene) {
+        let corner = self.spread.corner(index);
+        let mut put = |cell, snake| {
+            let own = scene.grounds.binary_search_by_key(&cell, |&(cell, _)| cell);
+            let ground = own.map_or(check(cell), |at| scene.grounds[at].1);
+            let has_food = scene.food.binary_search(&cell).is_ok();
+            self.tile(corner, cell, Tile { ground, has_food, snake });
+        };
+        scene.grounds.iter().for_each(|&(cell, _)| put(cell, None));
+        scene.food.iter().for_each(|&cell| put(cell, None));
+        for &Figure { ref parts, skin, is_dead } in &scene.snakes {
+            for &(cell, part, leads) in parts {
+                put(cell, Some(Segment { part, leads, skin, is_dead }));
+            }
         }
         if self.spread.gap > 0 {
-            self.caption(corner, &number.to_string(), &game.score().to_string());
+            self.caption(corner, &scene.number.to_string(), &scene.score.to_string());
         }
     }
 
@@ -93,10 +103,13 @@ impl Canvas {
         }
     }
 
-    fn tile(&mut self, (left, top): Point, cell: Cell, has_food: bool, snake: Option<Segment>) {
+    fn tile(&mut self, (left, top): Point, cell: Cell, tile: Tile) {
         let (size, row, column) = (self.spread.cell, cell.row as usize, cell.column as usize);
-        let tile = Tile { ground: GROUND[(row + column) % 2], has_food, snake };
-        let lines = self.tiles.entry(tile).or_insert_with(|| tile.pixels(size)).chunks(size);
+        let lines = self
+            .tiles
+            .entry(tile)
+            .or_insert_with(|| tile.pixels(size, self.board.colors))
+            .chunks(size);
         for (y, line) in (top + row * size..).zip(lines) {
             self.pixels[y * self.spread.width + left + column * size..][..size]
                 .copy_from_slice(line);
@@ -104,9 +117,14 @@ impl Canvas {
     }
 
     fn fill(&mut self, (left, top): Point, (width, height): Point, color: Color) {
-        let index = palette::index(color);
+        let index = palette::index(self.board.colors, color);
         for y in top..top + height {
             self.pixels[y * self.spread.width + left..][..width].fill(index);
         }
     }
+}
+
+/// The colour of a cell in the board's checks.
+fn check(cell: Cell) -> Color {
+    GROUND[(cell.row + cell.column) as usize % 2]
 }

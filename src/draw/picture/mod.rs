@@ -10,9 +10,10 @@ mod tile;
 pub use stills::Stills;
 
 use super::palette;
+use super::scene::{Board, Film, Scene};
 use crate::error::{Error, Result};
 use crate::formats::out_file::OutFile;
-use crate::game::{Game, Rules};
+use crate::game::Game;
 use crate::memory;
 use crate::playback::{LINGER, Reel, Script, Speed};
 use canvas::Canvas;
@@ -33,82 +34,93 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(file: OutFile, rules: &Rules, first_game: u64, games: usize) -> Result<Self> {
-        let path = file.path();
+    pub fn new(file: OutFile, board: impl Into<Board>, games: usize) -> Result<Self> {
+        let (path, board) = (file.path(), board.into());
         let is_animated = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "gif" => true,
             Some(ending) if ending == "png" => false,
             _ => return Err(Error::Input(format!("{} must end in .gif or .png", path.display()))),
         };
-        let spread = Spread::new(rules, games)?;
+        let spread = Spread::new(board, games)?;
         memory::check_bytes((8 * spread.width * spread.height) as u128, "the picture")?;
-        let canvas = Canvas::new(rules, first_game, spread);
+        let canvas = Canvas::new(board, spread);
         Ok(Self { canvas, file: BufWriter::new(file), is_animated })
     }
 
     /// Draws and saves the picture, and returns the games as they ended.
     pub fn draw(
-        mut self,
+        self,
         script: &Script,
         speed: Speed,
         progress: impl Fn(u64, u64),
     ) -> Result<Vec<Game>> {
-        let games =
-            if self.is_animated { self.gif(script, speed, progress)? } else { self.png(script)? };
-        self.file.flush()?;
-        self.file.into_parts().0.commit()?;
-        Ok(games)
+        let Some(limit) = self.most_steps(speed) else {
+            let mut batch = script.ended()?;
+            let games = batch.last_games(..)?;
+            self.png(&Scene::of_each(batch.rules(), batch.first_game(), &games))?;
+            return Ok(games);
+        };
+        let steps = script.steps_within(limit)?.ok_or_else(|| too_long(limit, "steps"))?;
+        let mut reel = Reel::new(script)?;
+        self.gif(&mut reel, speed, |reel| progress(reel.steps, steps))?;
+        Ok(reel.games)
     }
 
-    fn png(&mut self, script: &Script) -> Result<Vec<Game>> {
-        let (games, Spread { width, height, .. }) = (script.last_games()?, self.canvas.spread);
-        let mut encoder = png::Encoder::new(&mut self.file, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette::COLORS.as_flattened());
-        let mut writer = encoder.write_header().map_err(io::Error::from)?;
-        writer.write_image_data(&self.canvas.draw(&games)).map_err(io::Error::from)?;
-        writer.finish().map_err(io::Error::from)?;
-        Ok(games)
-    }
-
-    fn gif(
-        &mut self,
-        script: &Script,
-        speed: Speed,
-        progress: impl Fn(u64, u64),
-    ) -> Result<Vec<Game>> {
+    /// The steps that a GIF has room for, or `None` for a PNG.
+    pub fn most_steps(&self, speed: Speed) -> Option<u64> {
         let Spread { width, height, .. } = self.canvas.spread;
         let frames = MAX_FRAMES.min(MAX_PIXELS / (width * height) as u64);
-        let limit = frames * u64::from(speed.steps_a_frame());
-        let steps = script.steps_within(limit)?.ok_or_else(|| {
-            Error::Input(format!(
-                "a GIF of this size and speed holds at most {} steps: give fewer --steps or a \
-                 higher --speed, or draw the end in a .png",
-                HumanCount(limit)
-            ))
-        })?;
+        self.is_animated.then_some(frames * u64::from(speed.steps_a_frame()))
+    }
 
-        let colors = palette::COLORS.as_flattened();
+    pub fn png(mut self, scenes: &[Scene]) -> Result<()> {
+        let Spread { width, height, .. } = self.canvas.spread;
+        let mut encoder = png::Encoder::new(&mut self.file, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(self.canvas.board.colors.as_flattened());
+        let mut writer = encoder.write_header().map_err(io::Error::from)?;
+        writer.write_image_data(&self.canvas.draw(scenes)).map_err(io::Error::from)?;
+        writer.finish().map_err(io::Error::from)?;
+        self.save()
+    }
+
+    pub fn gif<F: Film>(mut self, film: &mut F, speed: Speed, progress: impl Fn(&F)) -> Result<()> {
+        let Spread { width, height, .. } = self.canvas.spread;
+        let colors = self.canvas.board.colors.as_flattened();
         let mut encoder = gif::Encoder::new(&mut self.file, width as u16, height as u16, colors)
             .map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let mut reel = Reel::new(script)?;
         let mut shown = vec![palette::TRANSPARENT; width * height];
         loop {
-            let pixels = self.canvas.draw(&reel.games);
-            let time = if reel.is_over() { LINGER } else { reel.frame_time(speed) };
+            let pixels = self.canvas.draw(&film.scenes());
+            let time = if film.is_over() { LINGER } else { film.frame_time(speed) };
             encoder
                 .write_frame(&changes(&shown, &pixels, width, time))
                 .map_err(io::Error::other)?;
-            if reel.is_over() {
-                encoder.into_inner().map_err(io::Error::other)?;
-                return Ok(reel.games);
+            if film.is_over() {
+                break;
             }
             shown = pixels;
-            reel.advance(speed.steps_a_frame())?;
-            progress(reel.steps, steps);
+            film.advance(speed.steps_a_frame())?;
+            progress(film);
         }
+        encoder.into_inner().map_err(io::Error::other)?;
+        self.save()
     }
+
+    fn save(mut self) -> Result<()> {
+        self.file.flush()?;
+        Ok(self.file.into_parts().0.commit()?)
+    }
+}
+
+/// The refusal of a GIF of more than `limit` steps or turns. The `unit` is also their flag.
+pub fn too_long(limit: u64, unit: &str) -> Error {
+    Error::Input(format!(
+        "a GIF of this size and speed holds at most {} {unit}: give fewer --{unit} or a higher \
+         --speed, or draw the end in a .png",
+        HumanCount(limit)
+    ))
 }
 
 /// A frame of only the rows that differ, in which the pixels that stay are transparent.

@@ -1,7 +1,7 @@
 //! Where the boards go in a picture, in pixels.
 
+use crate::draw::scene::Board;
 use crate::error::{Error, Result};
-use crate::game::Rules;
 
 const MAX_SIDE: usize = 4096;
 /// Cells shrink to keep the picture near this size, but not below `CLEAR_CELL` if they can help it.
@@ -25,9 +25,9 @@ pub struct Spread {
 }
 
 impl Spread {
-    pub fn new(rules: &Rules, games: usize) -> Result<Self> {
+    pub fn new(board: Board, games: usize) -> Result<Self> {
         let with = |columns: usize, cell: usize| {
-            let board = (rules.width as usize * cell, rules.height as usize * cell);
+            let board = (board.width * cell, board.height * cell);
             let width = GAP + columns * (board.0 + GAP);
             let height = GAP + games.div_ceil(columns) * (board.1 + CAPTION + GAP);
             Self { width, height, cell, board, gap: GAP, columns }
@@ -50,7 +50,7 @@ impl Spread {
                 Error::Input(format!(
                     "a picture is at most {MAX_SIDE} pixels a side, which is too small for {games} \
                  of {}x{}: draw fewer games or a smaller board",
-                    rules.width, rules.height
+                    board.width, board.height
                 ))
             },
         )
@@ -58,9 +58,9 @@ impl Spread {
 
     /// One board and nothing else, at most 512 pixels a side unless it has more cells than that.
     #[cfg(feature = "python")]
-    pub fn bare(rules: &Rules) -> Self {
-        let cell = (512 / rules.width.max(rules.height) as usize).clamp(1, 16);
-        let (width, height) = (rules.width as usize * cell, rules.height as usize * cell);
+    pub fn bare(board: Board) -> Self {
+        let cell = (512 / board.width.max(board.height)).clamp(1, 16);
+        let (width, height) = (board.width * cell, board.height * cell);
         Self { width, height, cell, board: (width, height), gap: 0, columns: 1 }
     }
 

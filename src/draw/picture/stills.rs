@@ -2,15 +2,15 @@
 
 use super::canvas::Canvas;
 use super::spread::Spread;
-use crate::draw::palette::COLORS;
-use crate::game::{Game, Rules};
+use crate::draw::scene::{Board, Scene};
 
 /// Keep it between frames: it remembers the empty board and each shape that it has drawn.
 pub struct Stills(Canvas);
 
 impl Stills {
-    pub fn new(rules: &Rules) -> Self {
-        Self(Canvas::new(rules, 0, Spread::bare(rules)))
+    pub fn new(board: impl Into<Board>) -> Self {
+        let board = board.into();
+        Self(Canvas::new(board, Spread::bare(board)))
     }
 
     /// Rows, columns and channels.
@@ -18,8 +18,8 @@ impl Stills {
         [self.0.spread.height, self.0.spread.width, 3]
     }
 
-    pub fn draw(&mut self, game: &Game, out: &mut [u8]) {
-        let (indices, colors) = (self.0.draw(std::slice::from_ref(game)), &*COLORS);
+    pub fn draw(&mut self, scene: &Scene, out: &mut [u8]) {
+        let (indices, colors) = (self.0.draw(std::slice::from_ref(scene)), self.0.board.colors);
         for (pixel, index) in out.as_chunks_mut().0.iter_mut().zip(indices) {
             *pixel = colors[usize::from(index)];
         }

@@ -28,8 +28,8 @@ pub struct Segment {
 }
 
 impl Tile {
-    /// A square of palette indices, `size` a side.
-    pub fn pixels(self, size: usize) -> Vec<u8> {
+    /// A square of indices into `colors`, `size` a side.
+    pub fn pixels(self, size: usize, colors: &[Color]) -> Vec<u8> {
         let offset = |pixel: usize, sample: usize| {
             ((pixel * SAMPLES + sample) as f32 + 0.5) / (size * SAMPLES) as f32 - 0.5
         };
@@ -43,7 +43,7 @@ impl Tile {
             sum.map(|sum| (sum / (SAMPLES * SAMPLES)) as u8)
         };
         let color = |at| if size < SMALLEST_SHAPED { self.plain() } else { pixel(at) };
-        (0..size * size).map(color).map(palette::index).collect()
+        (0..size * size).map(|at| palette::index(colors, color(at))).collect()
     }
 
     fn plain(self) -> Color {
@@ -51,7 +51,8 @@ impl Tile {
             Some(Segment { part: BodyPart::Head { .. }, .. }) => HEAD,
             _ if self.has_food => FOOD,
             Some(segment) => segment.skin,
-            None => GROUND[0],
+            None if GROUND.contains(&self.ground) => GROUND[0],
+            None => self.ground,
         }
     }
 

@@ -2,9 +2,8 @@
 
 mod panel;
 
-use super::figure::standing;
+use super::scene::{Board, Scene};
 use crate::error::{Error, Result};
-use crate::game::{Game, Rules};
 use panel::Scale;
 
 const FOOTER_LINES: usize = 2;
@@ -15,22 +14,23 @@ pub struct Window {
     pub lines: usize,
 }
 
-pub struct Wall<'a> {
-    rules: &'a Rules,
+pub struct Wall {
+    board: Board,
     scale: Scale,
     columns: usize,
 }
 
-impl<'a> Wall<'a> {
+impl Wall {
     /// The largest scale at which `games` fit, or an error that says what would.
-    pub fn new(rules: &'a Rules, games: usize, window: Window) -> Result<Self> {
+    pub fn new(board: impl Into<Board>, games: usize, window: Window) -> Result<Self> {
+        let board = board.into();
         let fitting = [Scale::Large, Scale::Small].into_iter().find_map(|scale| {
-            let (columns, rows) = room(rules, scale, window);
-            (columns * rows >= games).then_some(Self { rules, scale, columns })
+            let (columns, rows) = room(board, scale, window);
+            (columns * rows >= games).then_some(Self { board, scale, columns })
         });
         fitting.ok_or_else(|| {
-            let (columns, rows) = room(rules, Scale::Small, window);
-            let (width, height) = Scale::Small.size(rules);
+            let (columns, rows) = room(board, Scale::Small, window);
+            let (width, height) = Scale::Small.size(board);
             let fix = match columns * rows {
                 0 => format!("this board needs {width}x{}", height + FOOTER_LINES),
                 most => format!("it holds {most} of these boards, and not {games}"),
@@ -43,24 +43,25 @@ impl<'a> Wall<'a> {
     }
 
     /// How many games fill a window. Boards are small where only a few large ones would fit.
-    pub fn games_to_fill(rules: &Rules, window: Window) -> usize {
+    pub fn games_to_fill(board: impl Into<Board>, window: Window) -> usize {
+        let board = board.into();
         let games = |scale| {
-            let (columns, rows) = room(rules, scale, window);
+            let (columns, rows) = room(board, scale, window);
             columns * rows
         };
         if games(Scale::Large) >= 6 { games(Scale::Large) } else { games(Scale::Small).max(1) }
     }
 
     /// The boards, with their numbers and scores if there are several.
-    pub fn boards(&self, first_game: u64, games: &[Game]) -> Vec<String> {
-        let board = |(game, number): (&Game, u64)| {
-            let caption = match games.len() {
+    pub fn boards(&self, scenes: &[Scene]) -> Vec<String> {
+        let board = |scene: &Scene| {
+            let caption = match scenes.len() {
                 1 => String::new(),
-                _ => format!(" #{number}: {} ", game.score()),
+                _ => format!(" #{}: {} ", scene.number, scene.score),
             };
-            panel::lines(self.rules, number, game, self.scale, &caption)
+            panel::lines(self.board, scene, self.scale, &caption)
         };
-        let boards: Vec<Vec<String>> = games.iter().zip(first_game..=u64::MAX).map(board).collect();
+        let boards: Vec<Vec<String>> = scenes.iter().map(board).collect();
         let side_by_side = |row: &[Vec<String>]| -> Vec<String> {
             let line = |at: usize| row.iter().map(|board| board[at].as_str()).collect();
             (0..row[0].len()).map(line).collect()
@@ -69,19 +70,19 @@ impl<'a> Wall<'a> {
     }
 
     /// A whole screen. `state` is a word on what the command is waiting for, if anything.
-    pub fn page(&self, first_game: u64, games: &[Game], state: &str, keys: &str) -> Vec<String> {
-        let news = match games {
-            [game] => standing(game.status(), game.score(), game.steps()),
-            _ => format!("{} games", games.len()),
+    pub fn page(&self, scenes: &[Scene], state: &str, keys: &str) -> Vec<String> {
+        let news = match scenes {
+            [scene] => scene.news.clone(),
+            _ => format!("{} games", scenes.len()),
         };
-        let mut lines = self.boards(first_game, games);
+        let mut lines = self.boards(scenes);
         lines.extend([format!("{news}   {state}"), keys.into()]);
         lines
     }
 }
 
 /// The columns and rows of boards that a window holds.
-fn room(rules: &Rules, scale: Scale, Window { columns, lines }: Window) -> (usize, usize) {
-    let (width, height) = scale.size(rules);
+fn room(board: Board, scale: Scale, Window { columns, lines }: Window) -> (usize, usize) {
+    let (width, height) = scale.size(board);
     (columns / width, lines.saturating_sub(FOOTER_LINES) / height)
 }

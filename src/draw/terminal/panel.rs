@@ -1,8 +1,9 @@
 //! One board as lines of text, in a frame.
 
-use crate::draw::figure::{BodyPart, parts};
+use crate::draw::figure::BodyPart;
 use crate::draw::palette::{self, ansi};
-use crate::game::{Cell, Edges, Game, Rules};
+use crate::draw::scene::{Board, Scene};
+use crate::game::Cell;
 use crossterm::style::{Color, Stylize};
 use std::sync::LazyLock;
 
@@ -18,8 +19,7 @@ pub enum Scale {
 
 impl Scale {
     /// The columns and lines of a board with its frame.
-    pub fn size(self, rules: &Rules) -> (usize, usize) {
-        let (width, height) = (rules.width as usize, rules.height as usize);
+    pub fn size(self, Board { width, height, .. }: Board) -> (usize, usize) {
         match self {
             Self::Large => (2 * width + 2, height + 2),
             Self::Small => (width + 2, height.div_ceil(2) + 2),
@@ -31,8 +31,8 @@ impl Scale {
 type Mark = Option<(Color, &'static str)>;
 
 /// `caption` goes in the lower edge of the frame, if it fits.
-pub fn lines(rules: &Rules, number: u64, game: &Game, scale: Scale, caption: &str) -> Vec<String> {
-    let (marks, width) = (marks(rules, number, game), rules.width as usize);
+pub fn lines(board: Board, scene: &Scene, scale: Scale, caption: &str) -> Vec<String> {
+    let (marks, width) = (marks(board, scene), board.width);
     let rows: Vec<String> = match scale {
         Scale::Large => marks.chunks(width).map(|row| row.iter().map(large).collect()).collect(),
         Scale::Small => {
@@ -44,8 +44,8 @@ pub fn lines(rules: &Rules, number: u64, game: &Game, scale: Scale, caption: &st
             marks.chunks(2 * width).map(pair).collect()
         }
     };
-    let (across, side) = if rules.edges == Edges::Walls { ("─", "│") } else { ("┄", "┊") };
-    let inside = scale.size(rules).0 - 2;
+    let (across, side) = if board.wraps { ("┄", "┊") } else { ("─", "│") };
+    let inside = scale.size(board).0 - 2;
     let caption = if caption.len() <= inside { caption } else { "" };
     let top = format!("╭{}╮", across.repeat(inside));
     let bottom = format!("╰{}{caption}╯", across.repeat(inside - caption.len()));
@@ -53,19 +53,29 @@ pub fn lines(rules: &Rules, number: u64, game: &Game, scale: Scale, caption: &st
     [top].into_iter().chain(rows).chain([bottom]).collect()
 }
 
-fn marks(rules: &Rules, number: u64, game: &Game) -> Vec<Mark> {
-    let mut marks = vec![None; rules.area() as usize];
-    let mut put = |cell: Cell, mark| marks[rules.index(cell) as usize] = mark;
-    let [head, food, skin] =
-        [palette::HEAD, palette::FOOD, palette::skin(number, game.status())].map(ansi);
-    game.food().for_each(|cell| put(cell, Some((food, "()"))));
-    for (cell, part, leads) in parts(rules, game) {
-        let mark = match part {
-            BodyPart::Head { .. } if game.status().is_death() => (head, "><"),
-            BodyPart::Head { .. } => (head, ["/\\", "=>", "\\/", "<="][leads as usize]),
-            BodyPart::Body(_) | BodyPart::Tail => (skin, ["↑ ", "→ ", "↓ ", "← "][leads as usize]),
-        };
-        put(cell, Some(mark));
+fn marks(board: Board, scene: &Scene) -> Vec<Mark> {
+    let mut marks = vec![None; board.width * board.height];
+    let mut put = |cell: Cell, mark| {
+        marks[cell.row as usize * board.width + cell.column as usize] = Some(mark);
+    };
+    for alike in scene.grounds.chunk_by(|a, b| a.1 == b.1) {
+        let color = ansi(alike[0].1);
+        alike.iter().for_each(|&(cell, _)| put(cell, (color, "##")));
+    }
+    let [head, food] = [palette::HEAD, palette::FOOD].map(ansi);
+    scene.food.iter().for_each(|&cell| put(cell, (food, "()")));
+    for snake in &scene.snakes {
+        let skin = ansi(snake.skin);
+        for &(cell, part, leads) in &snake.parts {
+            let mark = match part {
+                BodyPart::Head { .. } if snake.is_dead => (head, "><"),
+                BodyPart::Head { .. } => (head, ["/\\", "=>", "\\/", "<="][leads as usize]),
+                BodyPart::Body(_) | BodyPart::Tail => {
+                    (skin, ["↑ ", "→ ", "↓ ", "← "][leads as usize])
+                }
+            };
+            put(cell, mark);
+        }
     }
     marks
 }

@@ -14,6 +14,7 @@ use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs};
 use super::options::{Options, whole};
 use crate::batch::Batch;
 use crate::draw::picture::Stills;
+use crate::draw::scene::Scene;
 use crate::env::{Env, Rewards, Sight, Transition};
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
@@ -151,7 +152,9 @@ impl NativeEnv {
         let Learner { env, stills, .. } = &mut *lock(&self.0)?;
         let stills = stills.get_or_insert_with(|| Stills::new(env.batch().rules()));
         let frame = new_array::<u8>(py, &stills.shape())?;
-        stills.draw(&env.batch().games(game..=game)?[0], borrow(frame.clone())?.as_slice_mut()?);
+        let game = env.batch().games(game..=game)?.remove(0);
+        let scene = Scene::of(env.batch().rules(), 0, &game);
+        stills.draw(&scene, borrow(frame.clone())?.as_slice_mut()?);
         Ok(frame)
     }
 
