@@ -4,10 +4,11 @@
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
-use rand::{RngExt, SeedableRng, rngs::SmallRng};
+use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::SliceRandom};
 use std::time::{Duration, Instant};
-use viperpit::{Backend, Batch, Food, Grid, Length, Observation, Policy, Rules};
+use viperpit::{Backend, Batch, Copies, Food, Grid, Length, Observation, Policy, Rules};
 
+const BACKENDS: [Backend; 2] = [Backend::Cpu, Backend::Gpu];
 const GAMES: usize = 1 << 17;
 const ROLLOUT_STEPS: u32 = 256;
 const ACTION_ROWS: usize = 31;
@@ -22,6 +23,9 @@ enum Mode {
     /// One step in which every snake eats.
     Meal,
 }
+
+/// A call of a search, on a whole batch.
+type Call = fn(&mut Batch, &[u8], &[usize]);
 
 struct Case {
     rules: Rules,
@@ -79,7 +83,7 @@ impl Case {
     fn measure(&self, group: &mut BenchmarkGroup<WallTime>, name: &str) {
         let steps = if let Mode::Rollout(_) = self.mode { ROLLOUT_STEPS } else { 1 };
         group.throughput(Throughput::Elements(self.games as u64 * u64::from(steps)));
-        for backend in [Backend::Cpu, Backend::Gpu] {
+        for backend in BACKENDS {
             let (mut subject, mut rounds) = (None, 0);
             group.bench_function(format!("{backend}/{name}"), |bencher| {
                 let (batch, round) = subject.get_or_insert_with(|| self.start(backend, self.games));
@@ -164,12 +168,61 @@ fn scale(criterion: &mut Criterion) {
     }
 }
 
+/// The calls of a search beside a step, all with their arguments and results on the host.
+fn search(criterion: &mut Criterion) {
+    let calls: [(&str, Call); 5] = [
+        ("step", |batch, actions, _| _ = batch.step(actions).unwrap()),
+        ("copy", |batch, _, sources| batch.copy_games(Copies::new(sources)).unwrap()),
+        ("copy with a seed", |batch, _, sources| {
+            batch.copy_games(Copies::new(sources).seed(2)).unwrap();
+        }),
+        ("choose greedy", |batch, _, _| _ = batch.choose(&Policy::Greedy).unwrap()),
+        ("choose shortcut", |batch, _, _| _ = batch.choose(&Policy::Shortcut).unwrap()),
+    ];
+    let mut group = criterion.benchmark_group("search");
+    group.throughput(Throughput::Elements(GAMES as u64));
+    let mut random = SmallRng::seed_from_u64(1);
+    let actions = Vec::from_iter((0..ACTION_ROWS * GAMES).map(|_| random.random_range(0..4)));
+    let mut sources = Vec::from_iter(0..GAMES);
+    sources.shuffle(&mut random);
+    for (side, backend) in [8, 12, 32].into_iter().flat_map(|it| BACKENDS.map(|on| (it, on))) {
+        for (name, call) in calls {
+            let (mut subject, mut rows) = (None, actions.chunks(GAMES).cycle());
+            group.bench_function(format!("{backend}/{side} {name}"), |bencher| {
+                let batch = subject.get_or_insert_with(|| {
+                    let builder = Batch::builder(Rules::classic().with_size(side, side));
+                    let mut batch = builder.games(GAMES).seed(1).backend(backend).build().unwrap();
+                    batch.run(&Policy::Greedy, Length::Steps(200)).unwrap();
+                    batch
+                });
+                bencher.iter(|| call(batch, rows.next().unwrap(), &sources));
+            });
+            if let Some(mut batch) = subject {
+                assert_searches_rightly(&mut batch, &sources);
+            }
+        }
+    }
+}
+
+/// A copy, moved by `greedy`'s choice, must be its source after a step of `greedy`.
+fn assert_searches_rightly(batch: &mut Batch, sources: &[usize]) {
+    let builder = Batch::builder(batch.rules().clone()).games(GAMES).backend(batch.backend());
+    let mut copies = builder.build().unwrap();
+    copies.copy_games(Copies::new(sources).origin(batch)).unwrap();
+    let actions = copies.choose(&Policy::Greedy).unwrap();
+    copies.step(&actions).unwrap();
+    batch.run(&Policy::Greedy, Length::Steps(1)).unwrap();
+    for (copy, &source) in copies.games(..64).unwrap().iter().zip(sources) {
+        assert_eq!(*copy, batch.games(source..=source).unwrap()[0]);
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(500))
         .measurement_time(Duration::from_secs(2));
-    targets = modes, area, long_snakes, foods, scale
+    targets = modes, area, long_snakes, foods, scale, search
 }
 criterion_main!(benches);

@@ -74,10 +74,10 @@ mod python;
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
 
-pub use batch::{Backend, Batch, Builder};
+pub use batch::{Backend, Batch, Builder, Copies};
 pub use device::{Adapter, AdapterKind, Home, Tensor, adapters};
 pub use engine::{Column, Hooks, Length, Storage, Tuning};
-pub use env::{Env, EpisodeTotals, Rewards, Sight, Tensors, Transition};
+pub use env::{Env, EpisodeTotals, Evaluation, Rewards, Sight, Tensors, Transition, evaluate};
 pub use error::{Error, Result};
 pub use formats::snapshot::Snapshot;
 pub use game::{

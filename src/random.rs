@@ -25,6 +25,12 @@ pub(crate) fn stream(seed: u64, game: u64) -> u64 {
     (x ^ x >> 31).wrapping_add(game)
 }
 
+/// The stream of a copy that is given a seed. It is not that of the same seed's own game, whose
+/// future a search must not see.
+pub(crate) fn copy_stream(seed: u64, game: u64) -> u64 {
+    stream(stream(seed, 0), game)
+}
+
 /// The streams of a batch's games.
 #[derive(Clone, Debug)]
 pub(crate) enum Streams {
@@ -32,6 +38,8 @@ pub(crate) enum Streams {
     From(u64),
     /// One for each game.
     Each(std::sync::Arc<Vec<u64>>),
+    /// One for each game, which the host must fetch from the engine's device before it can `get`.
+    OnDevice,
 }
 
 impl Streams {
@@ -39,7 +47,12 @@ impl Streams {
         match self {
             Self::From(first) => first.wrapping_add(index as u64),
             Self::Each(streams) => streams[index],
+            Self::OnDevice => unreachable!("the streams have been fetched"),
         }
+    }
+
+    pub fn are_consecutive(&self) -> bool {
+        matches!(self, Self::From(_))
     }
 }
 

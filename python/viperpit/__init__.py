@@ -8,14 +8,16 @@ import gymnasium
 
 from viperpit._batch import Batch, Outcomes, Status, adapters, run
 from viperpit._env import SnakeEnv
+from viperpit._evaluate import evaluate
 from viperpit._native import VERSION as __version__
 from viperpit._native import SnakeGame
-from viperpit._types import Adapter, Result, Rules
+from viperpit._types import Adapter, Evaluation, Result, Rules
 from viperpit._vector import SnakeVectorEnv
 
 __all__ = [
     "Adapter",
     "Batch",
+    "Evaluation",
     "Outcomes",
     "Result",
     "Rules",
@@ -25,6 +27,7 @@ __all__ = [
     "Status",
     "__version__",
     "adapters",
+    "evaluate",
     "run",
 ]
 

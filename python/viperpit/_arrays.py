@@ -43,10 +43,12 @@ def as_indices(picked: ArrayLike, games: int) -> Array:
             f"an array of shape {array.shape} picks no games: give a list of indices, "
             f"or a mask of {games} booleans"
         )
-    wrong = _integers(array, "indices")[(array < 0) | (array >= games)]
-    if wrong.size > 0:
+    # A negative index wraps round to a huge one.
+    indices = _integers(array, "indices").astype(np.uintp)
+    if indices.max(initial=0) >= games:
+        wrong = array[indices >= games]
         raise IndexError(f"there is no game {wrong[0]}: the batch has games 0 to {games - 1}")
-    return array.astype(np.uintp)
+    return indices
 
 
 def as_seeds(seed: object) -> Array | None:

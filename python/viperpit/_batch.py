@@ -100,9 +100,45 @@ class Batch:
         """The number of actions: 4 absolute or 3 relative."""
         return int(self._settings["action_count"])
 
-    def step(self, actions: ArrayLike) -> Outcomes:
-        """Moves every game by its action."""
-        return Outcomes(*self._native.step(as_actions(actions, len(self))))
+    def step(self, actions: ArrayLike, games: ArrayLike | None = None) -> Outcomes:
+        """Moves every game by its action, or only those that a mask or a list of indices picks.
+
+        There is an action, and an outcome, for each game that is picked.
+        """
+        indices = None if games is None else as_indices(games, len(self))
+        count = len(self if indices is None else indices)
+        return Outcomes(*self._native.step(as_actions(actions, count), indices))
+
+    def choose(self, policy: FilePath, *, parameters: ArrayLike | None = None) -> NDArray[np.uint8]:
+        """The action that a policy of `run` would take in each game. No game moves.
+
+        It is 0 for a game that has ended, and whose next step ignores its action.
+        """
+        return self._native.choose(_runs.read_policy(policy, parameters))
+
+    def copy_games(
+        self,
+        sources: ArrayLike,
+        targets: ArrayLike | None = None,
+        *,
+        origin: "Batch | None" = None,
+        seed: int | None = None,
+    ) -> None:
+        """Makes game `targets[i]` an exact copy of game `sources[i]`, of this batch or of `origin`.
+
+        The targets are by default all the games in order, and one index alone is the source of all.
+        Every source is read before any target is written. With a `seed`, each copy keeps its board
+        but draws a future of its own.
+        """
+        if not isinstance(origin, Batch | None):
+            raise TypeError(
+                f"origin must be a Batch, such as `envs.batch`, not {type(origin).__name__}"
+            )
+        places = None if targets is None else as_indices(np.atleast_1d(targets), len(self))
+        if np.ndim(sources) == 0:
+            sources = np.full(len(self if places is None else places), sources)
+        indices = as_indices(sources, len(origin or self))
+        self._native.copy_games(indices, places, None if origin is None else origin._native, seed)
 
     def observe(
         self,

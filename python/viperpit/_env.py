@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 
 from viperpit._arrays import as_actions
+from viperpit._batch import Batch
 from viperpit._games import FIRST_TOTALS, RENDER_MODES, TOTALS, Games, Info
 from viperpit._types import Array, EnvOptions
 
@@ -40,6 +41,11 @@ class SnakeEnv(gymnasium.Env[Any, Any]):
         if self._games.version == 0:
             _use_numpy_scalars(step[-1])
         return step
+
+    @property
+    def batch(self) -> Batch:
+        """The game as a batch of one, to copy, to save or to ask a policy about."""
+        return self._games.batch
 
     def render(self) -> Any:
         return self._games.render()[0]

@@ -35,7 +35,7 @@ class Games:
 
     def __init__(
         self,
-        games: int,
+        games: int | None,
         restart: Restart,
         copy: bool,
         /,
@@ -87,8 +87,9 @@ class Games:
 
     def observation_space(self, *games: int) -> spaces.Space[Any]:
         """The space of one game, or of so many `games`."""
+        board = self.batch._native.layout(("grid", 0))[0]
         boxes: dict[str, spaces.Space[Any]] = {
-            name: _spaces.box(name, games, *layout)
+            name: _spaces.box(name, games, board, *layout)
             for name, layout in zip(self._names, self.native.layouts(), strict=False)
         }
         return spaces.Dict(boxes) if self._is_dict else boxes[self._names[0]]

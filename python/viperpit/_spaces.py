@@ -24,9 +24,13 @@ class _LargeBox(Box[Any]):
         return _LargeBox, self._arguments, {"_np_random": self._np_random}
 
 
-def box(name: str, games: Sequence[int], each: Sequence[int], dtype: np.dtype[Any]) -> Box[Any]:
+def box(
+    name: str, games: Sequence[int], board: Sequence[int], each: Sequence[int], dtype: np.dtype[Any]
+) -> Box[Any]:
     """The space of an observation with the shape `each`, after the axes of `games`."""
     ranges = {"grid": (-1, math.prod(each)), "plane_bytes": (0, 255), "window": (-1, 2)}
+    # The highest is a length, or on the smallest boards a heading.
+    ranges["positions"] = (-1, max(math.prod(board), 3))
     (low, high), shape = ranges.get(name, (0, 1)), (*games, *each)
     kind = Box if math.prod(shape) <= _MOST_VALUES_SPELT_OUT else _LargeBox
     return kind(low, high, shape, dtype.type)

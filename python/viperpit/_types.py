@@ -11,7 +11,7 @@ Cell: TypeAlias = Sequence[int]
 Direction: TypeAlias = Literal["up", "right", "down", "left"]
 FilePath: TypeAlias = str | PathLike[str]
 Observation: TypeAlias = Literal[
-    "grid", "planes", "plane_bytes", "window", "features", "action_mask"
+    "grid", "planes", "plane_bytes", "window", "features", "positions", "action_mask"
 ]
 Restart: TypeAlias = Literal["same-step", "next-step", "manual"]
 
@@ -81,6 +81,12 @@ class Result(TypedDict):
     histogram: dict[int, int]
     checksum: str
     group_scores: NotRequired[list[float]]
+
+
+class Evaluation(Result):
+    """What `evaluate` reports. `scores` has a row for each game and a column for each episode."""
+
+    scores: Array
 
 
 class Adapter(TypedDict):

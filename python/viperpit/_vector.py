@@ -10,6 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
 from viperpit._arrays import as_actions, as_indices
+from viperpit._batch import Batch
 from viperpit._env import SnakeEnv
 from viperpit._games import TOTALS, Games, Info
 from viperpit._types import Array, EnvOptions, Restart
@@ -102,6 +103,11 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         if self._tensors is not None:
             return self._tensors.step(actions, self.autoreset_mode == AutoresetMode.SAME_STEP)
         return self._games.step(self._games.native.step_vector, as_actions(actions, self.num_envs))
+
+    @property
+    def batch(self) -> Batch:
+        """The games, to copy, to save or to ask a policy about."""
+        return self._games.batch
 
     @property
     def shares_memory(self) -> bool:

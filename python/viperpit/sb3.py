@@ -15,6 +15,7 @@ from stable_baselines3.common.vec_env.base_vec_env import (
 )
 
 from viperpit._arrays import as_actions
+from viperpit._batch import Batch
 from viperpit._env import SnakeEnv
 from viperpit._games import FIRST_TOTALS, Games, Info
 from viperpit._types import Array, EnvOptions
@@ -52,6 +53,11 @@ class SnakeVecEnv(VecEnv):
         games, actions = self._games, as_actions(self._actions, self.num_envs)
         first_infos = _first_infos(games.batch.action_count, games.mask_type)
         return games.step(games.native.step_sb3, actions, first_infos)
+
+    @property
+    def batch(self) -> Batch:
+        """The games, to copy, to save or to ask a policy about."""
+        return self._games.batch
 
     def action_masks(self) -> Array:
         """For each game, which actions would not kill."""

@@ -29,12 +29,17 @@ fn below(bits: u32, count: u32) -> u32 {
     return multiply_wide(bits, count).y;
 }
 
-fn rekey(episode: u32) {
+fn current_stream() -> vec2<u32> {
     var stream = add_wide(job.stream, vec2(lane, 0u));
     if OWN_STREAMS {
         let at = 2u * (job.first + lane);
         stream = vec2(notes.tables[at], notes.tables[at + 1u]);
     }
+    return stream;
+}
+
+fn rekey(episode: u32) {
+    let stream = current_stream();
     let high = stream.y + stir(stream.x);
     let low = stream.x + stir(high + episode * GOLDEN);
     key = vec2(low, high + stir(low));

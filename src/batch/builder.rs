@@ -104,6 +104,10 @@ impl Builder {
         if is_open { self.backend(Backend::Cpu) } else { self }
     }
 
+    pub(crate) fn with_default_hunger(self) -> Self {
+        Self { rules: self.rules.with_default_hunger(), ..self }
+    }
+
     /// Makes the batch, with every game at the start of episode 0.
     pub fn build(&self) -> Result<Batch> {
         let seed = self.seed.unwrap_or_else(rand::random);

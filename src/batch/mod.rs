@@ -1,6 +1,7 @@
 //! The one handle that users hold. It checks arguments and passes the work to an engine.
 
 mod builder;
+mod copy;
 mod guarded;
 mod read;
 mod reset;
@@ -10,11 +11,13 @@ mod step;
 pub(crate) mod summary;
 
 pub use builder::{Backend, Builder};
+pub use copy::Copies;
 
 use crate::device::Adapter;
 use crate::engine::Setup;
 use crate::error::{Result, require};
 use crate::game::{Outcome, Restart, Rules};
+use crate::memory;
 use guarded::Guarded;
 use std::ops::{Bound, Range, RangeBounds};
 
@@ -102,6 +105,25 @@ impl Batch {
     fn check_index(&self, index: usize) -> Result<()> {
         let games = self.len();
         require!(index < games, "there is no game {index}: the batch has games 0 to {}", games - 1);
+        Ok(())
+    }
+
+    fn check_distinct(&self, indices: &[usize]) -> Result<()> {
+        let Some(highest) = indices.iter().copied().max() else { return Ok(()) };
+        self.check_index(highest)?;
+        // A bit for each game would cost a few indices in a large batch too much.
+        let twice = if indices.len() < highest / 1024 {
+            let mut sorted = indices.to_vec();
+            sorted.sort_unstable();
+            sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
+        } else {
+            let mut seen: Vec<u64> = memory::zeroed(highest / 64 + 1)?;
+            indices.iter().copied().find(|index| {
+                seen[index / 64] ^= 1 << (index % 64);
+                seen[index / 64] >> (index % 64) & 1 == 0
+            })
+        };
+        require!(twice.is_none(), "game {} is listed twice: list it once", twice.unwrap_or(0));
         Ok(())
     }
 

@@ -35,6 +35,7 @@ impl Batch {
     /// game 0 of its seed. The batch then takes 8 more bytes a game.
     pub fn reseed_games(&mut self, seeds: &[(usize, u64)]) -> Result<()> {
         let resets = self.resets(seeds.iter().map(|&(index, _)| index), Reset::FirstEpisode)?;
+        self.engine.call(|engine| engine.fetch_streams())?;
         let old = &self.setup().streams;
         let mut streams = memory::reserved(self.len())?;
         streams.extend((0..self.len()).map(|index| old.get(index)));

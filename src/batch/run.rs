@@ -78,6 +78,26 @@ impl Batch {
         room.map(|()| results)
     }
 
+    /// The action that `policy` would take in each game, or 0 where the next step ignores it. No
+    /// game moves, and to [`step`](Self::step) by these is to [`run`](Self::run) for one step.
+    ///
+    /// On the `gpu` backend too, the planner and closures can be asked: the games come to the host.
+    pub fn choose(&mut self, policy: &Policy) -> Result<Vec<u8>> {
+        match policy {
+            Policy::Planner | Policy::Rust(_) => policy.validate(self.rules())?,
+            Policy::Random
+            | Policy::Greedy
+            | Policy::Cycle
+            | Policy::Shortcut
+            | Policy::Wgsl(_) => {
+                self.check_policy(policy)?;
+            }
+        }
+        let mut actions = memory::zeroed(self.len())?;
+        self.engine.call(|engine| engine.choose(policy, &mut actions))?;
+        Ok(actions)
+    }
+
     fn check_policy(&self, policy: &Policy) -> Result<()> {
         policy.validate(self.rules())?;
         let is_on_gpu = self.backend == Backend::Gpu;

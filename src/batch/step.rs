@@ -13,6 +13,10 @@ pub(super) enum LastStep {
     Gone,
     WithEngine,
     Here,
+    /// Here or gone, and no game has changed since [`Batch::mark`].
+    Marked {
+        is_here: bool,
+    },
 }
 
 /// The rows of actions that [`Batch::step_loaded`] plays.
@@ -25,6 +29,26 @@ impl Batch {
     /// Moves every game by its action, and returns one outcome for each.
     pub fn step(&mut self, actions: &[u8]) -> Result<&[Outcome]> {
         self.step_and_observe(actions, &mut [])
+    }
+
+    /// Moves only the games at `indices`, each by its action, and returns their outcomes.
+    pub fn step_games(&mut self, actions: &[u8], indices: &[usize]) -> Result<Vec<Outcome>> {
+        require!(
+            actions.len() == indices.len(),
+            "got {} actions for {} games: give one for each game that is stepped",
+            actions.len(),
+            indices.len()
+        );
+        self.check_distinct(indices)?;
+        self.check_actions(actions, |at| format!("game {}", indices[at]))?;
+        let (mut row, mut outcomes) =
+            (memory::reserved(self.len())?, memory::reserved(indices.len())?);
+        row.resize(self.len(), PAUSE);
+        indices.iter().zip(actions).for_each(|(&index, &action)| row[index] = action);
+        self.last_step = LastStep::Gone;
+        self.engine.call(|engine| engine.play(&row, &mut self.outcomes))?;
+        outcomes.extend(indices.iter().map(|&index| self.outcomes[index]));
+        Ok(outcomes)
     }
 
     /// As [`step`](Self::step), and then fills buffers that the caller has checked.
@@ -106,7 +130,9 @@ impl Batch {
     /// The outcomes of the last [`step`](Self::step) or [`step_loaded`](Self::step_loaded), if
     /// no other call has changed the games since.
     pub fn outcomes(&mut self) -> Result<&[Outcome]> {
-        require!(self.last_step != LastStep::Gone, "there are no outcomes: step the batch first");
+        let is_gone =
+            matches!(self.last_step, LastStep::Gone | LastStep::Marked { is_here: false });
+        require!(!is_gone, "there are no outcomes: step the batch first");
         if self.last_step == LastStep::WithEngine {
             self.engine.call(|engine| engine.fetch_outcomes(&mut self.outcomes))?;
             self.last_step = LastStep::Here;
@@ -114,7 +140,16 @@ impl Batch {
         Ok(&self.outcomes)
     }
 
-    fn check_one_each(&self, count: usize, what: &str) -> Result<()> {
+    /// Sets a mark, which any call that changes a game takes away.
+    pub(crate) fn mark(&mut self) {
+        self.last_step = LastStep::Marked { is_here: self.last_step == LastStep::Here };
+    }
+
+    pub(crate) fn is_marked(&self) -> bool {
+        matches!(self.last_step, LastStep::Marked { .. })
+    }
+
+    pub(crate) fn check_one_each(&self, count: usize, what: &str) -> Result<()> {
         let games = self.len();
         require!(count == games, "got {count} {what} for {games} games: give one for each game");
         Ok(())

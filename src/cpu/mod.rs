@@ -5,6 +5,8 @@
 
 // Storage.
 mod codes;
+mod copy;
+mod rows;
 mod single;
 mod span;
 
@@ -25,6 +27,7 @@ mod walls;
 mod window;
 
 // Playing under a policy.
+mod choose;
 mod chooser;
 mod clock;
 mod planning;
@@ -36,7 +39,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{self, Engine, Look, Resets, Run, Setup, Tuning};
+use crate::engine::{self, Copying, Engine, Look, Resets, Run, Setup, Tuning};
 use crate::error::Result;
 use crate::game::{Cell, Game, Observation, Outcome, Restart};
 use crate::lanes::{Instructions, Narrow, Vectors, Wide, WithSimd, Workers};
@@ -46,7 +49,7 @@ use crate::policy::Policy;
 use crate::random::Streams;
 use brief::{Brief, Terms};
 use observe::{Easel, Outs};
-use span::Store;
+use span::{Aligned, Store};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use task::share;
@@ -79,6 +82,8 @@ struct CpuEngine<V: Vectors> {
     store: Store,
     workers: Workers,
     easel: Easel,
+    /// Where games wait while they are copied.
+    rows: Vec<Aligned>,
 }
 
 impl<V: Vectors> CpuEngine<V> {
@@ -88,7 +93,8 @@ impl<V: Vectors> CpuEngine<V> {
     fn new(simd: V, setup: Setup, layout: Layout, workers: Workers) -> Result<Self> {
         memory::check(setup.games, bytes_per_game(layout) + size_of::<Outcome>())?;
         let (store, terms) = (Store::new::<V>(layout, setup.games)?, Terms::new(&setup.rules));
-        Ok(Self { brief: Brief { simd, setup, terms }, store, workers, easel: Easel::default() })
+        let (easel, rows) = Default::default();
+        Ok(Self { brief: Brief { simd, setup, terms }, store, workers, easel, rows })
     }
 
     /// Gets ready to make an observation, and returns its rough cost for one game.
@@ -139,15 +145,16 @@ impl<V: Vectors> Engine for CpuEngine<V> {
         outs: Outs,
     ) -> Result<()> {
         let cost = outs.iter().fold(Self::STEP_NANOSECONDS, |cost, out| cost + self.prepare(out.0));
-        let Self { brief, store, workers, easel } = self;
+        let Self { brief, store, workers, easel, .. } = self;
         let restarts = brief.setup.restart == Restart::SameStep && !outs.is_empty();
         share(
             workers,
             store.span(0..store.games),
             cost,
-            outcomes,
+            bytemuck::cast_slice_mut(outcomes),
             outs,
             &|chunk, outcomes, outs, skipped| {
+                let outcomes = bytemuck::cast_slice_mut(outcomes);
                 step::step(brief, chunk, &actions[chunk.range.clone()], outcomes);
                 easel.observe(brief, chunk, restarts, outs, skipped)
             },
@@ -161,6 +168,23 @@ impl<V: Vectors> Engine for CpuEngine<V> {
         }
         let span = self.store.span(0..self.store.games);
         run::run(&self.brief, &self.workers, span, Self::STEP_NANOSECONDS, run)
+    }
+
+    fn choose(&mut self, policy: &Policy, actions: &mut [u8]) -> Result<()> {
+        let policy = policy.stand_in(&self.brief.setup.rules);
+        if let Policy::Planner = policy {
+            let workers = Workers::new(Some(self.workers.threads));
+            return engine::choose_plainly(self, &workers, policy, actions);
+        }
+        let Self { brief, store, workers, .. } = self;
+        let cost = Self::STEP_NANOSECONDS * if let Policy::Rust(_) = policy { 20 } else { 1 };
+        share(workers, store.span(0..store.games), cost, actions, &mut [], &|chunk, out, _, _| {
+            choose::choose(brief, chunk, policy, out)
+        })
+    }
+
+    fn copy_games(&mut self, copying: &Copying, origin: Option<&mut dyn Engine>) -> Result<()> {
+        self.copy(copying, engine::origin_as(origin, |_| true)?)
     }
 
     fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>> {
@@ -189,7 +213,7 @@ impl<V: Vectors> Engine for CpuEngine<V> {
 
     fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()> {
         let (cost, outs) = (self.prepare(look.observation), &mut [(look.observation, out)]);
-        let Self { brief, store, workers, easel } = self;
+        let Self { brief, store, workers, easel, .. } = self;
         share(
             workers,
             store.span(look.range.clone()),

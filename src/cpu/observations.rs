@@ -59,6 +59,7 @@ pub(super) fn draw<V: Vectors>(
         }
         Observation::Features => across_lanes!(|block, slate| block.draw_features(slate)),
         Observation::ActionMask => across_lanes!(|block, slate| block.draw_action_mask(slate)),
+        Observation::Positions => across_lanes!(|block, slate| block.draw_positions(slate)),
     }
 }
 
@@ -154,6 +155,28 @@ impl<V: Vectors> Block<'_, V> {
             values[..4].copy_from_slice(&flags(dangers(lane)));
             values[3..7].copy_from_slice(&flags(1 << heading(lane)));
             values[7..11].copy_from_slice(&flags(sides(lane)));
+        }
+    }
+
+    #[inline(always)]
+    fn draw_positions(&self, mut slate: Slate<V, i32>) {
+        let (head, tail, food) = (self.head(), self.tail(), self.food());
+        let (head, tail) =
+            ([head.row.each(), head.column.each()], [tail.row.each(), tail.column.each()]);
+        let (food_row, food_column) = (food.row.each(), food.column.each());
+        let (heading, behind) = (self.heading().each(), self.behind().each());
+        for (lane, values) in slate.games() {
+            let no_food = -i32::from(food_row(lane) == self.terms.height);
+            values[..8].copy_from_slice(&[
+                head[0](lane) as i32,
+                head[1](lane) as i32,
+                tail[0](lane) as i32,
+                tail[1](lane) as i32,
+                food_row(lane) as i32 | no_food,
+                food_column(lane) as i32 | no_food,
+                heading(lane) as i32,
+                behind(lane) as i32 + 1,
+            ]);
         }
     }
 

@@ -39,7 +39,7 @@ fn digits<V: Vectors>(layout: Layout, games: usize) -> (usize, usize) {
 /// Keeps a vector from straddling two lines of the cache.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-struct Aligned([u8; 64]);
+pub(super) struct Aligned([u8; 64]);
 
 pub(super) struct Store {
     pub layout: Layout,
@@ -133,6 +133,15 @@ impl<'a, V: Vectors> Span<'a, V> {
                 Stored { number, header, codes: Codes { digits, layout } }
             },
         )
+    }
+
+    /// The header's lines and the board's of a narrow block, from the lane of a slot on.
+    #[inline(always)]
+    pub fn lines(&mut self, slot: usize) -> (&mut [V::Digit], &mut [V::Digit]) {
+        let lane = slot % V::LANES;
+        let (start, end) =
+            (digits::<V>(self.layout, slot - lane), digits::<V>(self.layout, slot + 1));
+        (&mut self.headers[start.0 + lane..end.0], &mut self.boards[start.1 + lane..end.1])
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! What a backend must do for a [`Batch`](crate::Batch), which has checked every argument.
 
 mod bandwidth;
+mod choose;
+mod copy;
 mod exchange;
 mod picked;
 mod plain;
@@ -9,6 +11,8 @@ mod tape;
 mod tuning;
 
 pub(crate) use bandwidth::{COPIED_BYTES, best_bandwidth, host_bandwidth};
+pub(crate) use choose::choose_plainly;
+pub(crate) use copy::{Copying, origin_as};
 pub use exchange::Column;
 pub(crate) use exchange::{Exchange, Map, Preamble, Sharer};
 pub(crate) use plain::PlainEngine;
@@ -19,8 +23,10 @@ pub use tuning::{Storage, Tuning};
 
 use crate::error::Result;
 use crate::game::{Game, Observation, Outcome, Restart, Rules};
+use crate::policy::Policy;
 use crate::random::Streams;
 use crate::reference::Snake;
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -99,12 +105,18 @@ pub(crate) struct Look {
 }
 
 /// Holds the games of one batch. An ended game stays stored until its next step or reset.
-pub(crate) trait Engine: Send + Sync {
+pub(crate) trait Engine: Any + Send + Sync {
     fn setup(&self) -> &Setup;
 
     fn bytes_per_game(&self) -> usize;
 
     fn set_streams(&mut self, streams: Streams) -> Result<()>;
+
+    /// Brings the streams into the [`setup`](Self::setup), if a copy has left them on a device.
+    /// [`read`](Self::read) does this too.
+    fn fetch_streams(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     fn reset(&mut self, resets: Resets) -> Result<()>;
 
@@ -112,6 +124,12 @@ pub(crate) trait Engine: Send + Sync {
     fn play(&mut self, actions: &[u8], outcomes: &mut [Outcome]) -> Result<()>;
 
     fn run(&mut self, run: &mut Run) -> Result<()>;
+
+    /// Writes the policy's action in each game over a 0, which stays where the game cannot move.
+    fn choose(&mut self, policy: &Policy, actions: &mut [u8]) -> Result<()>;
+
+    /// Copies games of its own, or of an `origin` with the same rules.
+    fn copy_games(&mut self, copying: &Copying, origin: Option<&mut dyn Engine>) -> Result<()>;
 
     fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>>;
 
@@ -185,6 +203,7 @@ pub(crate) trait Engine: Send + Sync {
 
 /// Observes by reading whole games, for the cases that an engine has no fast path for.
 pub(crate) fn observe_plainly(engine: &mut impl Engine, look: &Look, out: &mut [u8]) -> Result<()> {
+    engine.fetch_streams()?;
     let setup = engine.setup().clone();
     let mut slots = out.chunks_exact_mut(look.observation.bytes(&setup.rules));
     for piece in setup.pieces(look.range.clone()) {

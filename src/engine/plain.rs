@@ -1,8 +1,9 @@
 //! The `reference` backend: the specification, played one game after another.
 
-use super::{Engine, Look, PAUSE, Reset, Resets, Run, Setup};
+use super::{Copying, Engine, Look, PAUSE, Reset, Resets, Run, Setup};
 use crate::error::Result;
 use crate::game::{Episode, Game, Outcome, Restart};
+use crate::lanes::Workers;
 use crate::memory::{self, Gauge};
 use crate::policy::Policy;
 use crate::random::Streams;
@@ -121,6 +122,25 @@ impl Engine for PlainEngine {
             }
         }
         Ok(())
+    }
+
+    fn choose(&mut self, policy: &Policy, actions: &mut [u8]) -> Result<()> {
+        super::choose_plainly(self, &Workers::new(Some(1)), policy, actions)
+    }
+
+    fn copy_games(&mut self, copying: &Copying, origin: Option<&mut dyn Engine>) -> Result<()> {
+        let origin = super::origin_as::<Self>(origin, |_| true)?;
+        let (origin, mut gauge) = (origin.as_deref().unwrap_or(self), Gauge::default());
+        let mut games = memory::reserved(copying.sources.len())?;
+        for &source in copying.sources {
+            let game = origin.snakes[source].game.clone();
+            gauge.add(Game::bytes(game.length(), game.food.len()))?;
+            games.push(if copying.restarts { origin.setup.restarted(source, game) } else { game });
+        }
+        let streams = copying.streams(&origin.setup)?;
+        self.setup.assign_streams(copying.targets, streams)?;
+        let mut games = games.into_iter().enumerate();
+        games.try_for_each(|(copy, game)| self.write(copying.target(copy), &[game]))
     }
 
     fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>> {

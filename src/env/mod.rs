@@ -1,11 +1,15 @@
 //! A batch as a learner sees it: rewards, episode totals and restarts.
 
 mod buffers;
+mod evaluate;
 mod ledger;
 mod rewards;
 mod tensors;
 
 pub use buffers::{EpisodeTotals, Sight, Transition};
+#[cfg(feature = "python")]
+pub(crate) use evaluate::Trial;
+pub use evaluate::{Evaluation, evaluate};
 pub use rewards::Rewards;
 pub use tensors::Tensors;
 
@@ -34,9 +38,8 @@ use ledger::Ledger;
 /// ```
 pub struct Env {
     batch: Batch,
+    /// It is up to date while the batch is marked.
     ledger: Ledger,
-    /// Whether the games have moved without the ledger.
-    is_ledger_stale: bool,
     /// What [`share`](Self::share) made, and the actions in it.
     shared: Option<(Exchange, Tensor)>,
     /// Room for the indices of the games that a step restarts.
@@ -52,13 +55,15 @@ impl Env {
     /// host, and a card's bus costs more than its kernels save.
     pub fn new(builder: Builder, rewards: Rewards) -> Result<Self> {
         rewards.validate()?;
-        Self::around(builder.for_the_host().build()?, rewards)
+        let mut env = Self::around(builder.for_the_host().build()?, rewards)?;
+        env.batch.mark();
+        Ok(env)
     }
 
     /// Carries on with a batch whose episodes are under way, such as one from a snapshot.
     pub fn resume(batch: Batch, rewards: Rewards) -> Result<Self> {
         rewards.validate()?;
-        Ok(Self { is_ledger_stale: true, ..Self::around(batch, rewards)? })
+        Self::around(batch, rewards)
     }
 
     /// Brings the ledger up to date, from the games themselves.
@@ -69,7 +74,6 @@ impl Env {
                 self.ledger.take_up(index, &game);
             }
         }
-        self.is_ledger_stale = false;
         Ok(())
     }
 
@@ -79,14 +83,14 @@ impl Env {
         Ok(Self {
             batch,
             ledger,
-            is_ledger_stale: false,
             shared: None,
             restarted: memory::zeroed(room)?,
             has_empty_masks: false,
         })
     }
 
-    /// The games, to look at or to save. Episode totals miss any change made through this.
+    /// The games. After a change made through this, the next step first reads them all, to bring
+    /// the episode totals up to date.
     pub fn batch(&mut self) -> &mut Batch {
         &mut self.batch
     }
@@ -104,12 +108,13 @@ impl Env {
     ) -> Result<&[usize]> {
         self.check(sights)?;
         transition.check(self.batch.len())?;
-        if self.is_ledger_stale {
+        if !self.batch.is_marked() {
             self.catch_up()?;
         }
         let mut outs: Vec<_> =
             sights.iter_mut().map(|sight| (sight.observation, &mut *sight.bytes)).collect();
         self.ledger.enter(self.batch.step_and_observe(actions, &mut outs)?, &mut transition);
+        self.batch.mark();
 
         let mut restarted: &[usize] = &[];
         if self.batch.restart() == Restart::SameStep {
@@ -144,23 +149,39 @@ impl Env {
 
     /// As [`Batch::reset`].
     pub fn reset(&mut self) -> Result<()> {
-        self.batch.reset().map(|()| self.ledger.restart(0..self.batch.len()))
+        self.restart(0..self.batch.len(), true, Batch::reset)
     }
 
     /// As [`Batch::reset_games`].
     pub fn reset_games(&mut self, indices: &[usize]) -> Result<()> {
-        self.batch.reset_games(indices).map(|()| self.ledger.restart(indices.iter().copied()))
+        self.restart(indices.iter().copied(), false, |batch| batch.reset_games(indices))
     }
 
     /// As [`Batch::reseed`].
     pub fn reseed(&mut self, seed: u64) -> Result<()> {
-        self.batch.reseed(seed).map(|()| self.ledger.restart(0..self.batch.len()))
+        self.restart(0..self.batch.len(), true, |batch| batch.reseed(seed))
     }
 
     /// As [`Batch::reseed_games`].
     pub fn reseed_games(&mut self, seeds: &[(usize, u64)]) -> Result<()> {
         let indices = seeds.iter().map(|&(index, _)| index);
-        self.batch.reseed_games(seeds).map(|()| self.ledger.restart(indices))
+        self.restart(indices, false, |batch| batch.reseed_games(seeds))
+    }
+
+    /// Enters the restart of some `games`, or of `all`, which `call` makes.
+    fn restart(
+        &mut self,
+        games: impl Iterator<Item = usize>,
+        all: bool,
+        call: impl FnOnce(&mut Batch) -> Result<()>,
+    ) -> Result<()> {
+        let knows_the_rest = all || self.batch.is_marked();
+        call(&mut self.batch)?;
+        self.ledger.restart(games);
+        if knows_the_rest {
+            self.batch.mark();
+        }
+        Ok(())
     }
 
     fn check(&self, sights: &[Sight]) -> Result<()> {

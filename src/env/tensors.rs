@@ -53,10 +53,7 @@ impl Env {
     /// It first waits for all work in CUDA's context, and returns when its own is done. Only a few
     /// words cross to the host. If any action is out of range, no game moves.
     pub fn step_shared(&mut self) -> Result<()> {
-        let Some(game) = self.exchange(true)? else {
-            self.is_ledger_stale = true;
-            return Ok(());
-        };
+        let Some(game) = self.exchange(true)? else { return Ok(()) };
         let actions =
             self.shared.as_ref().map_or(Ok(Vec::new()), |(_, actions)| actions.to_vec())?;
         let action: i64 = bytemuck::pod_read_unaligned(&actions[8 * game..][..8]);

@@ -21,6 +21,9 @@ pub enum Observation {
     Features,
     /// One `u8` for each action: 1 unless it would kill.
     ActionMask,
+    /// Eight `i32`: the row and column of the head, of the tail and of the food, then the heading
+    /// and the length. The food is the one that policies are shown, or −1, −1 if there is none.
+    Positions,
 }
 
 /// The type of an observation's values.
@@ -83,7 +86,7 @@ impl Observation {
             Self::Planes => vec![height, width, 5],
             Self::PlaneBytes => vec![5, height, width],
             Self::Window(side) => vec![side as usize; 2],
-            Self::Features | Self::ActionMask => vec![self.values(rules)],
+            Self::Features | Self::ActionMask | Self::Positions => vec![self.values(rules)],
         }
     }
 
@@ -94,6 +97,7 @@ impl Observation {
             Self::Planes | Self::PlaneBytes => 5 * rules.area() as usize,
             Self::Window(side) => (side as usize).saturating_pow(2),
             Self::Features => 11,
+            Self::Positions => 8,
             Self::ActionMask => rules.action_count().into(),
         }
     }
@@ -103,7 +107,7 @@ impl Observation {
         match self {
             Self::Grid if rules.area() <= i8::MAX as u32 => Element::I8,
             Self::Grid if rules.area() <= i16::MAX as u32 => Element::I16,
-            Self::Grid => Element::I32,
+            Self::Grid | Self::Positions => Element::I32,
             Self::Planes => Element::F32,
             Self::Window(_) => Element::I8,
             Self::PlaneBytes | Self::Features | Self::ActionMask => Element::U8,

@@ -1,5 +1,6 @@
 //! The constants that shaders import: the rules, the sizes, and numbers shared with Rust.
 
+use super::copy::Stage;
 use super::job;
 use super::plan::{BLOCK_WORDS, FUEL, OBSERVE_WORKGROUP, Plan};
 use super::source::Kernel;
@@ -50,7 +51,11 @@ pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> Strin
             text.names::<Column>("COLUMN_");
             text.numbers([("COLUMNS", Column::VARIANTS.len() as u32)]);
         }
-        Kernel::Rollout(policy) => rollout(&mut text, plan, policy),
+        Kernel::Copy(stage) => {
+            text.names::<Stage>("");
+            text.numbers([("STAGE", stage as u32), ("SHARERS", stage.sharers(plan) as u32)]);
+        }
+        Kernel::Rollout(policy) | Kernel::Choose(policy) => rollout(&mut text, plan, policy),
         Kernel::Observe(observation) => observe(&mut text, plan, observation),
     }
     text.0

@@ -29,7 +29,7 @@ pub(super) struct Job {
     pub reset: u32,
     /// What `amount` counts: `STEPS`, `EPISODES` or `TOTAL_EPISODES`.
     pub unit: u32,
-    /// How long each game plays in a run.
+    /// How long each game plays in a run, or how many copies there are.
     pub amount: u32,
     /// The most steps of a run that a game plays in this dispatch.
     pub steps: u32,
@@ -39,7 +39,7 @@ pub(super) struct Job {
     pub into_group: u32,
     pub group_games: u32,
     pub group_parameters: u32,
-    /// The item of the output that is lane 0's: a word of observations, or a game of an exchange.
+    /// The item of the output that is lane 0's: a word of observations, or a game of the batch.
     pub output_at: u32,
     /// 1 if a snake with no safe move gets an action mask of all ones.
     pub opens_masks: u32,

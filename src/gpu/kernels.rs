@@ -7,7 +7,6 @@ use super::user;
 use crate::device::{Pipeline, ShaderSource};
 use crate::error::Result;
 use crate::policy::Policy;
-use crate::random::Streams;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
@@ -23,14 +22,14 @@ pub(super) struct Kernels {
 impl GpuEngine {
     pub(super) fn pipeline(&mut self, kernel: Kernel) -> Result<Pipeline> {
         let Kernels { pipelines, paces } = &mut self.kernels;
-        let key = (kernel.key(), matches!(self.setup.streams, Streams::Each(_)));
+        let key = (kernel.key(), !self.setup.streams.are_consecutive());
         if let Some(pipeline) = pipelines.get(&key) {
             return Ok(pipeline.clone());
         }
         let text = source::source(&self.plan, key.1, kernel);
         let (device, whole) = (&*self.channel.device, format!("{text}{}", key.0));
         let pipeline = match kernel {
-            Kernel::Rollout(Policy::Wgsl(shader)) => {
+            Kernel::Rollout(Policy::Wgsl(shader)) | Kernel::Choose(Policy::Wgsl(shader)) => {
                 user::link(shader, &self.plan.rules, &text, |module| {
                     device.pipeline(&whole, || Ok(ShaderSource::Naga(Cow::Owned(module))))
                 })?

@@ -1,7 +1,9 @@
 //! The `gpu` backend: Snake on the device layer, with the kernels in `shaders/`.
 
 mod capacity;
+mod choose;
 mod constants;
+mod copy;
 mod exchange;
 mod job;
 mod kernels;
@@ -20,15 +22,18 @@ mod user;
 pub use capacity::Capacity;
 
 use crate::device::{self, Adapter, Buffer, Channel, Device, Work};
-use crate::engine::{self, Engine, Look, Resets, Run, Setup, Sharer, Tape, Tuning};
+use crate::engine::{self, Copying, Engine, Look, Resets, Run, Setup, Sharer, Tape, Tuning};
 use crate::error::Result;
 use crate::game::{Game, Outcome};
+use crate::lanes::Workers;
 use crate::memory;
+use crate::policy::Policy;
 use crate::random::Streams;
 use kernels::Kernels;
 use plan::{MAX_WALKED_AREA, Plan};
 use shard::Shard;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Instant;
 
 pub(crate) struct GpuEngine {
@@ -41,6 +46,8 @@ pub(crate) struct GpuEngine {
     /// Where observations are drawn, and where games are restarted to be observed.
     canvas: Option<Buffer>,
     scratch: Option<Buffer>,
+    /// The indices and the rows of each load of a copy.
+    transit: Vec<[Option<Buffer>; 2]>,
 }
 
 impl GpuEngine {
@@ -57,6 +64,7 @@ impl GpuEngine {
             steps_per_dispatch: tuning.steps_per_dispatch,
             canvas: None,
             scratch: None,
+            transit: Vec::new(),
         })
     }
 
@@ -83,13 +91,11 @@ impl Engine for GpuEngine {
     }
 
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
-        let setup = Setup { streams, ..self.setup.clone() };
-        // The old notes stay until all the new ones are in.
-        let notes = |shard: &Shard| shard::Notes::new(&mut self.channel, &setup, &shard.games);
-        let notes = self.shards.iter().map(notes).collect::<Result<Vec<_>>>()?;
-        self.shards.iter_mut().zip(notes).for_each(|(shard, notes)| shard.notes = notes);
-        self.setup = setup;
-        Ok(())
+        self.upload_streams(streams)
+    }
+
+    fn fetch_streams(&mut self) -> Result<()> {
+        self.download_streams()
     }
 
     fn reset(&mut self, resets: Resets) -> Result<()> {
@@ -119,7 +125,29 @@ impl Engine for GpuEngine {
         self.roll_out(run)
     }
 
+    fn choose(&mut self, policy: &Policy, actions: &mut [u8]) -> Result<()> {
+        match policy {
+            Policy::Planner | Policy::Rust(_) => {
+                engine::choose_plainly(self, &Workers::new(None), policy, actions)
+            }
+            Policy::Random
+            | Policy::Greedy
+            | Policy::Cycle
+            | Policy::Shortcut
+            | Policy::Wgsl(_) => self.ask(policy, actions),
+        }
+    }
+
+    fn copy_games(&mut self, copying: &Copying, origin: Option<&mut dyn Engine>) -> Result<()> {
+        let origin = engine::origin_as(origin, |origin: &Self| {
+            Arc::ptr_eq(&origin.channel.device, &self.channel.device)
+                && origin.plan.layout.in_place == self.plan.layout.in_place
+        })?;
+        self.copy(copying, origin)
+    }
+
     fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>> {
+        self.download_streams()?;
         self.read_games(range)
     }
 

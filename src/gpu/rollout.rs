@@ -9,8 +9,8 @@ use super::source::Kernel;
 use crate::device::{Bindings, Buffer, Channel, Work};
 use crate::engine::{Length, Run};
 use crate::error::Result;
-use crate::game::{Episode, Outcome, Status};
-use crate::policy::{Policy, Shader};
+use crate::game::{Episode, Outcome, Rules, Status};
+use crate::policy::Policy;
 use std::time::Instant;
 
 /// A logged episode: its lane above its status, its number, its score and its steps.
@@ -40,10 +40,7 @@ impl GpuEngine {
                 logs: run.logs().into(),
                 ..shard.job(setup, &shard.games)
             };
-            let input = &match run.policy {
-                Policy::Wgsl(shader) => parameters(channel, shard, shader, setup.games, &mut job)?,
-                _ => shard.input.clone(),
-            };
+            let input = &policy_input(channel, shard, run.policy, setup.games, &mut job)?;
             let output = with_log.as_ref().unwrap_or(&shard.output);
             let bindings = Bindings { output: output.slice(..), input, ..shard.bindings() };
             loop {
@@ -69,13 +66,7 @@ impl GpuEngine {
                     let job = Job { amount: 0, resumes: 0, ..job };
                     Dispatch { pipeline, bindings, job, workgroups }
                         .complete(channel, Work::default())?;
-                    return match (run.policy, report.bad_action) {
-                        (_, 0) => Ok(()),
-                        (Policy::Wgsl(shader), _) if report.out_of_turns == 1 => {
-                            Err(super::user::out_of_turns(shader))
-                        }
-                        (_, action) => Err(Policy::out_of_range(&setup.rules, action)),
-                    };
+                    return check_actions(&report, run.policy, &setup.rules);
                 }
                 if report.unfinished == 0 {
                     break;
@@ -84,6 +75,17 @@ impl GpuEngine {
             }
         }
         Ok(())
+    }
+}
+
+/// Fails if the report says that the policy gave no action in some game.
+pub(super) fn check_actions(report: &Report, policy: &Policy, rules: &Rules) -> Result<()> {
+    match (policy, report.bad_action) {
+        (_, 0) => Ok(()),
+        (Policy::Wgsl(shader), _) if report.out_of_turns == 1 => {
+            Err(super::user::out_of_turns(shader))
+        }
+        (_, action) => Err(Policy::out_of_range(rules, action)),
     }
 }
 
@@ -98,13 +100,14 @@ fn tell(run: &mut Run, first: u64, log: &[u8]) {
 }
 
 /// Uploads the parameters of the groups that a shard has games of, and tells the job about them.
-fn parameters(
+pub(super) fn policy_input(
     channel: &mut Channel,
     shard: &Shard,
-    shader: &Shader,
+    policy: &Policy,
     games: usize,
     job: &mut Job,
 ) -> Result<Buffer> {
+    let Policy::Wgsl(shader) = policy else { return Ok(shard.input.clone()) };
     let (size, each) = (games / shader.groups, shader.parameters.len() / shader.groups);
     let groups = shard.games.start / size..shard.games.end.div_ceil(size);
     // A group larger than any shard behaves like one that just fits in 32 bits.

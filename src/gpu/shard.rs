@@ -52,8 +52,9 @@ impl Shard {
     /// A job over some of this shard's games, given by their indices in the batch.
     pub fn job(&self, setup: &Setup, games: &Range<usize>) -> Job {
         let first = self.local(games).start as u32;
+        let stream = setup.streams.are_consecutive().then(|| setup.streams.get(games.start));
         Job {
-            stream: halves(setup.streams.get(games.start)),
+            stream: halves(stream.unwrap_or(0)),
             number: halves(setup.number(games.start)),
             games: games.len() as u32,
             first,
@@ -92,6 +93,7 @@ impl Notes {
         let streams = match &setup.streams {
             Streams::From(_) => &[],
             Streams::Each(streams) => &streams[games.clone()],
+            Streams::OnDevice => unreachable!("the streams have been fetched"),
         };
         let lists = match &setup.rules.food {
             Food::Random(_) => &[],

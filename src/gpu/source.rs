@@ -4,6 +4,7 @@
 //! slash is `constants`, or the `kernel`, `board`, `policy` or `observation` that is picked here.
 
 use super::constants::constants;
+use super::copy::Stage;
 use super::plan::Plan;
 use crate::game::Observation;
 use crate::policy::Policy;
@@ -18,9 +19,9 @@ pub(super) const FILES: &[(&str, &str)] = files! {
     "snake/exchange" "snake/kernels/learn" "snake/kernels/screen"
     "snake/board/in_place" "snake/board/registers"
     "snake/kernels/checksum" "snake/kernels/observe" "snake/kernels/reset" "snake/kernels/rollout"
-    "snake/kernels/step" "snake/kernels/tally"
+    "snake/kernels/step" "snake/kernels/tally" "snake/kernels/choose" "snake/kernels/copy"
     "snake/observations/action_mask" "snake/observations/features" "snake/observations/grid"
-    "snake/observations/planes" "snake/observations/window"
+    "snake/observations/planes" "snake/observations/positions" "snake/observations/window"
     "snake/policies/cheapest" "snake/policies/greedy" "snake/policies/random" "snake/policies/tour"
     "snake/policies/view"
 };
@@ -32,7 +33,9 @@ pub(super) enum Kernel<'a> {
     Checksum,
     Screen,
     Learn,
+    Copy(Stage),
     Rollout(&'a Policy),
+    Choose(&'a Policy),
     Observe(Observation),
 }
 
@@ -41,6 +44,7 @@ impl Kernel<'_> {
     pub fn key(self) -> String {
         match self {
             Self::Rollout(Policy::Wgsl(shader)) => format!("Wgsl {}", shader.source),
+            Self::Choose(Policy::Wgsl(shader)) => format!("Choose Wgsl {}", shader.source),
             _ => format!("{self:?}"),
         }
     }
@@ -54,6 +58,8 @@ impl Kernel<'_> {
             Self::Screen => vec!["snake/kernels/screen"],
             Self::Learn => vec!["snake/kernels/learn"],
             Self::Rollout(policy) => vec!["snake/kernels/rollout", policy_file(policy)],
+            Self::Choose(policy) => vec!["snake/kernels/choose", policy_file(policy)],
+            Self::Copy(_) => vec!["snake/kernels/copy"],
             Self::Observe(observation) => {
                 vec!["snake/kernels/observe", observation_file(observation)]
             }
@@ -78,6 +84,7 @@ fn observation_file(observation: Observation) -> &'static str {
         Observation::Window(_) => "snake/observations/window",
         Observation::Features => "snake/observations/features",
         Observation::ActionMask => "snake/observations/action_mask",
+        Observation::Positions => "snake/observations/positions",
     }
 }
 

@@ -1,13 +1,15 @@
-//! Whole games: to and from the device, resets and checksums.
+//! Whole games and their streams: to and from the device, resets and checksums.
 
 use super::GpuEngine;
-use super::job::{self, Dispatch, Job};
-use super::shard::{Part, parts};
+use super::job::{self, Dispatch, Job, REPORT_BYTES};
+use super::shard::{Notes, Part, Shard, parts};
 use super::source::Kernel;
 use crate::device::{CHUNK_BYTES, Channel, Work};
-use crate::engine::Resets;
+use crate::engine::{Resets, Setup};
 use crate::error::Result;
 use crate::game::Game;
+use crate::memory;
+use crate::random::Streams;
 use std::ops::Range;
 
 impl GpuEngine {
@@ -43,6 +45,29 @@ impl GpuEngine {
             }
             channel.write(bytemuck::cast_slice(&tiles), &shard.state, bytes.start)?;
         }
+        Ok(())
+    }
+
+    pub(super) fn upload_streams(&mut self, streams: Streams) -> Result<()> {
+        let setup = Setup { streams, ..self.setup.clone() };
+        // The old notes stay until all the new ones are in.
+        let notes = |shard: &Shard| Notes::new(&mut self.channel, &setup, &shard.games);
+        let notes = self.shards.iter().map(notes).collect::<Result<Vec<_>>>()?;
+        self.shards.iter_mut().zip(notes).for_each(|(shard, notes)| shard.notes = notes);
+        self.setup = setup;
+        Ok(())
+    }
+
+    pub(super) fn download_streams(&mut self) -> Result<()> {
+        let Streams::OnDevice = self.setup.streams else { return Ok(()) };
+        let mut streams = memory::reserved(self.setup.games)?;
+        for shard in &self.shards {
+            let table = REPORT_BYTES..REPORT_BYTES + size_of::<u64>() * shard.games.len();
+            self.channel.read(&shard.notes.buffer, table, |bytes| {
+                streams.extend(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+            })?;
+        }
+        self.setup.streams = Streams::Each(streams.into());
         Ok(())
     }
 

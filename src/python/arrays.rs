@@ -23,6 +23,11 @@ pub enum ActionArray<'py> {
 impl ActionArray<'_> {
     /// A copy, which no other thread can change while the games move.
     pub fn to_bytes(&self, rules: &Rules) -> PyResult<Vec<u8>> {
+        self.to_bytes_for(rules, None)
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), where the actions may be those of some `games`.
+    pub fn to_bytes_for(&self, rules: &Rules, games: Option<&[usize]>) -> PyResult<Vec<u8>> {
         let wide = match self {
             Self::Bytes(bytes) => return Ok(copied(bytes.as_slice()?)?),
             Self::Wide(wide) => wide.as_slice()?,
@@ -33,8 +38,8 @@ impl ActionArray<'_> {
         if u8::try_from(bits).is_ok() {
             return Ok(bytes);
         }
-        let game = wide.iter().take_while(|&&action| u8::try_from(action).is_ok()).count();
-        Err(out_of_range(wide[game], game, rules))
+        let at = wide.iter().take_while(|&&action| u8::try_from(action).is_ok()).count();
+        Err(out_of_range(wide[at], *games.and_then(|games| games.get(at)).unwrap_or(&at), rules))
     }
 }
 
@@ -144,10 +149,11 @@ impl<'py> FromPyObject<'_, 'py> for Observation {
             "window" => Self::Window(super::options::whole("window", &side)?),
             "features" => Self::Features,
             "action_mask" => Self::ActionMask,
+            "positions" => Self::Positions,
             _ => {
                 return Err(PyValueError::new_err(format!(
                     "there is no observation {name:?}: use 'grid', 'planes', 'plane_bytes', \
-                     'window', 'features' or 'action_mask'"
+                     'window', 'features', 'positions' or 'action_mask'"
                 )));
             }
         };

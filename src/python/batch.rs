@@ -3,7 +3,7 @@
 use super::arrays::{ActionArray, Dtype, Object, copied, fill, new_array};
 use super::options::{Options, describe, named, whole};
 use super::run;
-use crate::batch::Batch;
+use crate::batch::{Batch, Copies};
 use crate::engine::Length;
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
@@ -14,6 +14,7 @@ use numpy::{PyArrayDescr, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMeth
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use std::borrow::Cow;
 use std::io::{self, Cursor};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -164,21 +165,57 @@ impl NativeBatch {
     }
 
     /// Returns each game's status, whether it ate, and its score.
-    fn step<'py>(&self, py: Python<'py>, actions: ActionArray) -> PyResult<[Object<'py>; 3]> {
+    fn step<'py>(
+        &self,
+        py: Python<'py>,
+        actions: ActionArray,
+        picked: Option<PyReadonlyArray1<usize>>,
+    ) -> PyResult<[Object<'py>; 3]> {
+        let picked = picked.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
         self.with(|batch| {
-            let (actions, games) = (actions.to_bytes(batch.rules())?, batch.len());
+            let actions = actions.to_bytes_for(batch.rules(), picked)?;
+            let games = picked.map_or(batch.len(), <[_]>::len);
             // These come first, so that no game moves if there is no memory for them.
             let arrays = [
                 new_array::<u8>(py, &[games])?,
                 new_array::<bool>(py, &[games])?,
                 new_array::<i32>(py, &[games])?,
             ];
-            let outcomes = py.detach(|| batch.step(&actions))?.iter();
+            let outcomes = py.detach(|| match picked {
+                Some(picked) => batch.step_games(&actions, picked).map(Cow::Owned),
+                None => batch.step(&actions).map(Cow::Borrowed),
+            })?;
+            let outcomes = outcomes.iter();
             fill(&arrays[0], outcomes.clone().map(|outcome| outcome.status() as u8))?;
             fill(&arrays[1], outcomes.clone().map(|outcome| outcome.ate()))?;
             fill(&arrays[2], outcomes.map(|outcome| outcome.score() as i32))?;
             Ok(arrays)
         })
+    }
+
+    fn choose<'py>(&self, py: Python<'py>, policy: Policy) -> PyResult<Object<'py>> {
+        let actions = self.detached(py, |batch| batch.choose(&policy))?;
+        let array = new_array::<u8>(py, &[actions.len()])?;
+        fill(&array, actions.into_iter()).map(|()| array)
+    }
+
+    /// The package has made the arrays of indices, so no other thread can change them.
+    fn copy_games(
+        &self,
+        sources: PyReadonlyArray1<usize>,
+        targets: Option<PyReadonlyArray1<usize>>,
+        origin: Option<Bound<Self>>,
+        seed: Option<Object>,
+    ) -> PyResult<()> {
+        let targets = targets.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
+        let seed = seed.map(|seed| whole("a seed", &seed)).transpose()?;
+        let origin = origin.as_ref().map(|origin| &origin.get().0);
+        let origin = origin.filter(|origin| !Arc::ptr_eq(origin, &self.0));
+        let mut origin = origin.map(|origin| lock(origin)).transpose()?;
+        let copies = targets.into_iter().fold(Copies::new(sources.as_slice()?), Copies::targets);
+        let copies = origin.iter_mut().fold(copies, |copies, origin| copies.origin(origin.batch()));
+        let copies = seed.into_iter().fold(copies, Copies::seed);
+        self.detached(sources.py(), |batch| batch.copy_games(copies))
     }
 
     fn reset(&self, py: Python, games: Option<PyReadonlyArray1<usize>>) -> PyResult<()> {

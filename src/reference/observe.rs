@@ -25,6 +25,7 @@ impl Snake {
             Observation::ActionMask => self.view(rules, |view| {
                 (0..rules.action_count()).map(|action| view.survives(action).into()).collect()
             }),
+            Observation::Positions => self.positions(),
         };
         let element = observation.element(rules);
         for (bytes, value) in out.chunks_exact_mut(element.bytes()).zip(values) {
@@ -67,6 +68,13 @@ impl Snake {
         };
         let row = |behind| (-reach..=reach).map(move |right| look(behind, right));
         (-reach..=reach).flat_map(row).collect()
+    }
+
+    fn positions(&self) -> Vec<i32> {
+        let game = &self.game;
+        let cells = [Some(game.head()), Some(game.tail()), game.target];
+        let cells = cells.map(|cell| cell.map_or([-1; 2], |it| [it.row as i32, it.column as i32]));
+        cells.into_iter().flatten().chain([game.heading as i32, game.length() as i32]).collect()
     }
 
     fn features(&self, rules: &Rules) -> Vec<i32> {

@@ -16,6 +16,8 @@ pub(super) struct Case {
     pub games_per_shard: Option<usize>,
     pub policies: Vec<Policy>,
     pub observations: Vec<Observation>,
+    /// Whether to copy games and to ask the policies, which costs several more.
+    pub searches: bool,
 }
 
 impl Case {
@@ -33,6 +35,7 @@ impl Case {
             games_per_shard: None,
             policies,
             observations: Observation::iter().map(sized).collect(),
+            searches: true,
         }
     }
 }
@@ -106,6 +109,7 @@ pub(super) fn sweep() -> Vec<Case> {
                     [(index + index / 6) % 4];
             case.games = case.games.min([257, 63, 65, 16, 129][index % 5]);
             case.games_per_shard = (index % 3 == 1).then_some(case.games.div_ceil(3));
+            case.searches = index % 3 == 1 || index % 9 == 3;
             // `cycle` is last, and is left out: it shares its code with `shortcut`.
             case.policies = vec![case.policies.swap_remove(index % (case.policies.len() - 1))];
             case.observations =

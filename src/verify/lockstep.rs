@@ -1,10 +1,10 @@
 //! Makes the same calls on a backend and on the reference, and finds the first difference.
 
 use super::cases::Case;
-use crate::batch::{Backend, Batch};
+use crate::batch::{Backend, Batch, Copies};
 use crate::engine::{Hooks, Length};
 use crate::error::{Error, Result};
-use crate::game::{Element, Game, Grid, Observation, Rules, Value};
+use crate::game::{Element, Food, Game, Grid, Observation, Rules, Value};
 use crate::policy::Policy;
 use crate::random::{below, stir};
 use crate::reference::Snake;
@@ -71,12 +71,46 @@ impl Pair<'_> {
             self.steer(&Policy::Greedy, 4)?;
         }
         let checksum = self.call("the checksum", Batch::checksum)?;
+        if case.searches {
+            self.search()?;
+        }
         // This comes after the checksum, which must not depend on the backend.
         if self.subject.backend() != Backend::Gpu {
             let length = Length::Steps(STEPS_PER_STAGE);
             self.call("a run of `planner`", |batch| batch.run(&Policy::Planner, length))?;
         }
         Ok(checksum)
+    }
+
+    /// Copies games in each way, and shows by playing on that they have the right streams.
+    fn search(&mut self) -> Result<(), Stop> {
+        let (case, games) = (self.case, self.reference.len());
+        // A game can take the place only of one with the same list of food.
+        let has_lists = matches!(case.rules.food, Food::Lists(_));
+        let any = |game: usize| below(stir(!game as u32), games as u32) as usize;
+        let sources = Vec::from_iter((0..games).map(|it| if has_lists { it } else { any(it) }));
+        let some = Vec::from_iter((0..games).rev().step_by(2));
+        let of_some = Vec::from_iter(some.iter().map(|&game| sources[game]));
+        let policy = case.policies.iter().rfind(|policy| policy.validate(&case.rules).is_ok());
+        for round in 0..3 {
+            self.call("a reset", |batch| batch.reset_games(&some))?;
+            let script =
+                |game: u32| (0..game % 12).map(move |step| stir(game << 8 | step) as u8 % 3);
+            let scripts = Vec::from_iter((round..).map(script).map(Vec::from_iter).take(games));
+            self.call("playing scripts", |batch| batch.play(&scripts))?;
+            if let Some(policy) = policy {
+                let what = format!("the choice of `{policy}`");
+                let actions = self.call(&what, |batch| batch.choose(policy))?;
+                let actions = Vec::from_iter(some.iter().map(|&game| actions[game]));
+                self.call("a step of some games", |batch| batch.step_games(&actions, &some))?;
+            }
+            self.call("a copy", |batch| match round {
+                0 => batch.copy_games(Copies::new(&sources)),
+                1 => batch.copy_games(Copies::new(&of_some).targets(&some).seed(7)),
+                _ => batch.copy_games(Copies::new(&sources).seed(8)),
+            })?;
+        }
+        self.call("a reset", Batch::reset)
     }
 
     /// Steps with the actions of `policy`, and one time in `odds` with a random action.

@@ -17,8 +17,8 @@ use serde::Serialize;
 /// A check of one backend against the reference, as `viperpit verify` runs it.
 ///
 /// It plays the same games on both, and compares every outcome and every game after every step.
-/// It does the same for resets, observations, policies, totals and checksums, with short snakes
-/// and on boards that fill up.
+/// It does the same for resets, copies, observations, policies, totals and checksums, with short
+/// snakes and on boards that fill up.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Verification {

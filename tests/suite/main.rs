@@ -2,6 +2,8 @@
 
 mod batch;
 mod boards;
+mod choose;
+mod copies;
 mod cpu;
 mod env;
 mod grids;

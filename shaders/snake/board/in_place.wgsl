@@ -17,6 +17,14 @@ fn board_address(word: u32) -> u32 {
     return address(HEADER_WORDS) + (job.stored_at + lane) % TILE * (BOARD_WORDS - 1u) + word;
 }
 
+// A game is copied as so many pieces.
+alias Piece = u32;
+const PIECES = HEADER_WORDS + BOARD_WORDS;
+
+fn piece_address(piece: u32) -> u32 {
+    return select(board_address(piece - HEADER_WORDS), address(piece), piece < HEADER_WORDS);
+}
+
 // A cell beyond a wall is looked up too, and its value ignored.
 fn word_at(word: u32) -> u32 {
     return state[board_address(min(word, BOARD_WORDS - 1u))];

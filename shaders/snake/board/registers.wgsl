@@ -23,6 +23,14 @@ fn address(quad: u32) -> u32 {
     return (stored / TILE * (HEADER_QUADS + BOARD_QUADS) + quad) * TILE + stored % TILE;
 }
 
+// A game is copied as so many pieces.
+alias Piece = vec4<u32>;
+const PIECES = HEADER_QUADS + BOARD_QUADS;
+
+fn piece_address(piece: u32) -> u32 {
+    return address(piece);
+}
+
 // Which of the four words from `first` on is `word`.
 fn is_word(word: u32, first: u32) -> vec4<bool> {
     let words = first + vec4(0u, 1u, 2u, 3u);

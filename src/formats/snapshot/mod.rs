@@ -7,7 +7,7 @@ use crate::batch::{Backend, Batch, Builder};
 use crate::engine::Tuning;
 use crate::error::{Error, Result};
 use crate::memory;
-use crate::random::Streams;
+use crate::random::{Streams, stream};
 use codec::{Preface, Reader, Writer};
 use std::io::{Read, Seek, Write};
 use std::path::Path;
@@ -29,14 +29,15 @@ impl Batch {
 
     /// As [`save`](Self::save), to any writer. It holds only a few games in memory at a time.
     pub fn save_to(&mut self, out: impl Write, note: &str) -> Result<()> {
-        let setup = self.setup().clone();
+        self.engine.call(|engine| engine.fetch_streams())?;
+        let (setup, of_seed) = (self.setup().clone(), stream(self.seed(), self.first_game()));
         let header = Preface {
             rules: (*setup.rules).clone(),
             restart: setup.restart,
             games: setup.games as u64,
             first_game: setup.first_game,
             seed: self.seed(),
-            own_streams: matches!(setup.streams, Streams::Each(_)),
+            own_streams: !matches!(setup.streams, Streams::From(first) if first == of_seed),
             note: note.into(),
         };
         let mut writer = Writer::new(out, &header)?;

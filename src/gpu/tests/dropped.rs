@@ -1,6 +1,6 @@
 //! A driver can drop a whole submission and still signal it.
 
-use crate::batch::{Backend, Batch};
+use crate::batch::{Backend, Batch, Copies};
 use crate::device::faults::DROP_AFTER;
 use crate::engine::{Hooks, Length, Tuning};
 use crate::error::{Error, Result};
@@ -20,7 +20,7 @@ fn shown(result: Result<impl std::fmt::Debug>) -> Result<String> {
 }
 
 /// Every kind of call. Some come twice, so that the second finds the results of the first.
-const SCRIPT: [fn(&mut Batch) -> Result<String>; 19] = [
+const SCRIPT: [fn(&mut Batch) -> Result<String>; 27] = [
     |batch| shown(batch.step(&[0; GAMES])),
     |batch| shown(batch.step(&[2; GAMES])),
     observe,
@@ -51,6 +51,15 @@ const SCRIPT: [fn(&mut Batch) -> Result<String>; 19] = [
         shown(batch.set_grids(23, &[grid.clone(), grid], None))
     },
     |batch| shown(batch.checksum()),
+    |batch| shown(batch.reset()),
+    |batch| shown(batch.step_games(&[0, 2], &[30, 3])),
+    // Those two are then truncated, and so due for a restart.
+    |batch| shown(batch.run(&Policy::Random, Length::Steps(8))),
+    |batch| shown(batch.choose(&Policy::Random)),
+    |batch| shown(batch.copy_games(Copies::new(&Vec::from_iter((0..GAMES).rev())))),
+    |batch| shown(batch.choose(&Policy::Random)),
+    |batch| shown(batch.copy_games(Copies::new(&[39, 36, 1]).targets(&[0, 25, 2]).seed(4))),
+    |batch| shown(batch.choose(&Policy::Random)),
     |batch| shown(batch.reset()),
     |batch| shown(batch.games(22..26)),
     |batch| shown(batch.checksum()),

@@ -1,7 +1,7 @@
 //! A device that goes wrong gives an error, and never a wrong number.
 
 use super::SABOTAGE;
-use crate::batch::{Backend, Batch};
+use crate::batch::{Backend, Batch, Copies};
 use crate::device::faults::{FREE_BYTES, lose_own_device, use_own_device};
 use crate::engine::{Hooks, Length};
 use crate::error::{Error, Result};
@@ -22,12 +22,14 @@ fn assert_failed<T: Debug>(result: Result<T>, reason: &str) {
 }
 
 /// Every kind of call that reaches the device.
-const CALLS: [fn(&mut Batch) -> Result<()>; 6] = [
+const CALLS: [fn(&mut Batch) -> Result<()>; 8] = [
     |batch| batch.step(&[1; 600]).map(drop),
     |batch| batch.load_actions(vec![1; 600]).and_then(|()| batch.step_loaded(3)),
     |batch| batch.run(&Policy::Random, Length::Steps(9)).map(drop),
     |batch| batch.observe(Observation::ActionMask, .., &mut [0u8; 1800]),
     |batch| batch.checksum().map(drop),
+    |batch| batch.choose(&Policy::Random).map(drop),
+    |batch| batch.copy_games(Copies::new(&[0; 600])),
     |batch| batch.reseed_games(&[(0, 1)]),
 ];
 
@@ -130,7 +132,9 @@ fn a_card_that_is_too_small_says_how_many_games_fit_and_that_many_do() {
 
 #[test]
 fn a_call_for_which_the_card_has_no_room_leaves_the_games_as_they_were() {
-    let calls: [fn(&mut Batch) -> Result<()>; 5] = [
+    let calls: [fn(&mut Batch) -> Result<()>; 7] = [
+        |batch| batch.copy_games(Copies::new(&[0; 600])),
+        |batch| batch.choose(&Policy::Random).map(drop),
         |batch| batch.reseed_games(&[(0, 1)]),
         |batch| batch.load_actions(vec![1; 1200]),
         |batch| batch.play(&[[1; 9]; 600]).map(drop),

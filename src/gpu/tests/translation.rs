@@ -3,6 +3,7 @@
 use super::fxc;
 use crate::engine::{Storage, Tuning};
 use crate::game::{Food, Observation, Rules};
+use crate::gpu::copy::Stage;
 use crate::gpu::job::{Job, Report};
 use crate::gpu::plan::{MAX_WALKED_AREA, Plan};
 use crate::gpu::source::{Kernel, source};
@@ -14,7 +15,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, TypeInner};
 use rayon::prelude::*;
 use std::mem::offset_of;
-use strum::IntoEnumIterator;
+use strum::{IntoEnumIterator, VariantArray};
 
 fn parse(source: &str) -> Module {
     naga::front::wgsl::parse_str(source)
@@ -48,15 +49,19 @@ pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
     let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
     let mut kernels = vec![Kernel::Step, Kernel::Reset, Kernel::Screen, Kernel::Learn];
     kernels.extend(policies.iter().map(Kernel::Rollout));
+    // The policies' own files are the rollout's, so the first and the last stand for all.
+    kernels.extend(policies.iter().step_by(policies.len() - 1).map(Kernel::Choose));
+    kernels.extend(Stage::VARIANTS.iter().copied().map(Kernel::Copy));
     if plan.rules.area() <= MAX_WALKED_AREA {
         kernels.extend(observations.map(Kernel::Observe).chain([Kernel::Checksum]));
     }
     let make = |kernel| {
         let text = source(plan, own_streams, kernel);
         match kernel {
-            Kernel::Rollout(Policy::Wgsl(shader)) => {
+            Kernel::Rollout(Policy::Wgsl(shader)) | Kernel::Choose(Policy::Wgsl(shader)) => {
+                let name = if let Kernel::Choose(_) = kernel { "Choose" } else { "Rollout" };
                 let module = user::link(shader, &plan.rules, &text, Ok).unwrap();
-                ("Rollout(Wgsl)".into(), module, None)
+                (format!("{name}(Wgsl)"), module, None)
             }
             _ => (kernel.key(), parse(&text), Some(text)),
         }

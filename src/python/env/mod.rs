@@ -7,6 +7,7 @@ mod sb3;
 mod shelf;
 mod single;
 pub mod tensors;
+mod trial;
 mod vector;
 
 use super::arrays::{ActionArray, Object, borrow, copied, new_array};
@@ -116,7 +117,7 @@ impl NativeEnv {
         Ok(Self(Arc::new(Mutex::new(Learner { env, panes, shelf, everywhere, stills: None }))))
     }
 
-    /// The same games, to look at and to save.
+    /// The same games, as a batch.
     fn batch(&self) -> NativeBatch {
         NativeBatch(self.0.clone())
     }
@@ -184,6 +185,14 @@ impl NativeEnv {
 
     fn observe_shared(&self, py: Python) -> PyResult<()> {
         self.detached(py, Env::observe_shared)
+    }
+
+    fn evaluate<'py>(
+        &self,
+        episodes: Object<'py>,
+        choose: Object<'py>,
+    ) -> PyResult<(String, Object<'py>)> {
+        trial::evaluate(&self.0, whole("episodes", &episodes)?, &choose)
     }
 
     fn step_single<'py>(&self, action: Object<'py>) -> PyResult<Bound<'py, PyTuple>> {
