@@ -61,6 +61,9 @@ var<private> lane: u32;
 // Loop iterations left. Work that would take more stops where it is, and the host dispatches again.
 var<private> fuel: i32 = FUEL;
 
+// The turns that a user's loops have taken in this step, which fuel does not count.
+var<private> turns_taken: u32;
+
 fn spend() -> bool {
     fuel -= 1;
     return fuel >= 0;

@@ -96,7 +96,7 @@ fn a_policy_cannot_reach_the_engine_by_any_name() {
         "advance(0u);",
         "_ = AREA;",
         "turns_taken = 0u;",
-        "_ = is_out_of_turns();",
+        "_ = is_out_of_turns(0u);",
     ] {
         refused(
             run(&format!("fn policy(view: View) -> u32 {{\n {reach} return 0u; }}")),

@@ -1,8 +1,8 @@
 // Many steps of every game, under the policy's `choose`.
 
-// import constants: ACTION_COUNT, BINS, BURST, CHECKS_ACTIONS, MANUAL, NEXT_STEP, ROUND_FUEL
-// import constants: SCORE_SHIFT, STEPS, TOTAL_EPISODES, WORKGROUP
-// import common/job: finish, fuel, job, jobs, lane, notes
+// import constants: ACTION_COUNT, BINS, BURST, CHECKS_ACTIONS, MANUAL, MAX_TURNS, NEXT_STEP
+// import constants: ROUND_FUEL, SCORE_SHIFT, STEPS, TOTAL_EPISODES, WORKGROUP
+// import common/job: finish, fuel, job, jobs, lane, notes, turns_taken
 // import common/random: rekey
 // import snake/chores: begin_episode, can_move, do_chores, has_chores
 // import snake/game: game, has_ended
@@ -107,6 +107,9 @@ fn play(amount: u32) -> u32 {
     }
     if bad_action != 0u {
         atomicMax(&notes.report.bad_action, bad_action);
+    }
+    if turns_taken > MAX_TURNS {
+        atomicStore(&notes.report.out_of_turns, 1u);
     }
     return left;
 }

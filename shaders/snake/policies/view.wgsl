@@ -2,7 +2,7 @@
 // src/gpu/user/given.wgsl lists the names that the user's code can reach.
 
 // import constants: ACTION_COUNT, MAX_TURNS, START_SLOT
-// import common/job: input, job, lane, notes
+// import common/job: input, job, lane, turns_taken
 // import snake/game: draw, game, has_target
 
 struct View {
@@ -16,7 +16,6 @@ struct View {
 }
 
 var<private> draws_taken: u32;
-var<private> turns_taken: u32;
 var<private> parameters_at: u32;
 
 fn random() -> u32 {
@@ -34,9 +33,9 @@ fn policy(view: View) -> u32 {
     return 0u;
 }
 
-// Each of the user's loops asks this at the start of every turn, and ends if so.
-fn is_out_of_turns() -> bool {
-    turns_taken += 1u;
+// src/gpu/user/turns.rs has the user's loops ask this at the start of each turn, and end if so.
+fn is_out_of_turns(turns: u32) -> bool {
+    turns_taken = min(turns_taken, MAX_TURNS) + turns;
     return turns_taken > MAX_TURNS;
 }
 
@@ -46,10 +45,6 @@ fn choose() -> u32 {
     parameters_at = (job.into_group + lane) / job.group_games * job.group_parameters;
     let food = select(game.head, game.food, has_target());
     let action = policy(View(game.head, game.tail, food, has_target(), game.heading, game.length, game.steps));
-    if turns_taken > MAX_TURNS {
-        atomicStore(&notes.report.out_of_turns, 1u);
-        // No action, which stops this game where it is.
-        return ACTION_COUNT;
-    }
-    return action;
+    // With no action, the game stops where it is.
+    return select(action, ACTION_COUNT, turns_taken > MAX_TURNS);
 }

@@ -6,6 +6,7 @@ mod faults;
 mod fxc;
 mod imports;
 mod translation;
+mod turns;
 
 use std::cell::Cell;
 

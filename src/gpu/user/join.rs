@@ -1,9 +1,10 @@
-//! Moves a policy's module into the rollout's, and makes each of its loops count its turns.
+//! Moves a policy's module into the rollout's.
 
+use super::turns::Meter;
 use super::{function_named, visit};
 use wgpu::naga::{
-    Arena, Block, Constant, Expression, Function, GlobalVariable, Handle, Module, Span, Statement,
-    Type, TypeInner,
+    Arena, Constant, Expression, Function, GlobalVariable, Handle, Module, Span, Statement, Type,
+    TypeInner,
 };
 
 /// The new handles of a module's items, by their old indices.
@@ -95,7 +96,7 @@ fn move_functions(
     moved: &Moved,
     given_at: usize,
 ) -> Option<Handle<Function>> {
-    let meter = function_named(rollout, "is_out_of_turns").expect("view.wgsl has a meter");
+    let mut meter = Meter::new(function_named(rollout, "is_out_of_turns")?);
     let (policy, mut handles) = (function_named(&own, "policy")?, Vec::new());
     for (_, mut function, span) in own.functions.drain() {
         if span.to_range()?.start > given_at {
@@ -109,7 +110,7 @@ fn move_functions(
         function.expressions.iter_mut().for_each(|(_, expression)| moved.update(expression));
         function.diagnostic_filter_leaf = None;
         redirect(&mut function, &handles);
-        count_turns(&mut function, meter);
+        meter.fit(rollout, &mut function);
         handles.push(Some(rollout.functions.append(function, Span::UNDEFINED)));
     }
     handles[policy.index()]
@@ -156,18 +157,4 @@ fn calls(function: &mut Function, each: &mut impl FnMut(&mut Handle<Function>)) 
 
 fn redirect(function: &mut Function, handles: &[Option<Handle<Function>>]) {
     calls(function, &mut |callee| *callee = handles[callee.index()].expect("it was moved first"));
-}
-
-/// Starts the body of each loop with `if meter() { break; }`.
-fn count_turns(function: &mut Function, meter: Handle<Function>) {
-    visit(&mut function.body, &mut |statement, _| {
-        if let Statement::Loop { body, .. } = statement {
-            let is_out =
-                function.expressions.append(Expression::CallResult(meter), Span::UNDEFINED);
-            let ask = Statement::Call { function: meter, arguments: vec![], result: Some(is_out) };
-            let accept = Block::from_vec(vec![Statement::Break]);
-            let leave = Statement::If { condition: is_out, accept, reject: Block::new() };
-            body.splice(..0, Block::from_vec(vec![ask, leave]));
-        }
-    });
 }

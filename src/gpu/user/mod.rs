@@ -3,10 +3,12 @@
 //! The two are parsed apart and joined in naga's IR, where names no longer count. So a policy sees
 //! only what `given.wgsl` declares, and nothing that it declares can change the rollout.
 
+mod counter;
 mod join;
 mod limits;
 mod parse;
 mod text;
+mod turns;
 
 use crate::error::{Error, Result};
 use crate::game::Rules;
@@ -70,21 +72,20 @@ fn function_named(module: &Module, name: &str) -> Option<Handle<Function>> {
     module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
 }
 
+fn inner_blocks(statement: &mut Statement) -> Vec<&mut Block> {
+    match statement {
+        Statement::Block(block) => vec![block],
+        Statement::If { accept, reject, .. } => vec![accept, reject],
+        Statement::Loop { body, continuing, .. } => vec![body, continuing],
+        Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// Visits every statement of a block, each after those that it holds.
 fn visit(block: &mut Block, each: &mut impl FnMut(&mut Statement, Span)) {
     for (statement, span) in block.span_iter_mut() {
-        match statement {
-            Statement::Block(inner) => visit(inner, each),
-            Statement::If { accept: first, reject: second, .. }
-            | Statement::Loop { body: first, continuing: second, .. } => {
-                visit(first, each);
-                visit(second, each);
-            }
-            Statement::Switch { cases, .. } => {
-                cases.iter_mut().for_each(|case| visit(&mut case.body, each));
-            }
-            _ => {}
-        }
+        inner_blocks(statement).into_iter().for_each(|inner| visit(inner, each));
         each(statement, span.copied().unwrap_or_default());
     }
 }
