@@ -69,16 +69,24 @@ impl<'a, V: Vectors> Block<'a, V> {
         }
     }
 
-    /// Sets a field inside `mask`. If it has several digits, the higher ones become 0.
+    /// Sets a field inside `mask`, to a value that fits it in every lane. Higher digits become 0.
     #[inline(always)]
     pub fn set(&mut self, field: Field, mask: Mask<V>, value: Lanes<V>) {
         let (first, shift) = line_of::<V>(field);
         for at in 0..field.bits.div_ceil(V::BITS) {
             let (line, bits) = (first + at as usize, field.mask() >> (at * V::BITS) << shift);
             let old = Lanes::load(self.simd, self.header, line);
-            let new = if at == 0 { value << shift } else { self.all(0) };
+            let new = if at == 0 { value.times(1 << shift) } else { self.all(0) };
             (old ^ ((old ^ new) & bits).only(mask)).store(self.header, line);
         }
+    }
+
+    /// Sets two fields at once, of which the column's follows the row's.
+    #[inline(always)]
+    pub fn set_cells(&mut self, [row, column]: [Field; 2], mask: Mask<V>, cells: Cells<V>) {
+        debug_assert_eq!((row.word, row.shift + row.bits), (column.word, column.shift));
+        let both = Field { bits: row.bits + column.bits, ..row };
+        self.set(both, mask, cells.row | cells.column.times(1 << row.bits));
     }
 
     /// Adds 1 inside `mask` to a field that starts at a digit, and has room for it.

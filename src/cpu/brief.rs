@@ -16,6 +16,8 @@ pub(super) struct Brief<V> {
 pub(super) struct Terms {
     pub width: u32,
     pub height: u32,
+    /// Of two, which makes wrapping cheap.
+    pub sides_are_powers: bool,
     pub edges: Edges,
     pub actions: Actions,
     pub tail: Tail,
@@ -57,6 +59,7 @@ impl Terms {
         Self {
             width,
             height,
+            sides_are_powers: width.is_power_of_two() && height.is_power_of_two(),
             edges,
             actions,
             tail,

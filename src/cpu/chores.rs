@@ -107,7 +107,7 @@ impl<V: Vectors> Single<'_, V> {
         let game = self.header();
         let is_short =
             game.length as usize <= self.layout.grid_words / WORDS_CLEARED_PER_CELL_WALKED;
-        if V::IS_NARROW || self.has_several_foods() || !is_short {
+        if self.has_several_foods() || !(is_short || game.length == 1) {
             return self.clear();
         }
         let (mut cell, mut heading) =

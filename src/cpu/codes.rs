@@ -5,6 +5,8 @@ use crate::packed::{CELLS_PER_WORD, Layout};
 
 /// Narrow boards are gone through whole, a word of four lines at a time, and each lane keeps what
 /// is its own. Wide boards are served lane by lane.
+///
+/// A *mark* is a cell's code where it lies in its digit, so it too is 0 for an empty cell.
 pub(super) struct Codes<'a, V: Vectors> {
     pub digits: &'a mut [V::Digit],
     pub layout: Layout,
@@ -20,66 +22,78 @@ fn shift_of<V: Vectors>(cell: Lanes<V>) -> Lanes<V> {
     (cell & (CELLS_PER_WORD - 1)) << 1
 }
 
+#[inline(always)]
+pub(super) fn mark_of<V: Vectors>(code: Lanes<V>, cell: Lanes<V>) -> Lanes<V> {
+    match V::IS_NARROW {
+        true => (code.times(4) | cell & 3).look_up(|both| (both / 4) << (both % 4 * 2)),
+        false => code << shift_of(cell),
+    }
+}
+
+#[inline(always)]
+pub(super) fn code_of<V: Vectors>(mark: Lanes<V>, cell: Lanes<V>) -> Lanes<V> {
+    match V::IS_NARROW {
+        true => ((mark | mark >> 4) & 15).look_up(|pair| pair % 4 + pair / 4),
+        false => mark >> shift_of(cell),
+    }
+}
+
 impl<V: Vectors> Codes<'_, V> {
-    /// The codes of `N` cells in each game.
+    /// The marks of `N` cells in each game.
     #[inline(always)]
-    pub fn get<const N: usize>(&self, simd: V, mut cells: [Lanes<V>; N]) -> [Lanes<V>; N] {
-        if !V::IS_NARROW {
-            for cell in &mut cells {
-                *cell = self.gather(simd, word_of(*cell)) >> shift_of(*cell) & 3;
+    pub fn marks<const N: usize>(&self, simd: V, cells: [Lanes<V>; N]) -> [Lanes<V>; N] {
+        let (mut first, mut found) = (Lanes::all(simd, 0), [Lanes::all(simd, 0); N]);
+        if V::IS_NARROW {
+            for lines in self.digits.chunks_exact(PARTS * V::LANES) {
+                for (digit, cell) in found.iter_mut().zip(cells) {
+                    let low =
+                        Lanes::load(simd, lines, 0).but(cell.has(4), Lanes::load(simd, lines, 1));
+                    let high =
+                        Lanes::load(simd, lines, 2).but(cell.has(4), Lanes::load(simd, lines, 3));
+                    *digit = digit
+                        .but(first.is(cell & !(CELLS_PER_WORD - 1)), low.but(cell.has(8), high));
+                }
+                first = first + CELLS_PER_WORD;
             }
-            return cells;
         }
-        let (mut word, mut bytes) = (Lanes::all(simd, 0), [Lanes::all(simd, 0); N]);
-        for lines in self.digits.chunks_exact(PARTS * V::LANES) {
-            for (byte, cell) in bytes.iter_mut().zip(cells) {
-                let low = Lanes::load(simd, lines, 0).but(cell.has(4), Lanes::load(simd, lines, 1));
-                let high =
-                    Lanes::load(simd, lines, 2).but(cell.has(4), Lanes::load(simd, lines, 3));
-                *byte = *byte | low.but(cell.has(8), high).only(word_of(cell).is(word));
-            }
-            word = word + 1;
+        for (digit, cell) in found.iter_mut().zip(cells) {
+            *digit = match V::IS_NARROW {
+                true => *digit & (cell & 3).look_up(|at| 3 << (at % 4 * 2)),
+                false => self.gather(simd, word_of(cell)) & mark_of(Lanes::all(simd, 3), cell),
+            };
         }
-        for (byte, cell) in bytes.iter_mut().zip(cells) {
-            let pair = byte.but(cell.has(2), *byte >> 4);
-            *byte = pair.but(cell.has(1), pair >> 2) & 3;
-        }
-        bytes
+        found
     }
 
-    /// Toggles bits in `N` pairs of cell and code. A code of 0 changes nothing.
+    /// Toggles bits in `N` pairs of cell and mark. A mark of 0 changes nothing.
     #[inline(always)]
     pub fn flip<const N: usize>(&mut self, simd: V, flips: [(Lanes<V>, Lanes<V>); N]) {
         if !V::IS_NARROW {
-            for (cell, code) in flips {
-                let (offset, bits) =
-                    (self.offsets(simd, word_of(cell)), (code << shift_of(cell)).each());
+            for (cell, mark) in flips {
+                let (offset, mark) = (self.offsets(simd, word_of(cell)), mark.each());
                 for lane in 0..V::LANES {
-                    if let Some(word) = self.digits.get_mut(offset(lane) as usize) {
-                        *word ^= V::Digit::of(bits(lane));
-                    }
+                    self.digits[offset(lane) as usize] ^= V::Digit::of(mark(lane));
                 }
             }
             return;
         }
         let mut words = [[Lanes::all(simd, 0); PARTS]; N];
-        for (bytes, (cell, code)) in words.iter_mut().zip(flips) {
-            let pair = code.but(cell.has(1), code.times(4));
+        for (bytes, (cell, mark)) in words.iter_mut().zip(flips) {
             for (line, byte) in (0..).zip(bytes) {
-                *byte = pair.but(cell.has(2), pair.times(16)).only((cell & 12).is(4 * line));
+                *byte = mark.only((cell & 12).is(4 * line));
             }
         }
         // Or the compiler would move the comparisons above into the loop.
-        let (words, mut word) = (std::hint::black_box(&words), Lanes::all(simd, 0));
+        let (words, mut first) = (std::hint::black_box(&words), Lanes::all(simd, 0));
         for lines in self.digits.chunks_exact_mut(PARTS * V::LANES) {
             for at in 0..PARTS {
                 let mut line = Lanes::load(simd, lines, at);
                 for (bytes, (cell, _)) in words.iter().zip(flips) {
-                    line = line ^ bytes[at].only(word_of(cell).is(word));
+                    line = line ^ bytes[at].only(first.is(cell & !(CELLS_PER_WORD - 1)));
                 }
                 line.store(lines, at);
             }
-            word = word + 1;
+            first = first + CELLS_PER_WORD;
         }
     }
 
@@ -102,10 +116,11 @@ impl<V: Vectors> Codes<'_, V> {
         bytemuck::cast_slice(&self.digits[end - self.layout.food_words..end])
     }
 
-    /// Where each lane's word is. A lane with no game points past the end.
+    /// Where each lane's word is. A lane with no game is given the last word of the block.
     #[inline(always)]
     fn offsets(&self, simd: V, word: Lanes<V>) -> impl Fn(usize) -> u32 + use<V> {
-        (Lanes::from_fn(simd, |lane| lane as u32) * self.layout.board_words() as u32 + word).each()
+        let firsts = Lanes::from_fn(simd, |lane| lane as u32) * self.layout.board_words() as u32;
+        (firsts + word).min(self.digits.len() as u32 - 1).each()
     }
 
     #[inline(always)]
@@ -114,7 +129,7 @@ impl<V: Vectors> Codes<'_, V> {
         Lanes::from_fn(
             simd,
             #[inline(always)]
-            |lane| self.digits.get(offset(lane) as usize).map_or(0, |&word| word.into()),
+            |lane| self.digits[offset(lane) as usize].into(),
         )
     }
 }

@@ -2,29 +2,54 @@
 
 use super::block::{Block, Cells};
 use super::brief::Terms;
+use super::codes::{code_of, mark_of};
 use crate::game::{Actions, Edges, Reverse, Status, Tail};
 use crate::lanes::{Lanes, Mask, SimdMask, Vectors};
 use crate::packed::STRAIGHT;
 
 impl<V: Vectors> Block<'_, V> {
-    /// The next cell, and whether a wall is in the way. Even then the cell is on the board, so that
-    /// it can always be looked up.
+    /// The next cell, which may lie beyond a wall.
+    #[inline(always)]
+    pub fn onto(&self, from: Cells<V>, direction: Lanes<V>) -> Cells<V> {
+        let Terms { width, height, edges, sides_are_powers, .. } = *self.terms;
+        let (down, across) = match V::IS_NARROW {
+            true => (
+                direction.look_up(|to| [u8::MAX, 0, 1, 0][to as usize % 4]),
+                direction.look_up(|to| [0, 1, 0, u8::MAX][to as usize % 4]),
+            ),
+            false => (
+                ((direction & 2) - 1).only(!direction.has(1)),
+                (self.all(2) - direction).only(direction.has(1)),
+            ),
+        };
+        let (row, column) = (from.row + down, from.column + across);
+        match edges {
+            Edges::Walls => Cells { row, column },
+            Edges::Wrap if sides_are_powers => {
+                Cells { row: row & (height - 1), column: column & (width - 1) }
+            }
+            Edges::Wrap => Cells {
+                row: row.wrap_up(height).wrap_down(height),
+                column: column.wrap_up(width).wrap_down(width),
+            },
+        }
+    }
+
+    /// A cell that is on the board, so that it can be looked up, and whether `cells` was not.
+    #[inline(always)]
+    pub fn confine(&self, cells: Cells<V>) -> (Cells<V>, Mask<V>) {
+        let Terms { width, height, .. } = *self.terms;
+        if self.terms.wraps() {
+            return (cells, self.nowhere());
+        }
+        let inside = Cells { row: cells.row.min(height - 1), column: cells.column.min(width - 1) };
+        (inside, !inside.is(cells))
+    }
+
+    /// The next cell, and whether a wall is in the way.
     #[inline(always)]
     pub fn neighbor(&self, from: Cells<V>, direction: Lanes<V>) -> (Cells<V>, Mask<V>) {
-        let Terms { width, height, edges, .. } = *self.terms;
-        // -1 for up and right, and 1 for down and left.
-        let (sign, is_level) = ((direction & 2) - 1, direction.has(1));
-        let (row, column) = (from.row + sign.only(!is_level), from.column - sign.only(is_level));
-        match edges {
-            Edges::Walls => {
-                let to = Cells { row: row.min(height - 1), column: column.min(width - 1) };
-                (to, !to.is(Cells { row, column }))
-            }
-            Edges::Wrap => {
-                let row = row.wrap_up(height).wrap_down(height);
-                (Cells { row, column: column.wrap_up(width).wrap_down(width) }, self.nowhere())
-            }
-        }
+        self.confine(self.onto(from, direction))
     }
 
     #[inline(always)]
@@ -50,11 +75,14 @@ impl<V: Vectors> Block<'_, V> {
         }
     }
 
-    /// Whether going in `direction` to the cell at `index`, which holds `code`, hits the body.
+    /// Whether going in `direction` to the cell at `index`, which has this `mark`, hits the body.
     #[inline(always)]
-    fn bites(&self, direction: Lanes<V>, index: Lanes<V>, code: Lanes<V>) -> Mask<V> {
-        // A code that is not 0 is body, and the head's cell has none.
-        let body = code.counting(index.is(self.index(self.head())));
+    fn bites(&self, direction: Lanes<V>, index: Lanes<V>, mark: Lanes<V>) -> Mask<V> {
+        // What is not 0 is body. The head's cell has no mark, and across a side of 1 it is next.
+        let body = match self.terms.width == 1 || self.terms.height == 1 {
+            true => mark.counting(index.is(self.index(self.head()))),
+            false => mark,
+        };
         let body = match self.terms.tail {
             Tail::Blocks => body,
             Tail::Vacates => {
@@ -81,8 +109,8 @@ impl<V: Vectors> Block<'_, V> {
     pub fn probe(&self, direction: Lanes<V>) -> (Cells<V>, Mask<V>) {
         let (cells, hits_wall) = self.neighbor(self.head(), direction);
         let index = self.index(cells);
-        let [code] = self.codes.get(self.simd, [index]);
-        (cells, hits_wall | self.bites(direction, index, code))
+        let [mark] = self.codes.marks(self.simd, [index]);
+        (cells, hits_wall | self.bites(direction, index, mark))
     }
 
     /// The next cell of a body and the heading there, from a cell that holds `code`.
@@ -97,15 +125,17 @@ impl<V: Vectors> Block<'_, V> {
         (self.neighbor(cells, heading).0, heading)
     }
 
-    /// One move of the `moving` games, which are alive. Returns those that ate, and so need food.
+    /// One move of the `moving` games, which are alive. Returns those that ate, and so need food,
+    /// and those that ended.
     #[inline(always)]
-    pub fn advance(&mut self, moving: Mask<V>, action: Lanes<V>) -> Mask<V> {
+    pub fn advance(&mut self, moving: Mask<V>, action: Lanes<V>) -> (Mask<V>, Mask<V>) {
         let (at, direction) = (Self::AT, self.direction(action));
         let (to, hits_wall) = self.neighbor(self.head(), direction);
         let (head, tail, cell) = (self.index(self.head()), self.index(self.tail()), self.index(to));
-        let [code, tail_code] = self.codes.get(self.simd, [cell, tail]);
-        let (next, next_heading) = self.follow(self.tail(), self.get(at.tail_heading), tail_code);
-        let dies = hits_wall | self.bites(direction, cell, code);
+        let [mark, tail_mark] = self.codes.marks(self.simd, [cell, tail]);
+        let (next, next_heading) =
+            self.follow(self.tail(), self.get(at.tail_heading), code_of(tail_mark, tail));
+        let dies = hits_wall | self.bites(direction, cell, mark);
         let lives = moving & !dies;
 
         let eats = lives & self.is_food(to);
@@ -123,24 +153,24 @@ impl<V: Vectors> Block<'_, V> {
         let (is_dot, is_short) = (self.behind().is(0), (self.behind() & !1).is(0));
         let turn = ((direction - self.heading()).only(!is_short) + STRAIGHT) & 3;
         let next = next.but(is_dot, to);
-        self.set(at.tail_row, shrinks, next.row);
-        self.set(at.tail_column, shrinks, next.column);
+        self.set_cells([at.tail_row, at.tail_column], shrinks, next);
         self.set(
             at.tail_heading,
             shrinks | lives & is_short,
             next_heading.but(is_short, direction),
         );
-        self.set(at.head_row, lives, to.row);
-        self.set(at.head_column, lives, to.column);
+        self.set_cells([at.head_row, at.head_column], lives, to);
         self.set(at.heading, lives, direction);
-        self.codes
-            .flip(self.simd, [(tail, tail_code.only(shrinks)), (head, turn.only(lives & !is_dot))]);
+        self.codes.flip(
+            self.simd,
+            [(tail, tail_mark.only(shrinks)), (head, mark_of(turn.only(lives & !is_dot), head))],
+        );
 
         let status = self.judge(lives, eats);
         let status =
             status.but(dies, Status::HitSelf as u32).but(hits_wall, Status::HitWall as u32);
         self.set(at.status, moving, status);
-        eats
+        (eats, moving & !status.is(Status::Alive as u32))
     }
 
     /// Counts hunger, and returns the status of the snakes that have lived through a move.

@@ -70,9 +70,9 @@ pub(super) fn advance<V: Vectors>(
             let number = stored.number;
             if moving.in_block::<V>(number) != 0 {
                 let (mut block, moving) = (Block::new(brief, stored), moving.mask(brief.simd, number));
-                let eats = block.advance(moving, Lanes::load(brief.simd, actions, number));
+                let (eats, ends) = block.advance(moving, Lanes::load(brief.simd, actions, number));
                 ate.add_block::<V>(number, eats);
-                ended.add_block::<V>(number, block.has_ended() & moving);
+                ended.add_block::<V>(number, ends);
             }
         }
         (ate, ended)

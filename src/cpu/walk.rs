@@ -1,6 +1,7 @@
 //! A walk along every body of a block, from the tail to the cell behind the head.
 
 use super::block::{Block, Cells};
+use super::codes::code_of;
 use crate::lanes::{Lanes, Mask, SimdMask, Vectors};
 
 pub(super) struct Walk<V: Vectors> {
@@ -36,8 +37,9 @@ impl<V: Vectors> Walk<V> {
             return false;
         }
         if self.number > 0 {
-            let [code] = block.codes.get(block.simd, [self.index]);
-            let (cells, heading) = block.follow(self.cells, self.heading, code);
+            let [mark] = block.codes.marks(block.simd, [self.index]);
+            let (cells, heading) =
+                block.follow(self.cells, self.heading, code_of(mark, self.index));
             // A wide lane that wandered on would touch memory for nothing.
             self.cells = if V::IS_NARROW { cells } else { self.cells.but(self.mask, cells) };
             (self.index, self.heading) = (block.index(self.cells), heading);

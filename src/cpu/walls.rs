@@ -25,8 +25,7 @@ const _: () = assert!(Observation::MAX_WINDOW as usize * Direction::ALL.len() <=
 pub(super) struct Walls(Vec<Vec<[Pieces; 2]>>);
 
 /// The offset on the board, in rows and columns, of a window's value under each heading.
-#[inline(always)]
-pub(super) fn offsets(side: u32, value: u32) -> [[i32; 2]; Direction::ALL.len()] {
+fn offsets(side: u32, value: u32) -> [[i32; 2]; Direction::ALL.len()] {
     let [down, across] = [value / side, value % side].map(|along| along as i32 - side as i32 / 2);
     [[down, across], [across, -down], [-down, -across], [-across, down]]
 }

@@ -4,7 +4,7 @@ use super::block::{Block, Cells};
 use super::brief::Terms;
 use super::slate::Slate;
 use super::walk::Walk;
-use super::walls::{BODY, WALL, Walls, offsets};
+use super::walls::{BODY, WALL, Walls};
 use crate::lanes::{Mask, SimdMask, Vectors};
 
 const FOOD: i8 = -1;
@@ -75,33 +75,28 @@ impl<V: Vectors> Block<'_, V> {
 
     #[inline(always)]
     fn look_up_window(&self, mut slate: Slate<V, i8>, side: u32) {
-        let (terms @ Terms { height, width, .. }, head) = (*self.terms, self.head());
-        let wrapped = |by: i32, cells: u32| match terms.wraps() {
-            true => by.rem_euclid(cells as i32) as u32,
-            false => by as u32,
-        };
-        for value in 0..side * side {
-            let mut cells = head;
-            for (heading, [down, across]) in (0..).zip(offsets(side, value)) {
-                let (row, column) =
-                    (head.row + wrapped(down, height), head.column + wrapped(across, width));
-                cells = cells.but(self.heading().is(heading), Cells { row, column });
+        let (head, ahead, mut first) = (self.index(self.head()), self.heading(), self.head());
+        let (right, back) = ((ahead + 1) & 3, ahead ^ 2);
+        for _ in 0..side / 2 {
+            first = self.onto(self.onto(first, ahead), right ^ 2);
+        }
+        for row in 0..side as usize {
+            let mut next = first;
+            for value in row * side as usize..(row + 1) * side as usize {
+                let (cells, is_beyond) = self.confine(next);
+                let index = self.index(cells);
+                let [mark] = self.codes.marks(self.simd, [index]);
+                let seen = (self.all(FOOD as u32).only(self.is_food(cells)))
+                    .but(!mark.is(0) | index.is(head), BODY as u32)
+                    .but(is_beyond, WALL as u32)
+                    .each();
+                slate.put_all(
+                    #[inline(always)]
+                    |lane| [(value, seen(lane) as i8)],
+                );
+                next = self.onto(next, right);
             }
-            if terms.wraps() {
-                cells = Cells {
-                    row: cells.row.wrap_down(height),
-                    column: cells.column.wrap_down(width),
-                };
-            }
-            let is_inside = cells.row.is_below(height) & cells.column.is_below(width);
-            let cells = head.but(is_inside, cells);
-            let index = self.index(cells);
-            let [code] = self.codes.get(self.simd, [index]);
-            let seen = (self.all(FOOD as u32).only(self.is_food(cells)))
-                .but(!code.is(0) | index.is(self.index(head)), BODY as u32)
-                .but(!is_inside, WALL as u32)
-                .each();
-            slate.put(slate.mask, |lane| (value as usize, seen(lane) as i8));
+            first = self.onto(first, back);
         }
     }
 }

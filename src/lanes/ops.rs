@@ -162,6 +162,17 @@ impl<V: Vectors> Lanes<V> {
         }
     }
 
+    /// What `table` gives for each narrow lane, which must be below 16.
+    #[inline(always)]
+    pub fn look_up(self, table: impl Fn(u8) -> u8) -> Self {
+        let table = <V::Simd as Simd>::u8s::from_fn(
+            self.0.token(),
+            #[inline(always)]
+            |lane| table(lane as u8 % 16),
+        );
+        Self(table.swizzle_dyn_within_blocks(self.0.to_bytes()).bitcast())
+    }
+
     #[inline(always)]
     pub fn min(self, other: impl Operand<V>) -> Self {
         Self(self.0.min(other.beside(self)))
