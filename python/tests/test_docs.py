@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 ROOT = Path(__file__).parents[2]
-MANUAL = "".join((ROOT / page).read_text("utf-8") for page in ["README.md", "docs/python.md"])
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "".join(page.read_text("utf-8") for page in PAGES)
 EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 
 

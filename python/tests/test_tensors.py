@@ -79,7 +79,7 @@ def test_every_value_equals_that_of_the_numpy_environment(mode, place):
     "options",
     [
         {"preset": "torus", "observation": "window", "window": 3},
-        {"size": (19, 17), "foods": 3, "observation": "planes", "max_steps": 7},
+        {"size": (19, 17), "food": 3, "observation": "planes", "max_steps": 7},
     ],
 )
 def test_relative_actions_and_boards_in_place_are_shared_too(options):
@@ -193,7 +193,7 @@ def use_the_stand_in(folder):
     waits = count("waits")
     play_alike(envs, make(**options), 20)
     assert count("waits") == waits + 21
-    kept, _ = envs.reset()
+    kept = envs.reset()[0]
     del envs
     gc.collect()
     assert (count("imports"), (kept == 1).sum()) == (1, GAMES)
