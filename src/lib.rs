@@ -40,7 +40,8 @@ mod packed;
 mod cpu;
 mod gpu;
 
-// The handles that users hold.
+// The handles that users hold. The arena is a second game, with engines of its own.
+pub mod arena;
 mod batch;
 mod leetcode;
 mod verify;

@@ -38,11 +38,14 @@ fn current_stream() -> vec2<u32> {
     return stream;
 }
 
-fn rekey(episode: u32) {
-    let stream = current_stream();
+fn key_to(stream: vec2<u32>, episode: u32) {
     let high = stream.y + stir(stream.x);
     let low = stream.x + stir(high + episode * GOLDEN);
     key = vec2(low, high + stir(low));
+}
+
+fn rekey(episode: u32) {
+    key_to(current_stream(), episode);
 }
 
 fn draw_at(steps: u32, slot: u32) -> u32 {

@@ -32,6 +32,28 @@ named_option! {
     }
 }
 
+impl Backend {
+    /// What `on_gpu` makes, if so many games are to be played there.
+    pub(crate) fn settle<T>(
+        self,
+        names_adapter: bool,
+        games: usize,
+        on_gpu: impl FnOnce() -> Result<T>,
+    ) -> Result<Option<T>> {
+        match self {
+            Self::Gpu => on_gpu().map(Some),
+            Self::Auto if names_adapter => on_gpu().map(Some),
+            Self::Auto if games >= GAMES_FOR_A_GPU && device::hardware_is_available()? => {
+                match on_gpu() {
+                    Err(Error::Memory(_)) => Ok(None),
+                    made => made.map(Some),
+                }
+            }
+            Self::Auto | Self::Cpu | Self::Reference => Ok(None),
+        }
+    }
+}
+
 /// The settings of a batch that is yet to be made. See [`Batch::builder`].
 #[derive(Clone, Debug)]
 #[must_use]
@@ -160,22 +182,16 @@ impl Builder {
     }
 
     fn engine(&self, setup: Setup) -> Result<(Backend, Option<Adapter>, Box<dyn Engine>)> {
-        let on_gpu = |setup| {
-            let engine = GpuEngine::new(setup, self.adapter.as_deref(), &self.tuning)?;
-            Ok((Backend::Gpu, Some(engine.adapter().clone()), Box::new(engine) as _))
+        let on_gpu = || {
+            let engine = GpuEngine::new(setup.clone(), self.adapter.as_deref(), &self.tuning)?;
+            Ok((Backend::Gpu, Some(engine.adapter().clone()), Box::new(engine) as Box<dyn Engine>))
         };
-        let on_cpu = |setup| Ok((Backend::Cpu, None, cpu::engine(setup, &self.tuning)? as _));
-        match self.backend {
-            Backend::Reference => Ok((self.backend, None, Box::new(PlainEngine::new(setup)?))),
-            Backend::Gpu => on_gpu(setup),
-            Backend::Auto if self.adapter.is_some() => on_gpu(setup),
-            Backend::Auto if setup.games >= GAMES_FOR_A_GPU && device::hardware_is_available()? => {
-                match on_gpu(setup.clone()) {
-                    Err(Error::Memory(_)) => on_cpu(setup),
-                    made => made,
-                }
+        match self.backend.settle(self.adapter.is_some(), setup.games, on_gpu)? {
+            Some(made) => Ok(made),
+            None if self.backend == Backend::Reference => {
+                Ok((self.backend, None, Box::new(PlainEngine::new(setup)?)))
             }
-            Backend::Auto | Backend::Cpu => on_cpu(setup),
+            None => Ok((Backend::Cpu, None, cpu::engine(setup, &self.tuning)? as _)),
         }
     }
 }

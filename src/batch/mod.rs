@@ -12,13 +12,13 @@ pub(crate) mod summary;
 
 pub use builder::{Backend, Builder};
 pub use copy::Copies;
+pub(crate) use guarded::{Guarded, Held};
 
 use crate::device::Adapter;
 use crate::engine::Setup;
 use crate::error::{Result, require};
 use crate::game::{Outcome, Restart, Rules};
 use crate::memory;
-use guarded::Guarded;
 use std::ops::{Bound, Range, RangeBounds};
 
 /// Many games under one set of rules, advanced together. It works the same on every backend.
@@ -128,23 +128,31 @@ impl Batch {
     }
 
     fn check_range(&self, range: impl RangeBounds<usize>) -> Result<Range<usize>> {
-        let start = match range.start_bound() {
-            Bound::Included(&start) => start,
-            Bound::Excluded(start) => start.saturating_add(1),
-            Bound::Unbounded => 0,
-        };
-        let end = match range.end_bound() {
-            Bound::Included(end) => end.saturating_add(1),
-            Bound::Excluded(&end) => end,
-            Bound::Unbounded => self.len(),
-        };
-        require!(
-            start <= end && end <= self.len(),
-            "games {start}..{end} are not a range within this batch's 0..{}",
-            self.len()
-        );
-        Ok(start..end)
+        range_within(range, self.len(), "batch")
     }
+}
+
+/// A range of indices, if it lies within the `games` of a batch or an arena.
+pub(crate) fn range_within(
+    range: impl RangeBounds<usize>,
+    games: usize,
+    holder: &str,
+) -> Result<Range<usize>> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => start,
+        Bound::Excluded(start) => start.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(end) => end.saturating_add(1),
+        Bound::Excluded(&end) => end,
+        Bound::Unbounded => games,
+    };
+    require!(
+        start <= end && end <= games,
+        "games {start}..{end} are not a range within this {holder}'s 0..{games}"
+    );
+    Ok(start..end)
 }
 
 impl std::fmt::Debug for Batch {

@@ -14,23 +14,36 @@ use crate::{packed, random};
 use strum::VariantArray;
 
 /// WGSL under construction.
-#[derive(Default)]
-struct Text(String);
+pub(crate) struct Text(pub String);
 
 impl Text {
-    fn constant(&mut self, name: &str, value: impl std::fmt::Display) {
+    /// What the files in `shaders/common` import, but for `OWN_STREAMS`.
+    pub fn common() -> Self {
+        let mut text = Self(String::new());
+        text.constant("FUEL", FUEL);
+        text.numbers([
+            ("SUMS", job::SUMS.len() as u32),
+            ("GOLDEN", random::GOLDEN),
+            ("SLOT_STRIDE", random::SLOT_STRIDE),
+            ("STIR_0", random::STIR[0]),
+            ("STIR_1", random::STIR[1]),
+        ]);
+        text
+    }
+
+    pub fn constant(&mut self, name: &str, value: impl std::fmt::Display) {
         self.0 += &format!("const {} = {value};\n", name.to_uppercase().replace('-', "_"));
     }
 
-    fn numbers<const N: usize>(&mut self, numbers: [(&str, u32); N]) {
+    pub fn numbers<const N: usize>(&mut self, numbers: [(&str, u32); N]) {
         numbers.into_iter().for_each(|(name, value)| self.constant(name, format!("{value}u")));
     }
 
-    fn flags<const N: usize>(&mut self, flags: [(&str, bool); N]) {
+    pub fn flags<const N: usize>(&mut self, flags: [(&str, bool); N]) {
         flags.into_iter().for_each(|(name, value)| self.constant(name, value));
     }
 
-    fn names<T: VariantArray + std::fmt::Display>(&mut self, prefix: &str) {
+    pub fn names<T: VariantArray + std::fmt::Display>(&mut self, prefix: &str) {
         (0..)
             .zip(T::VARIANTS)
             .for_each(|(number, name)| self.numbers([(&format!("{prefix}{name}"), number)]));
@@ -38,7 +51,7 @@ impl Text {
 }
 
 pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> String {
-    let mut text = Text::default();
+    let mut text = Text::common();
     shared(&mut text);
     rules(&mut text, &plan.rules);
     storage(&mut text, plan);
@@ -66,9 +79,7 @@ fn shared(text: &mut Text) {
     text.names::<Restart>("");
     text.names::<Status>("");
     (0..).zip(job::SUMS).for_each(|(sum, name)| text.numbers([(&format!("SUM_{name}"), sum)]));
-    text.constant("FUEL", FUEL);
     text.numbers([
-        ("SUMS", job::SUMS.len() as u32),
         ("KEEP", Reset::Keep as u32),
         ("NEXT_EPISODE", Reset::NextEpisode as u32),
         ("FIRST_EPISODE", Reset::FirstEpisode as u32),
@@ -82,10 +93,6 @@ fn shared(text: &mut Text) {
         ("STRAIGHT", packed::STRAIGHT),
         ("LOW_BITS", packed::LOW_BITS),
         ("BIN_BITS", totals::BIN_BITS),
-        ("GOLDEN", random::GOLDEN),
-        ("SLOT_STRIDE", random::SLOT_STRIDE),
-        ("STIR_0", random::STIR[0]),
-        ("STIR_1", random::STIR[1]),
         ("START_SLOT", random::START_SLOT),
         ("FOOD_SLOT", random::FOOD_SLOT),
         ("SLOTS_PER_FOOD", random::SLOTS_PER_FOOD),

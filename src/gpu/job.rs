@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 /// The uniform of one dispatch.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Job {
+pub(crate) struct Job {
     /// The stream and the number of lane 0's game, low half first.
     pub stream: [u32; 2],
     pub number: [u32; 2],
@@ -72,7 +72,7 @@ pub(super) const SUMS: [&str; 8] = [
 /// What every kernel tells the host, at the start of its notes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Report {
+pub(crate) struct Report {
     /// The workgroups that reached their end.
     pub finished: u32,
     /// 1 if some game has work left for another dispatch.
@@ -91,7 +91,7 @@ pub(super) struct Report {
     pub sums: [[u32; 2]; SUMS.len()],
 }
 
-pub(super) const REPORT_BYTES: usize = size_of::<Report>();
+pub(crate) const REPORT_BYTES: usize = size_of::<Report>();
 
 impl Report {
     /// The report at the start of `bytes`, if it proves that all `workgroups` ran to their end.
@@ -147,7 +147,7 @@ impl Report {
 
 /// A kernel with its buffers and its job.
 #[derive(Clone, Copy)]
-pub(super) struct Dispatch<'a> {
+pub(crate) struct Dispatch<'a> {
     pub pipeline: &'a Pipeline,
     pub bindings: Bindings<'a>,
     pub job: Job,
@@ -175,6 +175,6 @@ impl<'a> Dispatch<'a> {
     }
 }
 
-pub(super) fn halves(number: u64) -> [u32; 2] {
+pub(crate) fn halves(number: u64) -> [u32; 2] {
     [number as u32, (number >> 32) as u32]
 }

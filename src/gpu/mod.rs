@@ -20,6 +20,13 @@ mod tests;
 mod user;
 
 pub use capacity::Capacity;
+// What the arena's engine is built from too.
+pub(crate) use {
+    constants::Text,
+    job::{Dispatch, Job, REPORT_BYTES, Report, halves},
+    pace::Pace,
+    source::join,
+};
 
 use crate::device::{self, Adapter, Buffer, Channel, Device, Work};
 use crate::engine::{self, Copying, Engine, Look, Resets, Run, Setup, Sharer, Tape, Tuning};

@@ -8,7 +8,7 @@ use std::time::Duration;
 /// The most that one dispatch may outgrow the one before.
 const GROWTH: f64 = 4.0;
 
-pub(super) struct Pace {
+pub(crate) struct Pace {
     /// The steps of all its games together that a dispatch has time for.
     game_steps: f64,
     /// The most steps of one game. A few games do not fill a card, so their steps cost more each.
@@ -23,10 +23,15 @@ impl Pace {
         let is_own = matches!(policy, Policy::Wgsl(_));
         // Fuel does not count a user's loops, so leave each step 4,000 turns of Mesa's budget.
         let most = if is_own && adapter.name.starts_with("llvmpipe") { 16 } else { FUEL as u32 };
+        Self { most, ..Self::starting_at(adapter, if is_own { 1 << 20 } else { 1 << 24 }) }
+    }
+
+    /// One whose first dispatch has so many steps of all its games together.
+    pub fn starting_at(adapter: &Adapter, game_steps: u32) -> Self {
         // Software has no watchdog, and need only stay responsive.
         let milliseconds = if adapter.kind == AdapterKind::Software { 250 } else { 30 };
-        let game_steps = f64::from(if is_own { 1 << 20 } else { 1 << 24 });
-        Self { game_steps, steps: 64.0, most, target: Duration::from_millis(milliseconds) }
+        let target = Duration::from_millis(milliseconds);
+        Self { game_steps: game_steps.into(), steps: 64.0, most: FUEL as u32, target }
     }
 
     /// The steps of the next dispatch, which has this many games.

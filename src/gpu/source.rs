@@ -14,6 +14,11 @@ macro_rules! files {
 }
 
 pub(super) const FILES: &[(&str, &str)] = files! {
+    "arena/store" "arena/game" "arena/food" "arena/start" "arena/collisions" "arena/turn"
+    "arena/step" "arena/policy" "arena/rows" "arena/exchange"
+    "arena/kernels/carry" "arena/kernels/choose" "arena/kernels/learn" "arena/kernels/mask"
+    "arena/kernels/observe" "arena/kernels/reset" "arena/kernels/rollout" "arena/kernels/screen"
+    "arena/kernels/step"
     "common/double" "common/job" "common/random" "common/sums"
     "snake/game" "snake/header" "snake/rules" "snake/chores" "snake/vacancies" "snake/step"
     "snake/exchange" "snake/kernels/learn" "snake/kernels/screen"
@@ -95,8 +100,13 @@ pub(super) fn imports(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// The whole source of a kernel.
 pub(super) fn source(plan: &Plan, own_streams: bool, kernel: Kernel) -> String {
-    let (mut source, mut files) = (constants(plan, own_streams, kernel), kernel.files());
+    let (source, mut files) = (constants(plan, own_streams, kernel), kernel.files());
     files.push(if plan.layout.in_place { "snake/board/in_place" } else { "snake/board/registers" });
+    join(source, files)
+}
+
+/// Adds these files to `source`, and all that they import.
+pub(crate) fn join(mut source: String, mut files: Vec<&'static str>) -> String {
     let mut joined = Vec::new();
     while let Some(name) = files.pop() {
         if name.contains('/') && !joined.contains(&name) {

@@ -1,11 +1,13 @@
 //! Checks a backend against the reference, step by step.
 
+mod arena;
 mod cases;
 mod lockstep;
 
 #[cfg(test)]
 pub(crate) use cases::rules;
 
+use crate::arena::Arena;
 use crate::batch::{Backend, Batch, Builder};
 use crate::device::Adapter;
 use crate::engine::Tuning;
@@ -14,11 +16,14 @@ use crate::game::Rules;
 use cases::Case;
 use serde::Serialize;
 
+/// The steps played and the last checksum, or else the first difference.
+type Comparison = Result<(u64, u64), String>;
+
 /// A check of one backend against the reference, as `viperpit verify` runs it.
 ///
 /// It plays the same games on both, and compares every outcome and every game after every step.
 /// It does the same for resets, copies, observations, policies, totals and checksums, with short
-/// snakes and on boards that fill up.
+/// snakes and on boards that fill up. The sweep ends with an [`Arena`] in each mode.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Verification {
@@ -93,6 +98,7 @@ impl Verification {
             "the reference is what the others are checked against: verify the gpu or the cpu backend"
         );
         let cases = self.rules.clone().map_or_else(cases::sweep, |rules| vec![Case::new(rules)]);
+        let arenas = if self.rules.is_none() { arena::cases() } else { Vec::new() };
         let mut verdict = Verdict {
             backend: self.backend,
             adapter: None,
@@ -101,17 +107,13 @@ impl Verification {
             checksum: 0,
             mismatch: None,
         };
-        for case in &cases {
-            progress(verdict.cases, cases.len());
-            let builder = self.builder(case);
-            let reference = builder.clone().backend(Backend::Reference).build()?;
-            let games_per_shard = self.tuning.games_per_shard.or(case.games_per_shard);
-            let builder = builder
-                .backend(self.backend)
-                .tuning(Tuning { games_per_shard, ..self.tuning.clone() });
-            let subject = self.adapter.iter().fold(builder, Builder::adapter).build()?;
-            (verdict.backend, verdict.adapter) = (subject.backend(), subject.adapter().cloned());
-            match lockstep::compare(subject, reference, case)? {
+        for index in 0..cases.len() + arenas.len() {
+            progress(index, cases.len() + arenas.len());
+            let comparison = match cases.get(index) {
+                Some(case) => self.compare_batches(case, &mut verdict)?,
+                None => self.compare_arenas(&arenas[index - cases.len()], &verdict)?,
+            };
+            match comparison {
                 Ok((steps, checksum)) => {
                     verdict.cases += 1;
                     verdict.steps += steps;
@@ -121,6 +123,33 @@ impl Verification {
             }
         }
         Ok(verdict)
+    }
+
+    fn compare_batches(&self, case: &Case, verdict: &mut Verdict) -> Result<Comparison> {
+        let builder = self.builder(case);
+        let reference = builder.clone().backend(Backend::Reference).build()?;
+        let games_per_shard = self.tuning.games_per_shard.or(case.games_per_shard);
+        let builder =
+            builder.backend(self.backend).tuning(Tuning { games_per_shard, ..self.tuning.clone() });
+        let subject = self.adapter.iter().fold(builder, Builder::adapter).build()?;
+        (verdict.backend, verdict.adapter) = (subject.backend(), subject.adapter().cloned());
+        lockstep::compare(subject, reference, case)
+    }
+
+    /// On the backend that the batches were checked on.
+    fn compare_arenas(
+        &self,
+        (rules, restart): &arena::Case,
+        verdict: &Verdict,
+    ) -> Result<Comparison> {
+        let builder = Arena::builder(rules.clone()).games(self.games.unwrap_or(arena::GAMES));
+        let builder = builder.restart(*restart).seed(self.seed).first_game(self.first_game);
+        let reference = builder.clone().backend(Backend::Reference).build()?;
+        let builder = builder.backend(verdict.backend).tuning(self.tuning.clone());
+        arena::compare(
+            self.adapter.iter().fold(builder, |it, name| it.adapter(name)).build()?,
+            reference,
+        )
     }
 
     fn builder(&self, case: &Case) -> Builder {

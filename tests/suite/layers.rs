@@ -9,7 +9,7 @@ const LAYERS: [&str; 8] = [
     "game reference policy",
     "engine packed",
     "cpu gpu",
-    "batch verify leetcode env",
+    "batch arena verify leetcode env",
     "playback formats draw",
     "cli python",
 ];

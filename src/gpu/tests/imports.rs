@@ -29,9 +29,16 @@ fn declared(text: &str, anywhere: bool) -> BTreeSet<&str> {
 
 #[test]
 fn each_shader_imports_exactly_the_names_that_it_uses_from_where_they_are_declared() {
+    // The files of one game know nothing of the other's.
+    for other in ["arena/", "snake/"] {
+        check(&Vec::from_iter(FILES.iter().copied().filter(|(name, _)| !name.starts_with(other))));
+    }
+}
+
+fn check(files: &[(&str, &str)]) {
     let globals: BTreeSet<&str> =
-        FILES.iter().flat_map(|(_, text)| declared(text, false)).collect();
-    for (file, text) in FILES {
+        files.iter().flat_map(|(_, text)| declared(text, false)).collect();
+    for (file, text) in files {
         let own = declared(text, true);
         let is_foreign = |&(before, word, after): &(&str, &str, &str)| {
             let is_constant = word.len() > 1 && word == word.to_uppercase();
@@ -42,8 +49,9 @@ fn each_shader_imports_exactly_the_names_that_it_uses_from_where_they_are_declar
             words(text).filter(is_foreign).map(|(_, word, _)| word).collect();
         let mut imported = BTreeSet::new();
         for (from, names) in imports(text) {
-            assert!(!(file.starts_with("common/") && from.starts_with("snake/")), "{file}");
-            let source = FILES.iter().find(|(name, _)| *name == from);
+            let folder = from.split_once('/').map_or("common", |(folder, _)| folder);
+            assert!(folder == "common" || file.starts_with(folder), "{file}");
+            let source = files.iter().find(|(name, _)| *name == from);
             for name in names.split(", ") {
                 let is_there = source.is_none_or(|(_, text)| declared(text, false).contains(name));
                 assert!(

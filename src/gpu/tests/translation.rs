@@ -69,6 +69,14 @@ pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
     kernels.into_iter().map(make).collect()
 }
 
+/// The same of an arena, for boards of each kind.
+pub(super) fn arena_kernels() -> Vec<(String, Module, Option<String>)> {
+    crate::arena::samples()
+        .into_iter()
+        .map(|(name, text)| (name, parse(&text), Some(text)))
+        .collect()
+}
+
 fn translate(module: Module) {
     let info = validate(&module);
     assert_eq!(fxc::objection(&module), None);
@@ -95,6 +103,11 @@ fn every_shader_translates_to_spirv_msl_and_hlsl_that_fxc_can_take() {
     plans().par_iter().enumerate().for_each(|(index, plan)| {
         kernels(plan, index % 2 == 1).into_iter().for_each(|(_, module, _)| translate(module));
     });
+}
+
+#[test]
+fn so_does_every_shader_of_the_arena() {
+    arena_kernels().into_par_iter().for_each(|(_, module, _)| translate(module));
 }
 
 #[test]

@@ -1,0 +1,28 @@
+// One step of every game, by the moves in the input.
+
+// import constants: SEATS, WORKGROUP
+// import common/job: finish, input, job, jobs, lane
+// import arena/game: load_game
+// import arena/rows: add_to_row, store_row
+// import arena/step: take_step
+// import arena/turn: outcomes
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
+    job = jobs[group.z];
+    lane = id.x;
+    if lane < job.games {
+        var moves = 0u;
+        for (var seat = 0u; seat < SEATS; seat++) {
+            let at = lane * SEATS + seat;
+            moves |= ((input[at >> 2u] >> ((at & 3u) * 8u)) & 15u) << (4u * seat);
+        }
+        load_game(lane);
+        take_step(moves);
+        for (var seat = 0u; seat < SEATS; seat++) {
+            add_to_row(seat, outcomes[seat]);
+        }
+        store_row();
+    }
+    finish(local);
+}

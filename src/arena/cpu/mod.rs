@@ -1,0 +1,218 @@
+//! The `cpu` backend. A turn goes across vector lanes with no branch, and what only some games need
+//! is then done one by one.
+
+mod chores;
+mod observe;
+mod part;
+mod policy;
+mod start;
+mod terms;
+mod tile;
+mod turn;
+
+use super::engine::{Engine, Policies, Reset, Setup};
+use super::game::{Observation, Outcome};
+use super::packed::{TILE, TURN};
+use crate::engine::Tuning;
+use crate::error::Result;
+use crate::game::Restart;
+use crate::lanes::{Instructions, Workers, lock, ones};
+use crate::memory;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use terms::Terms;
+use tile::{Row, Sheet, Slot};
+use turn::{Kernel, Played};
+
+/// The most tiles in one thread's task. A run drains its lanes at the end of each.
+const TILES_PER_TASK: usize = 128;
+/// Rough costs, which tell how many threads are worth waking.
+const NANOSECONDS_PER_TURN: usize = 40;
+const TURNS_PER_GAME: u32 = 100;
+
+pub(super) struct CpuEngine {
+    terms: Terms,
+    restart: Restart,
+    games: usize,
+    /// Tile after tile. The lanes beyond the last game are zeros, and so have no snake.
+    rows: Vec<Row>,
+    kernel: Kernel,
+    workers: Workers,
+}
+
+/// Some tiles that follow one another.
+struct Task<'a> {
+    terms: &'a Terms,
+    first: usize,
+    games: usize,
+    rows: &'a mut [Row],
+}
+
+impl Task<'_> {
+    fn slot(&mut self, game: usize) -> Slot<'_> {
+        Slot::of(self.terms, self.rows, game)
+    }
+}
+
+impl CpuEngine {
+    pub fn new(setup: Setup, tuning: &Tuning) -> Result<Self> {
+        let Setup { layout, restart, games } = setup;
+        memory::check(games, layout.bytes() + layout.rules.snakes)?;
+        let fastest = || Instructions::available().next().unwrap_or(Instructions::Baseline);
+        Ok(Self {
+            rows: memory::zeroed(games.div_ceil(TILE) * layout.words)?,
+            kernel: turn::kernel(tuning.instructions.unwrap_or_else(fastest), &layout)?,
+            terms: Terms::new(layout),
+            restart,
+            games,
+            workers: Workers::new(tuning.threads),
+        })
+    }
+
+    /// Shares out the games, each of about `nanoseconds`, with an equal part of `out` for each.
+    fn share<T: Send>(
+        &mut self,
+        nanoseconds: usize,
+        mut out: &mut [T],
+        work: impl Fn(&Kernel, Task, &mut [T]) + Sync,
+    ) -> Result<()> {
+        let Self { terms, games, rows, kernel, workers, .. } = self;
+        let (terms, games, each) = (&*terms, *games, out.len() / *games);
+        let threads = workers.wanted(games.saturating_mul(nanoseconds)).min(games.div_ceil(TILE));
+        let tiles = games.div_ceil(TILE).div_ceil(threads).min(TILES_PER_TASK);
+        let starts = (0..).step_by(tiles * TILE);
+        let tasks = rows.chunks_mut(tiles * terms.layout.words).zip(starts).map(|(rows, first)| {
+            let games = (games - first).min(tiles * TILE);
+            let out = out.split_off_mut(..games * each).unwrap_or_default();
+            (Task { terms, first, games, rows }, out)
+        });
+        let queue = Mutex::new(tasks);
+        let next = || lock(&queue).next();
+        workers.run(threads, &|_| {
+            std::iter::from_fn(next).for_each(|(task, out)| work(kernel, task, out));
+            Ok(())
+        })
+    }
+}
+
+impl Engine for CpuEngine {
+    fn reset(&mut self, reset: Reset) -> Result<()> {
+        self.share::<()>(2 * NANOSECONDS_PER_TURN, &mut [], |_, mut task, _| {
+            for game in 0..task.games {
+                let index = task.first + game;
+                match reset {
+                    Reset::Streams(first) => {
+                        task.slot(game).start(first.wrapping_add(index as u64), 0)
+                    }
+                    Reset::Marked(marks) if marks[index] == 0 => {}
+                    Reset::All | Reset::Marked(_) => task.slot(game).restart(),
+                }
+            }
+        })
+    }
+
+    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
+        let restart = self.restart;
+        self.share(NANOSECONDS_PER_TURN, outcomes, |kernel, task, outcomes| {
+            let Task { terms, first, rows, .. } = task;
+            let (rules, words) = (&terms.layout.rules, terms.layout.words);
+            let (mut sheet, seats) = (Sheet::new(rules.last_turn()), rules.snakes);
+            let parts = moves[first * seats..].chunks(TILE * seats);
+            let parts = parts.zip(outcomes.chunks_mut(TILE * seats));
+            for (tile, (moves, outcomes)) in rows.chunks_mut(words).zip(parts) {
+                tile::scatter(moves, &mut sheet.moves[..seats]);
+                let Played { before, after } = kernel(terms, tile, None, &mut sheet);
+                tile::gather(&sheet.outcomes[..seats], bytemuck::cast_slice_mut(outcomes));
+                let present = u32::MAX >> (TILE - outcomes.len() / seats);
+                for lane in ones((present & !after).into()) {
+                    let mut slot = Slot::of(terms, tile, lane);
+                    if restart == Restart::NextStep && before >> lane & 1 == 0 {
+                        slot.restart();
+                        continue;
+                    }
+                    let ending = Outcome::ending(rules, slot.status());
+                    outcomes[lane * seats..][..seats].iter_mut().for_each(|it| it.0 |= ending);
+                    if restart == Restart::SameStep {
+                        slot.restart();
+                    }
+                }
+            }
+        })
+    }
+
+    fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
+        self.share(NANOSECONDS_PER_TURN, moves, |kernel, Task { terms, rows, .. }, moves| {
+            let (rules, words) = (&terms.layout.rules, terms.layout.words);
+            let (mut sheet, mut copy) = (Sheet::new(rules.last_turn()), vec![Row::ZERO; words]);
+            for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
+                // Choosing is most of a turn, so it is done by playing one on a copy.
+                copy.copy_from_slice(tile);
+                sheet.moves.fill(Row::ZERO);
+                kernel(terms, &mut copy, Some(policies), &mut sheet);
+                tile::gather(&sheet.moves[..rules.snakes], moves);
+            }
+        })
+    }
+
+    fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
+        let played = AtomicU64::new(0);
+        let nanoseconds = NANOSECONDS_PER_TURN * turns.min(TURNS_PER_GAME) as usize;
+        self.share::<()>(nanoseconds, &mut [], |kernel, task, _| {
+            played.fetch_add(roll_out(kernel, task, policies, turns), Ordering::Relaxed);
+        })?;
+        Ok(played.into_inner())
+    }
+
+    fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
+        let bytes = out.len() / self.games;
+        self.share(NANOSECONDS_PER_TURN + bytes / 8, out, |_, mut task, out| {
+            let mut marks = observe::Marks::default();
+            for (game, out) in out.chunks_mut(bytes).enumerate() {
+                task.slot(game).observe(observation, &mut marks, out);
+            }
+        })
+    }
+
+    fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {
+        for (&index, words) in indices.iter().zip(words.chunks_mut(self.terms.layout.words)) {
+            let mut slot = Slot::of(&self.terms, &mut self.rows, index);
+            words.iter_mut().zip(slot.words()).for_each(|(to, from)| *to = *from);
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
+        for (&index, words) in indices.iter().zip(words.chunks(self.terms.layout.words)) {
+            let mut slot = Slot::of(&self.terms, &mut self.rows, index);
+            slot.words().zip(words).for_each(|(to, from)| *to = *from);
+        }
+        Ok(())
+    }
+}
+
+/// Games differ much in length, so they are played in a tile of their own, where each that stops
+/// gives its lane to the next.
+fn roll_out(kernel: &Kernel, mut task: Task, policies: &Policies, turns: u32) -> u64 {
+    let (terms, mut waiting) = (task.terms, 0..task.games);
+    let (mut sheet, mut tile) = (Sheet::new(0), vec![Row::ZERO; terms.layout.words]);
+    let (mut seated, mut busy, mut played) = ([0; TILE], 0u32, 0);
+    let copy =
+        |mut from: Slot, mut to: Slot| to.words().zip(from.words()).for_each(|(a, b)| *a = *b);
+    loop {
+        for (lane, game) in ones((!busy).into()).zip(&mut waiting) {
+            let stop = task.slot(game)[TURN].saturating_add(turns);
+            copy(task.slot(game), Slot::of(terms, &mut tile, lane));
+            (seated[lane], busy) = (game, busy | 1 << lane);
+            sheet.last_turn.0[lane] = stop.min(terms.layout.rules.last_turn());
+        }
+        if busy == 0 {
+            return played;
+        }
+        let Played { before, after } = kernel(terms, &mut tile, Some(policies), &mut sheet);
+        played += u64::from(before.count_ones());
+        for lane in ones((busy & !after).into()) {
+            copy(Slot::of(terms, &mut tile, lane), task.slot(seated[lane]));
+        }
+        busy = after;
+    }
+}

@@ -1,0 +1,73 @@
+//! The start of a game.
+
+use super::chores::take;
+use super::tile::{Seat, Slot};
+use crate::arena::game::{FULL_HEALTH, Point};
+use crate::arena::packed::{
+    EPISODE, FOOD, HEAD_X, HEAD_Y, HEALTH, LENGTH, MOST_WORDS, STACK, STREAM, TAIL_X, TAIL_Y,
+};
+use crate::arena::slots;
+use crate::random::{Key, below};
+
+impl Slot<'_> {
+    pub fn restart(&mut self) {
+        let stream = u64::from(self[STREAM + 1]) << 32 | u64::from(self[STREAM]);
+        self.start(stream, self[EPISODE].wrapping_add(1));
+    }
+
+    pub fn start(&mut self, stream: u64, episode: u32) {
+        self.words().for_each(|word| *word = 0);
+        (self[STREAM], self[STREAM + 1]) = (stream as u32, (stream >> 32) as u32);
+        self[EPISODE] = episode;
+        match self.rules().has_fixed_start() {
+            true => self.start_on_points(Key::new(stream, episode)),
+            false => self.start_anywhere(Key::new(stream, episode)),
+        }
+    }
+
+    fn start_on_points(&mut self, key: Key) {
+        let (terms, rules) = (self.terms, self.rules());
+        let (coin, mut left) = (below(key.draw(0, slots::COIN), 2) as usize, 0);
+        for seat in 0..rules.snakes {
+            // The numbers of a group's points that are left, in four bits each.
+            left = if seat % 4 == 0 { 0x3210u32 } else { left };
+            let shift = 4 * below(key.draw(0, slots::POINT + seat as u32), 4 - seat as u32 % 4);
+            let (point, cells) = &terms.points[coin ^ (seat / 4)][(left >> shift & 3) as usize];
+            left = left & !(u32::MAX << shift) | left >> (shift + 4) << shift;
+            self.hatch(seat, *point);
+            if rules.constrictor {
+                continue;
+            }
+            let (mut open, mut count) = ([0; 4], 0);
+            for index in cells.iter().map(|&cell| rules.index(cell)) {
+                open[count] = index;
+                count += 1 - self.bit(FOOD, index) as usize;
+            }
+            if count > 0 {
+                let draw = key.draw(0, slots::FIRST_FOOD + seat as u32);
+                self.set(FOOD, open[below(draw, count as u32) as usize]);
+            }
+        }
+        if !rules.constrictor {
+            self.set(FOOD, rules.area() / 2);
+        }
+    }
+
+    fn start_anywhere(&mut self, key: Key) {
+        let (rules, words, mut open) =
+            (self.rules(), self.terms.layout.layer_words, self.terms.even);
+        for seat in 0..rules.snakes {
+            let index = take(&mut open[..words], key.draw(0, slots::POINT + seat as u32));
+            let index = index.expect("valid rules leave a point for each seat") as i32;
+            self.hatch(seat, Point::new(index % rules.width as i32, index / rules.width as i32));
+        }
+        let count = if rules.constrictor { 0 } else { rules.snakes as u32 };
+        self.add_food::<MOST_WORDS>(words, count, |seat| key.draw(0, slots::FIRST_FOOD + seat));
+    }
+
+    fn hatch(&mut self, seat: usize, point: Point) {
+        let (x, y) = (point.x as u32, point.y as u32);
+        let ends = HEAD_X.put(x) | HEAD_Y.put(y) | TAIL_X.put(x) | TAIL_Y.put(y) | STACK.put(2);
+        self.set_seat(seat, Seat { ends, vitals: HEALTH.put(FULL_HEALTH) | LENGTH.put(3) });
+    }
+}

@@ -1,0 +1,316 @@
+//! A turn of a tile.
+
+use super::chores::ON_BODY;
+use super::part::{Dice, Part, Points, count_ones, get, key};
+use super::terms::Terms;
+use super::tile::{Row, Sheet, Slot};
+use crate::arena::engine::Policies;
+use crate::arena::game::{Cause, FULL_HEALTH, Move, Outcome, Policy, Rules};
+use crate::arena::packed::{
+    BODY, EPISODE, FEWEST_WORDS, FOOD, HEAD_X, HEAD_Y, HEADING, HEALTH, LENGTH, LINK_HIGH,
+    LINK_LOW, LOST, Layout, MOST_WORDS, STACK, STREAM, TAIL_X, TAIL_Y, TILE, TURN,
+};
+use crate::arena::slots;
+use crate::error::Result;
+use crate::lanes::{
+    Instructions, Lanes, Mask, SimdMask, Vectors, Wide, WithSimd, ones, vectorized,
+};
+use crate::random::Key;
+
+/// Plays a turn of a tile, by the policies or else by the sheet's moves.
+pub(super) type Kernel =
+    Box<dyn Fn(&Terms, &mut [Row], Option<&Policies>, &mut Sheet) -> Played + Send + Sync>;
+
+/// A bit for each game that could be played before the turn, and for each that still can.
+pub(super) struct Played {
+    pub before: u32,
+    pub after: u32,
+}
+
+pub(super) fn kernel(instructions: Instructions, layout: &Layout) -> Result<Kernel> {
+    struct Make<const WORDS: usize>;
+    impl<const WORDS: usize> WithSimd for Make<WORDS> {
+        type Output = Kernel;
+
+        fn with<S: fearless_simd::Simd>(self, simd: S) -> Kernel {
+            Box::new(move |terms, tile, policies, sheet| {
+                let simd = Wide(simd);
+                vectorized!(simd => turn::<_, WORDS>(simd, terms, tile, policies, sheet))
+            })
+        }
+    }
+    match layout.layer_words {
+        FEWEST_WORDS => instructions.dispatch(Make::<FEWEST_WORDS>),
+        _ => instructions.dispatch(Make::<MOST_WORDS>),
+    }
+}
+
+/// Sets of games of a tile.
+#[derive(Default)]
+struct Found {
+    played: u32,
+    in_time: u32,
+    /// Some snake may be out.
+    troubled: u32,
+    wanting_food: u32,
+}
+
+#[inline(always)]
+fn turn<V: Vectors<Digit = u32>, const WORDS: usize>(
+    simd: V,
+    terms: &Terms,
+    tile: &mut [Row],
+    policies: Option<&Policies>,
+    sheet: &mut Sheet,
+) -> Played {
+    let (rules, mut found) = (&terms.layout.rules, Found::default());
+    for number in 0..TILE / V::LANES {
+        Part::<V, WORDS>::new(simd, terms, tile, number).play(policies, sheet, &mut found);
+    }
+    let mut after = found.played & found.in_time;
+    for lane in ones(found.troubled.into()) {
+        let living = Slot { terms, tile, lane }.judge(&mut sheet.outcomes);
+        after &= !(u32::from(living <= rules.survivors()) << lane);
+    }
+    if rules.constrictor {
+        for number in 0..TILE / V::LANES {
+            let played = Lanes::mask_of(simd, (found.played >> (number * V::LANES)).into());
+            Part::<V, WORDS>::new(simd, terms, tile, number).constrict(played);
+        }
+    }
+    let key = |lane: usize| Key { low: sheet.keys[0].0[lane], high: sheet.keys[1].0[lane] };
+    for lane in ones(found.wanting_food.into()) {
+        Slot { terms, tile, lane }.spawn_food::<WORDS>(Part::<V, WORDS>::words(terms), key(lane));
+    }
+    if rules.royale {
+        for lane in ones(found.played.into()) {
+            if tile[TURN].0[lane].is_multiple_of(rules.shrink_every) {
+                Slot { terms, tile, lane }.shrink(key(lane));
+            }
+        }
+    }
+    Played { before: found.played, after }
+}
+
+impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
+    /// All of a turn up to the collisions, which it only suspects.
+    #[inline(always)]
+    fn play(mut self, policies: Option<&Policies>, sheet: &mut Sheet, found: &mut Found) {
+        let (rules, number) = (&self.terms.layout.rules, self.number);
+        let seats = self.seats.len().min(Rules::MAX_SNAKES);
+        let (turn, last_turn) = (self.load(&self.header[TURN]), self.load(&sheet.last_turn));
+        let mut living = self.all(0);
+        for [_, vitals] in &*self.seats {
+            living = living + get(self.load(vitals), HEALTH).min(1);
+        }
+        let plays = turn.is_below(last_turn) & self.all(rules.survivors() as u32).is_below(living);
+        if !plays.any_true() {
+            for row in &mut sheet.outcomes[..seats] {
+                self.all(0).store(&mut row.0, number);
+            }
+            return;
+        }
+        let stream = [self.load(&self.header[STREAM]), self.load(&self.header[STREAM + 1])];
+        let key = key(stream, self.load(&self.header[EPISODE]));
+        key[0].store(&mut sheet.keys[0].0, number);
+        key[1].store(&mut sheet.keys[1].0, number);
+        let dice = Dice::new(key, turn);
+
+        self.lift(plays);
+        if let Some(policies) = policies {
+            self.choose_all(&policies[..seats], dice, plays, &mut sheet.moves);
+        }
+        let (mut eaten, mut troubled) = ([self.all(0); WORDS], self.all(0));
+        let mut heads = [self.all(0); Rules::MAX_SNAKES];
+        for seat in 0..seats {
+            let (outcome, head) =
+                self.advance(seat, self.load(&sheet.moves[seat]), plays, &mut eaten);
+            outcome.store(&mut sheet.outcomes[seat].0, number);
+            troubled = troubled | outcome & (u32::from(Outcome::CAUSE) | ON_BODY);
+            for &other in &heads[..seat] {
+                troubled = troubled.counting(other.is(head));
+            }
+            heads[seat] = head;
+        }
+        let wants_food = self.clear_food(&eaten, dice) & plays;
+
+        let turn = turn.counting(plays);
+        turn.store(&mut self.header[TURN].0, number);
+        let first = number * V::LANES;
+        found.played |= (plays.to_bitmask() as u32) << first;
+        found.in_time |= (turn.is_below(last_turn).to_bitmask() as u32) << first;
+        found.troubled |= ((!troubled.is(0)).to_bitmask() as u32) << first;
+        found.wanting_food |= (wants_food.to_bitmask() as u32) << first;
+    }
+
+    /// Makes the bodies as they will be whatever the moves: each head's cell joins, and each tail's
+    /// leaves unless segments are stacked on it.
+    #[inline(always)]
+    fn lift(&mut self, plays: Mask<V>) {
+        for seat in 0..self.seats.len() {
+            let (ends, vitals) = self.seat(seat);
+            let moves = plays & !get(vitals, HEALTH).is(0);
+            let head = self.spots(self.index(Points::heads(ends)), moves);
+            let tail = self.spots(self.index(Points::tails(ends)), moves & get(ends, STACK).is(0));
+            for word in 0..self.board.len() {
+                let body = self.layer(word, BODY) ^ head.within(word) ^ tail.within(word);
+                self.set_layer(word, BODY, body);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn choose_all(&self, policies: &[Policy], dice: Dice<V>, plays: Mask<V>, moves: &mut [Row]) {
+        let (mut nearest, mut bits) = ([self.all(0); Rules::MAX_SNAKES], self.all(0));
+        if policies.contains(&Policy::Greedy) {
+            self.find_food(&mut nearest);
+        }
+        for (seat, &policy) in policies.iter().enumerate() {
+            bits = match seat % 2 {
+                0 => dice.draw(slots::POLICY + seat as u32 / 2),
+                _ => bits >> 16,
+            };
+            let (ends, vitals) = self.seat(seat);
+            let head = Points::heads(ends);
+            let way = self.choose(policy, (head, self.index(head)), nearest[seat], bits & 0xffff);
+            way.only(plays & !get(vitals, HEALTH).is(0)).store(&mut moves[seat].0, self.number);
+        }
+    }
+
+    /// Moves, starves, harms and feeds a seat's snake. It gives the outcome so far, and a number
+    /// that is the same for heads in the same cell.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        seat: usize,
+        given: Lanes<V>,
+        plays: Mask<V>,
+        eaten: &mut [Lanes<V>; WORDS],
+    ) -> (Lanes<V>, Lanes<V>) {
+        let (ends, vitals) = self.seat(seat);
+        let moves = plays & !get(vitals, HEALTH).is(0);
+        let way = given.but(given.is(u32::from(Move::NONE)), get(ends, HEADING));
+        let (stack, length) = (get(ends, STACK), get(vitals, LENGTH));
+        let (neck, tail) = (Points::heads(ends), Points::tails(ends));
+        let trail = self.relink(neck, way, tail, moves, stack.is(0));
+        let (head, tail) = (self.moved(neck, way), self.moved(tail, trail));
+
+        let (index, is_inside) = (self.index(head), self.contains(head));
+        let spots = self.spots(index, moves & is_inside);
+        let (mut food, mut body) = (self.all(0), self.all(0));
+        for (word, eaten) in eaten.iter_mut().enumerate().take(self.board.len()) {
+            let bit = spots.within(word);
+            food = food | self.layer(word, FOOD) & bit;
+            body = body | self.layer(word, BODY) & bit;
+            *eaten = *eaten | bit;
+        }
+        let ate = !food.is(0);
+        let mut health = (get(vitals, HEALTH) - 1).but(ate, FULL_HEALTH);
+        let mut cause = self.all(Cause::WallCollision.code()).only(!is_inside);
+        let mut exhaustion = self.all(Cause::OutOfHealth.code());
+        if self.terms.layout.rules.royale || !self.hazards.is_empty() {
+            let entries = self.entries(head, index).only(is_inside & !ate);
+            health = self.damaged(health, entries);
+            exhaustion = exhaustion.but(!entries.is(0), Cause::Hazard.code());
+        }
+        cause = cause.but(health.is(0), exhaustion);
+
+        // A snake of one segment has no neck to show its heading, and grows under its own head.
+        let is_single = length.is(1);
+        let new_ends = (head.x & HEAD_X.mask()) << HEAD_X.shift
+            | (head.y & HEAD_Y.mask()) << HEAD_Y.shift
+            | (tail.x & TAIL_X.mask()) << TAIL_X.shift
+            | (tail.y & TAIL_Y.mask()) << TAIL_Y.shift
+            | way.only(!is_single) << HEADING.shift
+            | (stack.max(1) - 1).counting(ate) << STACK.shift;
+        let new_vitals = health << HEALTH.shift | length.counting(ate) << LENGTH.shift;
+        self.set_seat(seat, ends.but(moves, new_ends), vitals.but(moves, new_vitals));
+        let outcome = cause
+            | u32::from(Outcome::PLAYED)
+            | self.all(Outcome::ATE.into()).only(ate)
+            | self.all(ON_BODY).only(!body.is(0) | ate & is_single);
+        (outcome.only(moves), self.all(1 << 16 | seat as u32).but(moves, index))
+    }
+
+    /// Leaves a move in the old head's cell, and takes the one from the tail's if that is to leave.
+    #[inline(always)]
+    fn relink(
+        &mut self,
+        neck: Points<V>,
+        way: Lanes<V>,
+        tail: Points<V>,
+        moves: Mask<V>,
+        leaves: Mask<V>,
+    ) -> Lanes<V> {
+        let neck = self.spots(self.index(neck), moves);
+        let tail = self.spots(self.index(tail), moves & leaves);
+        let laid = [neck.bit.only(way.has(1)), neck.bit.only(way.has(2))];
+        let mut taken = [self.all(0); 2];
+        for word in 0..self.board.len() {
+            let (has_neck, tail) = (neck.word.is(word as u32), tail.within(word));
+            for (half, layer) in [LINK_LOW, LINK_HIGH].into_iter().enumerate() {
+                let links = self.layer(word, layer) | laid[half].only(has_neck);
+                taken[half] = taken[half] | links & tail;
+                self.set_layer(word, layer, links & (tail ^ u32::MAX));
+            }
+        }
+        taken[0].min(1) | taken[1].min(1) << 1 | self.all(Move::NONE.into()).only(!leaves)
+    }
+
+    /// The hazard entries under heads that are on the board.
+    #[inline(always)]
+    fn entries(&self, Points { x, y }: Points<V>, index: Lanes<V>) -> Lanes<V> {
+        let lost = self.load(&self.header[LOST]);
+        let is_outside = (self.all(self.height - 1) - y).is_below(lost & 0xff)
+            | y.is_below(lost >> 8 & 0xff)
+            | x.is_below(lost >> 16 & 0xff)
+            | (self.all(self.width - 1) - x).is_below(lost >> 24);
+        let mut listed = self.all(0);
+        if !self.hazards.is_empty() {
+            let (word, first) = ((index >> 2).each(), self.number * V::LANES);
+            let row = |lane| self.hazards.get(word(lane) as usize);
+            let words =
+                Lanes::from_fn(self.simd, |lane| row(lane).map_or(0, |it| it.0[first + lane]));
+            listed = words >> ((index & 3) << 3) & 0xff;
+        }
+        listed.counting(is_outside)
+    }
+
+    #[inline(always)]
+    fn damaged(&self, health: Lanes<V>, entries: Lanes<V>) -> Lanes<V> {
+        let damage = self.terms.layout.rules.hazard_damage;
+        let change = entries * damage.unsigned_abs().min(FULL_HEALTH);
+        if damage < 0 { (health + change).min(FULL_HEALTH) } else { health - change.min(health) }
+    }
+
+    /// Takes away the food under `heads`, and tells where more is to come up.
+    #[inline(always)]
+    fn clear_food(&mut self, heads: &[Lanes<V>; WORDS], dice: Dice<V>) -> Mask<V> {
+        let Rules { minimum_food, constrictor, .. } = self.terms.layout.rules;
+        let mut left = self.all(0);
+        for (word, &heads) in heads.iter().enumerate().take(self.board.len()) {
+            let food = self.layer(word, FOOD) & (heads ^ u32::MAX);
+            self.set_layer(word, FOOD, food);
+            left = if minimum_food > 1 { left + count_ones(food) } else { left | food };
+        }
+        let lacks = left.is_below(if constrictor { 0 } else { minimum_food });
+        match self.terms.lucky.filter(|_| !constrictor) {
+            Some(lucky) => lacks | !self.all(lucky).is_below(dice.draw(slots::CHANCE)),
+            None => lacks,
+        }
+    }
+
+    #[inline(always)]
+    fn constrict(mut self, played: Mask<V>) {
+        for word in 0..self.board.len() {
+            self.set_layer(word, FOOD, self.layer(word, FOOD).only(!played));
+        }
+        for seat in 0..self.seats.len() {
+            let (ends, vitals) = self.seat(seat);
+            let lives = played & !get(vitals, HEALTH).is(0);
+            let growth = self.all(1).only(lives & get(ends, STACK).is(0));
+            let fed = (get(vitals, LENGTH) + growth) << LENGTH.shift | HEALTH.put(FULL_HEALTH);
+            self.set_seat(seat, ends + (growth << STACK.shift), vitals.but(lives, fed));
+        }
+    }
+}

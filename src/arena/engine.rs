@@ -1,0 +1,55 @@
+//! What every backend does for an arena. Arguments arrive checked, and games cross as packed words.
+
+use super::exchange::Sharer;
+use super::game::{Observation, Outcome, Policy, Rules};
+use super::packed::Layout;
+use crate::error::Result;
+use crate::game::Restart;
+
+#[derive(Clone, Debug)]
+pub(super) struct Setup {
+    pub layout: Layout,
+    pub restart: Restart,
+    pub games: usize,
+}
+
+/// A policy for each seat.
+pub(super) type Policies = [Policy; Rules::MAX_SNAKES];
+
+#[derive(Clone, Copy)]
+pub(super) enum Reset<'a> {
+    /// Every game starts episode 0, with consecutive streams from this one on.
+    Streams(u64),
+    /// Every game starts its next episode.
+    All,
+    /// Those do whose byte is 1.
+    Marked(&'a [u8]),
+}
+
+pub(super) trait Engine: Send + Sync {
+    fn reset(&mut self, reset: Reset) -> Result<()>;
+
+    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()>;
+
+    fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()>;
+
+    /// Plays each game until it is over, but for at most `turns`, and counts the turns played.
+    fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64>;
+
+    fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()>;
+
+    /// Fills `words` with the games at these indices, one after the other.
+    fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()>;
+
+    /// Replaces the games at these indices, which all differ.
+    fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()>;
+
+    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
+        None
+    }
+
+    /// Whether it belongs to the parent of this process.
+    fn is_orphaned(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,179 @@
+//! The `gpu` backend: one lane a game, with the kernels in `shaders/arena/`.
+
+mod carry;
+mod exchange;
+mod play;
+mod source;
+
+#[cfg(test)]
+pub(crate) use source::samples;
+
+use super::engine::{Engine, Policies, Reset, Setup};
+use super::exchange::Sharer;
+use super::game::{Observation, Outcome};
+use super::packed::TILE;
+use crate::device::{
+    self, Adapter, Bindings, Buffer, CHUNK_BYTES, Channel, Device, Pipeline, ShaderSource,
+};
+use crate::engine::{Tuning, pieces};
+use crate::error::Result;
+use crate::gpu::{Dispatch, Job, Pace, REPORT_BYTES};
+use crate::memory;
+use bytemuck::Zeroable;
+use rustc_hash::FxHashMap;
+use source::Kernel;
+use std::ops::Range;
+
+/// Enough to fill any card, and few enough for a shard's moves to cross in one piece.
+const MOST_GAMES_PER_SHARD: usize = CHUNK_BYTES / super::Rules::MAX_SNAKES;
+/// The turns of all its games together that the first dispatch of a run plays.
+const FIRST_TURNS: u32 = 1 << 20;
+
+pub(super) struct GpuEngine {
+    channel: Channel,
+    pace: Pace,
+    pipelines: FxHashMap<Kernel, Pipeline>,
+    floor: Floor,
+}
+
+/// All that a dispatch is made from.
+struct Floor {
+    setup: Setup,
+    workgroup: u32,
+    steps_per_dispatch: Option<u32>,
+    /// All but the last have the same size.
+    shards: Vec<Shard>,
+    /// The shards take turns with these. The notes are the report and then the settings.
+    input: Buffer,
+    output: Buffer,
+    notes: Buffer,
+}
+
+struct Shard {
+    games: Range<usize>,
+    state: Buffer,
+}
+
+impl GpuEngine {
+    pub fn new(setup: Setup, adapter: Option<&str>, tuning: &Tuning) -> Result<Self> {
+        let device = Device::shared(adapter)?;
+        let (layout, games) = (&setup.layout, setup.games);
+        let (bytes, workgroup) = (layout.bytes(), tuning.workgroup_size.unwrap_or(64));
+        memory::check(
+            games,
+            layout.rules.snakes + usize::from(device.adapter.shares_host_memory()) * bytes,
+        )?;
+        if let Some(free) = device.free_bytes().filter(|free| free / (bytes as u64) < games as u64)
+        {
+            return Err(memory::too_many(
+                games,
+                bytes,
+                &format!("memory on {}", device.adapter),
+                free,
+            ));
+        }
+        let size = (device.max_binding() / bytes / TILE * TILE)
+            .min(device.adapter.max_workgroups as usize * workgroup as usize)
+            .min(tuning.games_per_shard.unwrap_or(usize::MAX))
+            .min(MOST_GAMES_PER_SHARD);
+        let shard = |games: Range<usize>| {
+            Ok(Shard { state: device.storage(games.len().next_multiple_of(TILE) * bytes)?, games })
+        };
+        // Whole games and observations cross through the same buffers, in as many pieces as it takes.
+        let planes = layout.rules.snakes * Observation::Planes.values(&layout.rules);
+        let window = Observation::Window(Observation::MAX_WINDOW).values(&layout.rules);
+        let room = |each: usize| size.min(games).saturating_mul(each).min(CHUNK_BYTES);
+        let settings = source::settings(layout);
+        let floor = Floor {
+            shards: pieces(0..games, size).map(shard).collect::<Result<_>>()?,
+            input: device.storage(room(bytes + 4))?,
+            output: device.storage(room(bytes.max(planes)).max(layout.rules.snakes * window))?,
+            notes: device.storage(REPORT_BYTES + 4 * settings.len())?,
+            steps_per_dispatch: tuning.steps_per_dispatch,
+            workgroup,
+            setup,
+        };
+        let pace = Pace::starting_at(&device.adapter, FIRST_TURNS);
+        let mut channel = Channel::new(device);
+        channel.write(bytemuck::cast_slice(&settings), &floor.notes, REPORT_BYTES)?;
+        Ok(Self { channel, pace, pipelines: FxHashMap::default(), floor })
+    }
+
+    pub fn adapter(&self) -> &Adapter {
+        &self.channel.device.adapter
+    }
+
+    fn pipeline(&mut self, kernel: Kernel) -> Result<Pipeline> {
+        if let Some(pipeline) = self.pipelines.get(&kernel) {
+            return Ok(pipeline.clone());
+        }
+        let text = source::source(&self.floor.setup.layout, self.floor.workgroup, kernel);
+        let compiled =
+            self.channel.device.pipeline(&text, || Ok(ShaderSource::Wgsl(text.clone().into())))?;
+        Ok(self.pipelines.entry(kernel).or_insert(compiled).clone())
+    }
+}
+
+impl Floor {
+    /// A dispatch with a lane for each of so many games of a shard.
+    fn dispatch<'a>(
+        &'a self,
+        pipeline: &'a Pipeline,
+        shard: &'a Shard,
+        games: usize,
+    ) -> Dispatch<'a> {
+        let Self { input, output, notes, .. } = self;
+        Dispatch {
+            pipeline,
+            bindings: Bindings { state: &shard.state, output: output.slice(..), input, notes },
+            job: Job {
+                games: games as u32,
+                restart: self.setup.restart as u32,
+                two: 2,
+                ..Job::zeroed()
+            },
+            workgroups: (games as u32).div_ceil(self.workgroup),
+        }
+    }
+}
+
+impl Engine for GpuEngine {
+    fn reset(&mut self, reset: Reset) -> Result<()> {
+        self.start_episodes(reset)
+    }
+
+    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
+        let seats = self.floor.setup.layout.rules.snakes;
+        let input = |games: &Range<usize>| &moves[games.start * seats..games.end * seats];
+        self.fill_rows(Kernel::Step, input, bytemuck::cast_slice_mut(outcomes))
+    }
+
+    fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
+        let policies = play::in_a_word(policies);
+        self.fill_rows(Kernel::Choose, |_| &policies, moves)
+    }
+
+    fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
+        self.roll_out(policies, turns)
+    }
+
+    fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
+        self.draw(observation, out)
+    }
+
+    fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {
+        self.download(indices, words)
+    }
+
+    fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
+        self.upload(indices, words)
+    }
+
+    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
+        Some(self)
+    }
+
+    fn is_orphaned(&self) -> bool {
+        device::is_forked()
+    }
+}

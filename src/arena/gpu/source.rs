@@ -1,0 +1,187 @@
+//! The kernels, their constants, and the settings that they read at run time.
+
+use crate::arena::exchange::{Column, OUTCOMES};
+use crate::arena::game::{
+    Cause, FULL_HEALTH, Move, Observation, Outcome, PLANES, Plane, Policy, Rules,
+};
+use crate::arena::packed::{self, Field, Layout, MOST_WORDS};
+use crate::arena::slots;
+use crate::game::Restart;
+use crate::gpu::{Text, join};
+use strum::VariantArray;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Kernel {
+    Step,
+    Reset,
+    Choose,
+    Rollout,
+    Carry,
+    Screen,
+    Learn,
+    Observe(Observation),
+}
+
+/// Orders for a reset. Any other is for the next episode of all games.
+pub(super) const FROM_STREAMS: u32 = 1;
+pub(super) const MARKED: u32 = 2;
+
+/// The lanes that draw one game's planes.
+const OBSERVE_WORKGROUP: u32 = 64;
+
+impl Kernel {
+    fn file(self) -> &'static str {
+        match self {
+            Self::Step => "arena/kernels/step",
+            Self::Reset => "arena/kernels/reset",
+            Self::Choose => "arena/kernels/choose",
+            Self::Rollout => "arena/kernels/rollout",
+            Self::Carry => "arena/kernels/carry",
+            Self::Screen => "arena/kernels/screen",
+            Self::Learn => "arena/kernels/learn",
+            Self::Observe(Observation::ActionMask) => "arena/kernels/mask",
+            Self::Observe(Observation::Planes | Observation::Window(_)) => "arena/kernels/observe",
+        }
+    }
+
+    /// Whether a workgroup has one game, and not one for each lane.
+    pub fn draws_planes(self) -> bool {
+        matches!(self, Self::Observe(Observation::Planes | Observation::Window(_)))
+    }
+}
+
+/// The words of a game's row of outcomes or moves.
+pub(super) fn row_words(rules: &Rules) -> usize {
+    rules.snakes.div_ceil(4)
+}
+
+/// All the rules but the size and the seats, so that only those cost a compile.
+fn named_settings(layout: &Layout) -> [(&'static str, u32); 9] {
+    let rules = &layout.rules;
+    let most = FULL_HEALTH as i32;
+    [
+        ("WORDS", layout.words as u32),
+        ("SURVIVORS", rules.survivors() as u32),
+        ("LAST_TURN", rules.last_turn()),
+        ("WRAPPED", rules.wrapped.into()),
+        ("CONSTRICTOR", rules.constrictor.into()),
+        ("SHRINK_EVERY", if rules.royale { rules.shrink_every } else { 0 }),
+        ("FOOD_SPAWN_CHANCE", rules.food_spawn_chance),
+        ("MINIMUM_FOOD", rules.minimum_food),
+        ("HAZARD_DAMAGE", rules.hazard_damage.clamp(-most, most).cast_unsigned()),
+    ]
+}
+
+/// Those, and then layers of all cells and of the even ones, since FXC takes no large tables.
+pub(super) fn settings(layout: &Layout) -> Vec<u32> {
+    let layers = [layout.layer(layout.rules.cells()), layout.layer(layout.rules.even_cells())];
+    [&named_settings(layout).map(|(_, value)| value), layers.as_flattened()].concat()
+}
+
+pub(super) fn source(layout: &Layout, workgroup: u32, kernel: Kernel) -> String {
+    let mut text = Text::common();
+    let named = named_settings(layout);
+    for (number, (name, _)) in (0..).zip(named) {
+        text.numbers([(&format!("SETTING_{name}"), number)]);
+    }
+    text.numbers([
+        ("SETTING_BOARD", named.len() as u32),
+        ("SETTING_EVEN", (named.len() + MOST_WORDS) as u32),
+        ("TILE", packed::TILE as u32),
+        ("WORKGROUP", if kernel.draws_planes() { OBSERVE_WORKGROUP } else { workgroup }),
+    ]);
+    text.flags([("OWN_STREAMS", false)]);
+    // One compile of that kernel serves every arena.
+    if kernel != Kernel::Carry {
+        codes(&mut text);
+        words(&mut text, layout);
+    }
+    if let Kernel::Observe(observation) = kernel
+        && let [_, height, width] = observation.shape(&layout.rules)[..]
+    {
+        text.numbers([("VIEW_WIDTH", width as u32), ("VIEW_HEIGHT", height as u32)]);
+        text.flags([("IS_WINDOW", observation != Observation::Planes)]);
+    }
+    join(text.0, vec![kernel.file()])
+}
+
+fn codes(text: &mut Text) {
+    text.names::<Move>("");
+    text.names::<Policy>("");
+    text.names::<Restart>("");
+    text.names::<Plane>("PLANE_");
+    text.names::<Column>("COLUMN_");
+    Cause::VARIANTS.iter().for_each(|cause| text.numbers([(&cause.to_string(), cause.code())]));
+    text.numbers([
+        ("NO_MOVE", Move::NONE.into()),
+        ("ANY_CAUSE", Outcome::CAUSE.into()),
+        ("PLAYED", Outcome::PLAYED.into()),
+        ("ATE", Outcome::ATE.into()),
+        ("DECIDED", Outcome::DECIDED.into()),
+        ("DRAWN", Outcome::DRAWN.into()),
+        ("TRUNCATED", Outcome::TRUNCATED.into()),
+        ("OUTCOMES", OUTCOMES as u32),
+        ("COLUMNS", Column::VARIANTS.len() as u32),
+        ("PLANES", PLANES as u32),
+        ("FULL_HEALTH", FULL_HEALTH),
+        ("MAX_SIDE", Rules::MAX_SIDE),
+        ("FROM_STREAMS", FROM_STREAMS),
+        ("MARKED", MARKED),
+        ("POLICY_SLOT", slots::POLICY),
+        ("CHANCE_SLOT", slots::CHANCE),
+        ("SHRINK_SLOT", slots::SHRINK),
+        ("COIN_SLOT", slots::COIN),
+        ("POINT_SLOT", slots::POINT),
+        ("FIRST_FOOD_SLOT", slots::FIRST_FOOD),
+        ("FOOD_SLOT", slots::FOOD),
+    ]);
+}
+
+fn words(text: &mut Text, layout: &Layout) {
+    macro_rules! of_packed {
+        ($($name:ident)+) => { [$((stringify!($name), packed::$name)),+] };
+    }
+    let places =
+        of_packed!(STREAM EPISODE TURN LOST BOARD BODY LINK_LOW LINK_HIGH FOOD FEWEST_WORDS);
+    text.numbers(places.map(|(name, place)| (name, place as u32)));
+    for (name, field) in
+        of_packed!(HEAD_X HEAD_Y TAIL_X TAIL_Y HEADING STACK HEALTH CAUSE BY LENGTH)
+    {
+        let Field { shift, .. } = field;
+        text.constant(name, format!("vec2({shift}u, {}u)", field.mask()));
+    }
+    let (rules, seats) = (&layout.rules, layout.rules.snakes);
+    // The turns of loops whose length is fixed. Lanes take them together, so each pays a part.
+    let fixed_turns = seats * (20 + 2 * seats) + (seats + 4) * layout.layer_words;
+    text.numbers([
+        ("WIDTH", rules.width),
+        ("HEIGHT", rules.height),
+        ("SEATS", seats as u32),
+        ("LAYER_WORDS", layout.layer_words as u32),
+        ("SEATS_AT", layout.seats_at as u32),
+        ("HAZARDS_AT", layout.hazards_at as u32),
+        ("ROW_WORDS", row_words(rules) as u32),
+        ("TURN_FUEL", fixed_turns as u32 / 4),
+    ]);
+    text.flags([
+        ("HAS_FIXED_START", rules.has_fixed_start()),
+        ("HAS_FIRST_FOOD", rules.has_first_food()),
+    ]);
+}
+
+/// Every kind of kernel, by name, for the usual board, the largest and the smallest.
+#[cfg(test)]
+pub(crate) fn samples() -> Vec<(String, String)> {
+    use Kernel::*;
+    let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
+    let observations = [Observation::Planes, Observation::ActionMask].into_iter().chain(windows);
+    let kernels = [Step, Reset, Choose, Rollout, Carry, Screen, Learn];
+    let kernels = Vec::from_iter(kernels.into_iter().chain(observations.map(Observe)));
+    let of_size = |(side, snakes)| {
+        let rules = Rules::new(crate::arena::Mode::Standard).with_size(side, side);
+        let layout = Layout::new(rules.with_snakes(snakes), false);
+        let sample = move |&it| (format!("arena-{side}x{side}-{it:?}"), source(&layout, 256, it));
+        kernels.iter().map(sample)
+    };
+    [(11, 4), (Rules::MAX_SIDE, Rules::MAX_SNAKES), (1, 1)].into_iter().flat_map(of_size).collect()
+}

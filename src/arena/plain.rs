@@ -1,0 +1,114 @@
+//! The `reference` backend.
+
+use super::engine::{Engine, Policies, Reset, Setup};
+use super::game::{Observation, Outcome, Rules};
+use super::reference::State;
+use crate::error::Result;
+use crate::game::Restart;
+use crate::memory;
+
+/// About what a game takes on the heap.
+const BYTES_PER_GAME: usize = 2048;
+
+pub(super) struct PlainEngine {
+    setup: Setup,
+    games: Vec<State>,
+}
+
+impl PlainEngine {
+    pub fn new(setup: Setup) -> Result<Self> {
+        memory::check(setup.games, BYTES_PER_GAME)?;
+        Ok(Self { games: vec![State::default(); setup.games], setup })
+    }
+}
+
+fn restart(rules: &Rules, game: &mut State) {
+    *game = State::start(rules, game.stream, game.episode.wrapping_add(1));
+}
+
+fn choose(rules: &Rules, game: &State, policies: &Policies, moves: &mut [u8]) {
+    for (seat, way) in moves.iter_mut().enumerate() {
+        *way = game.choose(rules, policies[seat], seat) as u8;
+    }
+}
+
+impl Engine for PlainEngine {
+    fn reset(&mut self, reset: Reset) -> Result<()> {
+        let rules = &self.setup.layout.rules;
+        for (index, game) in self.games.iter_mut().enumerate() {
+            match reset {
+                Reset::Streams(first) => {
+                    *game = State::start(rules, first.wrapping_add(index as u64), 0)
+                }
+                Reset::Marked(marks) if marks[index] == 0 => {}
+                Reset::All | Reset::Marked(_) => restart(rules, game),
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
+        let (rules, when) = (&self.setup.layout.rules, self.setup.restart);
+        let seats = moves.chunks(rules.snakes).zip(outcomes.chunks_mut(rules.snakes));
+        for (game, (moves, outcomes)) in self.games.iter_mut().zip(seats) {
+            if when == Restart::NextStep && game.score(rules).status.is_over() {
+                outcomes.fill(Outcome::default());
+                restart(rules, game);
+                continue;
+            }
+            game.play(rules, moves, outcomes);
+            if when == Restart::SameStep && game.score(rules).status.is_over() {
+                restart(rules, game);
+            }
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
+        let rules = &self.setup.layout.rules;
+        for (game, moves) in self.games.iter().zip(moves.chunks_mut(rules.snakes)) {
+            choose(rules, game, policies, moves);
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
+        let (rules, mut played) = (&self.setup.layout.rules, 0);
+        let (mut moves, mut outcomes) = (vec![0; rules.snakes], vec![Outcome(0); rules.snakes]);
+        for game in &mut self.games {
+            for _ in 0..turns {
+                if game.score(rules).status.is_over() {
+                    break;
+                }
+                choose(rules, game, policies, &mut moves);
+                game.play(rules, &moves, &mut outcomes);
+                played += 1;
+            }
+        }
+        Ok(played)
+    }
+
+    fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
+        let rules = &self.setup.layout.rules;
+        for (view, out) in out.chunks_mut(observation.values(rules)).enumerate() {
+            self.games[view / rules.snakes].observe(rules, observation, view % rules.snakes, out);
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {
+        let layout = &self.setup.layout;
+        for (&index, words) in indices.iter().zip(words.chunks_mut(layout.words)) {
+            layout.pack(&self.games[index], words);
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
+        let layout = &self.setup.layout;
+        for (&index, words) in indices.iter().zip(words.chunks(layout.words)) {
+            self.games[index] = layout.unpack(words);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Reading games, their scores and their sums.
+
+use super::Arena;
+use super::game::{Game, Point, Score, Totals};
+use super::packed::{self, Layout};
+use crate::batch::range_within;
+use crate::engine::pieces;
+use crate::error::Result;
+use crate::memory::{self, Gauge};
+use std::ops::{Range, RangeBounds};
+
+/// Games cross from and to an engine in pieces of about so many words.
+const WORDS_AT_ONCE: usize = 1 << 20;
+
+impl Arena {
+    /// The games in a range of indices.
+    pub fn games(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Game>> {
+        let range = self.check_range(range)?;
+        let (mut games, mut gauge) = (memory::reserved(range.len())?, Gauge::default());
+        self.visit(range, |layout, words| {
+            games.push(layout.unpack(words).to_game(&layout.rules));
+            gauge.add(layout.rules.area() * size_of::<Point>())
+        })?;
+        Ok(games)
+    }
+
+    /// The same games without their boards, which is much quicker.
+    pub fn scores(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Score>> {
+        let range = self.check_range(range)?;
+        let mut scores = memory::reserved(range.len())?;
+        self.visit(range, |layout, words| {
+            scores.push(layout.score(words));
+            Ok(())
+        })?;
+        Ok(scores)
+    }
+
+    /// Wins, draws, causes and turns, of the games as they stand.
+    pub fn totals(&mut self) -> Result<Totals> {
+        let mut totals = Totals::default();
+        self.visit(0..self.len(), |layout, words| {
+            totals.count(&layout.score(words));
+            Ok(())
+        })?;
+        Ok(totals)
+    }
+
+    /// A hash of every game's number and whole state, which is the same on every backend. It is a
+    /// wrapping sum over the games, so those of the parts of a split run add up to it.
+    pub fn checksum(&mut self) -> Result<u64> {
+        let (mut sum, mut number) = (0u64, self.first_game);
+        self.visit(0..self.len(), |_, words| {
+            sum = sum.wrapping_add(packed::hash(number, words));
+            number = number.wrapping_add(1);
+            Ok(())
+        })?;
+        Ok(sum)
+    }
+
+    /// Shows the words of each game of a range to `see`, in order.
+    pub(super) fn visit(
+        &mut self,
+        range: Range<usize>,
+        mut see: impl FnMut(&Layout, &[u32]) -> Result<()>,
+    ) -> Result<()> {
+        for indices in self.pieces(range) {
+            let (words, layout) = (self.read(&indices)?, &self.setup.layout);
+            words.chunks(layout.words).try_for_each(|words| see(layout, words))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn pieces(&self, range: Range<usize>) -> impl Iterator<Item = Vec<usize>> + use<> {
+        pieces(range, WORDS_AT_ONCE / self.setup.layout.words).map(Vec::from_iter)
+    }
+
+    pub(super) fn read(&mut self, indices: &[usize]) -> Result<Vec<u32>> {
+        let mut words = memory::zeroed(indices.len() * self.setup.layout.words)?;
+        self.engine.call(|engine| engine.read(indices, &mut words))?;
+        Ok(words)
+    }
+
+    pub(super) fn check_range(&self, range: impl RangeBounds<usize>) -> Result<Range<usize>> {
+        range_within(range, self.len(), "arena")
+    }
+}
