@@ -14,7 +14,9 @@ pub(crate) const FOOD_SLOT: u32 = START_SLOT + 2;
 pub(crate) const SLOTS_PER_FOOD: u32 = 16;
 /// Cells tried at random before food falls back on counting the free cells.
 pub(crate) const FOOD_TRIES: u32 = 7;
-const _: () = assert!(2 * FOOD_TRIES < SLOTS_PER_FOOD);
+/// The one slot of the first food's that no food draws from.
+pub(crate) const LEVEL_SLOT: u32 = FOOD_SLOT + SLOTS_PER_FOOD - 1;
+const _: () = assert!(FOOD_SLOT + 2 * FOOD_TRIES < LEVEL_SLOT);
 
 /// The stream of a game. Seeds are scattered over 2⁶⁴ streams, so close seeds share no games.
 pub(crate) fn stream(seed: u64, game: u64) -> u64 {

@@ -67,7 +67,7 @@ def as_grids(grids: ArrayLike) -> Array:
     with np.errstate(invalid="ignore"):
         narrow = array.astype(np.int32)
     if (wrong := array[narrow != array]).size > 0:
-        raise ValueError(f"{wrong[0]} means nothing in a grid: use 0, -1, and 1 to N for the body")
+        raise ValueError(f"{wrong[0]} means nothing in a grid: use 0, -1, -2, or 1 to N for a body")
     return narrow if narrow.ndim == 3 else narrow[None]
 
 

@@ -15,6 +15,7 @@ from viperpit._types import (
     Array,
     Direction,
     FilePath,
+    Levels,
     Observation,
     Options,
     Place,
@@ -164,7 +165,7 @@ class Batch:
         return out
 
     def grids(self, games: ArrayLike | None = None) -> Array:
-        """The boards: 0 is empty, -1 is food, and the body counts from 1 at the tail."""
+        """The boards: 0 is empty, -1 food and -2 a wall. The body counts from 1 at the tail."""
         return self.observe("grid", games)
 
     def set_grids(
@@ -175,6 +176,13 @@ class Batch:
         `heading` is for snakes whose grid does not show it, as at length 1.
         """
         self._native.set_grids(as_grids(grids), first, heading)
+
+    def set_levels(self, levels: Levels) -> None:
+        """Replaces the levels from which later episodes draw, in a batch that was made with some.
+
+        Every game stays as `grids` shows it. `reset` moves them all to the new levels at once.
+        """
+        self._native.set_levels(levels)
 
     def reset(self, games: ArrayLike | None = None) -> None:
         """Starts the next episode of every game, or of those picked."""

@@ -25,9 +25,9 @@ class SnakeEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Info]:
-        self._games.check_reset_options(options)
+        self._games.check_reset_options(options, "grids")
         super().reset(seed=seed)
-        self._games.reset(seed)
+        self._games.reset_with(options, seed, np.ones(1, bool))
         observation, mask = self._games.native.observe(is_single=True)
         info = {**FIRST_TOTALS, "action_mask": mask}
         if self._games.version == 0:

@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike
 
 from viperpit import _native, _spaces
-from viperpit._arrays import as_indices, as_seeds
+from viperpit._arrays import as_grids, as_indices, as_seeds
 from viperpit._batch import Batch
 from viperpit._types import Array, Observation, Options, Restart
 
@@ -89,7 +89,7 @@ class Games:
         """The space of one game, or of so many `games`."""
         board = self.batch._native.layout(("grid", 0))[0]
         boxes: dict[str, spaces.Space[Any]] = {
-            name: _spaces.box(name, games, board, *layout)
+            name: _spaces.box(name, games, board, self.batch._settings["has_levels"], *layout)
             for name, layout in zip(self._names, self.native.layouts(), strict=False)
         }
         return spaces.Dict(boxes) if self._is_dict else boxes[self._names[0]]
@@ -108,8 +108,22 @@ class Games:
 
     def check_reset_options(self, options: Mapping[str, Any] | None, *known: str) -> None:
         if options and self.version > 0 and (unknown := [*options.keys() - known]):
-            others = f"only {known[0]!r}" if known else "nor any other"
-            raise ValueError(f"reset has no option {unknown[0]!r}, {others}")
+            others = " and ".join(map(repr, known))
+            raise ValueError(f"reset has no option {unknown[0]!r}, only {others}")
+
+    def reset_with(self, options: Mapping[str, Any] | None, seed: Any, picked: Array) -> None:
+        """Resets the games that a mask picks, and starts them from any `options["grids"]`."""
+        if self.version == 0 or not options or options.get("grids") is None:
+            self.reset(seed, picked)
+            return
+        games, grids = as_indices(picked, len(picked)), as_grids(options["grids"])
+        if len(grids) == len(picked):
+            grids = grids[games]
+        elif len(grids) == 1:
+            grids = grids.repeat(len(games), axis=0)
+        self.native.check_start(games, grids)
+        self.reset(seed, picked)
+        self.native.start_from(games, grids)
 
     def reset(self, seed: Any = None, picked: Array | None = None) -> None:
         """Resets all games, or those that a mask picks."""
@@ -151,5 +165,6 @@ class Games:
 
 
 def _text(grid: Array) -> str:
-    signs = np.select([grid == grid.max(), grid > 0, grid < 0], ["@", "o", "*"], ".")
+    kinds = [grid == grid.max(), grid > 0, grid == -1, grid == -2]
+    signs = np.select(kinds, ["@", "o", "*", "#"], ".")
     return "".join(" ".join(row) + "\n" for row in signs)

@@ -25,10 +25,16 @@ class _LargeBox(Box[Any]):
 
 
 def box(
-    name: str, games: Sequence[int], board: Sequence[int], each: Sequence[int], dtype: np.dtype[Any]
+    name: str,
+    games: Sequence[int],
+    board: Sequence[int],
+    has_walls: bool,
+    each: Sequence[int],
+    dtype: np.dtype[Any],
 ) -> Box[Any]:
     """The space of an observation with the shape `each`, after the axes of `games`."""
-    ranges = {"grid": (-1, math.prod(each)), "plane_bytes": (0, 255), "window": (-1, 2)}
+    grid = (-2 if has_walls else -1, math.prod(each))
+    ranges = {"grid": grid, "plane_bytes": (0, 255), "window": (-1, 2)}
     # The highest is a length, or on the smallest boards a heading.
     ranges["positions"] = (-1, max(math.prod(board), 3))
     (low, high), shape = ranges.get(name, (0, 1)), (*games, *each)

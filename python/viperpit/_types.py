@@ -10,6 +10,7 @@ Array: TypeAlias = NDArray[Any]
 Cell: TypeAlias = Sequence[int]
 Direction: TypeAlias = Literal["up", "right", "down", "left"]
 FilePath: TypeAlias = str | PathLike[str]
+Levels: TypeAlias = ArrayLike | Sequence[ArrayLike] | FilePath
 Observation: TypeAlias = Literal[
     "grid", "planes", "plane_bytes", "window", "features", "positions", "action_mask"
 ]
@@ -33,6 +34,7 @@ class Rules(TypedDict, total=False):
     food: int | Sequence[Cell] | Sequence[Sequence[Cell]] | Array
     max_steps: int | None
     max_hunger: int | Literal["auto"] | None
+    levels: Levels | None
 
 
 class Place(TypedDict, total=False):

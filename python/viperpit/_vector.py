@@ -78,14 +78,20 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Any, Info]:
-        """Resets all games, or those in `options["reset_mask"]`."""
+        """Resets all games, or those in `options["reset_mask"]`.
+
+        `options["grids"]` has the boards to start from: one, one for each game, or one for each
+        game that is reset.
+        """
         self._check_open()
-        self._games.check_reset_options(options, "reset_mask")
+        self._games.check_reset_options(options, "reset_mask", "grids")
         picked = np.ones(self.num_envs, bool)
         if options and "reset_mask" in options:
             picked[:] = False
             picked[as_indices(self._on_host(options["reset_mask"]), self.num_envs)] = True
-        self._games.reset(seed, picked)
+        if options and "grids" in options:
+            options = {"grids": self._on_host(options["grids"])}
+        self._games.reset_with(options, seed, picked)
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
         info = {key: np.zeros(self.num_envs, dtype) for key, dtype in TOTALS.items()}

@@ -24,7 +24,8 @@ struct Job {
     output_at: u32,
     opens_masks: u32,
     two: u32,
-    padding: vec2<u32>,
+    levels_at: u32,
+    padding: u32,
 }
 
 // The twin of `Report` in src/gpu/job.rs.
@@ -42,7 +43,7 @@ struct Report {
 
 struct Notes {
     report: Report,
-    // The games' own streams, then their food lists, if they have any.
+    // The games' own streams, their food lists and the levels, if they have any.
     tables: array<u32>,
 }
 

@@ -3,16 +3,17 @@
 // On a huge board this can outlast a dispatch, so every loop here spends fuel and keeps its cursor
 // in the game's header.
 
-// import constants: ALIVE, AREA, FOODS, FOOD_SLOT, FOOD_TRIES, GRID_WORDS, HEIGHT, LISTED, LOW_BITS
-// import constants: SLOTS_PER_FOOD, START_CORNER, START_HEADING, START_LENGTH, START_SLOT
+// import constants: ALIVE, FOODS, FOOD_SLOT, FOOD_TRIES, GRID_WORDS, HAS_LEVELS, HEIGHT, LISTED
+// import constants: LOW_BITS, SLOTS_PER_FOOD, START_CORNER, START_HEADING, START_LENGTH, START_SLOT
 // import constants: START_SPAN, START_TAIL_OFFSET, STRAIGHT, TRUNCATED, WIDTH
-// import common/job: spend
+// import common/job: notes, spend
 // import common/random: below, rekey
 // import snake/game: Cell, SIZE, cell_at, draw, flip_code, flip_food, game, has_target, index_of
-// import snake/game: neighbor
+// import snake/game: neighbor, room_left
+// import snake/levels: cell_in_level, draw_level, level
 // import snake/rules: listed_food
 // import snake/vacancies: occupy, skip_words
-// import board: wipe, word_at
+// import board: wall_word, wipe, word_at
 
 // Statuses that exist only in the middle of a restart.
 const WIPING = TRUNCATED + 1u;
@@ -25,7 +26,7 @@ fn begin_episode(episode: u32) {
 
 fn wants_food() -> bool {
     let foods = select(game.foods, u32(has_target()), FOODS == 1u);
-    return !LISTED & (foods < min(FOODS, AREA - game.length));
+    return !LISTED & (foods < min(FOODS, room_left()));
 }
 
 fn has_chores() -> bool {
@@ -39,11 +40,17 @@ fn can_move() -> bool {
 fn do_chores() {
     if has_chores() {
         rekey(game.episode);
+        if HAS_LEVELS && game.status >= WIPING {
+            draw_level();
+        }
         if game.status == WIPING && wipe() {
             lay_tail();
         }
-        while START_LENGTH > 1u && game.status == LAYING && spend() {
+        while !HAS_LEVELS && START_LENGTH > 1u && game.status == LAYING && spend() {
             extend_body();
+        }
+        while HAS_LEVELS && game.status == LAYING && spend() {
+            lay_level();
         }
         while !LISTED && game.status < WIPING && wants_food() && spend() {
             look_for_food();
@@ -67,7 +74,37 @@ fn lay_tail() {
     game.foods = 0u;
     game.cursor = 0u;
     game.food = listed_food();
+    if HAS_LEVELS {
+        game.tail = cell_in_level(level.tails + below(draw(START_SLOT), level.end - level.tails));
+        game.head = game.tail;
+        game.heading = notes.tables[level.links];
+        game.tail_heading = game.heading;
+        if level.foods < level.tails {
+            game.food = cell_in_level(level.foods);
+        }
+        game.status = select(LAYING, ALIVE, is_level_laid());
+    }
     occupy(game.head);
+}
+
+fn is_level_laid() -> bool {
+    let has_foods = (FOODS == 1u) | (level.foods + game.foods == level.tails);
+    return (level.links + game.length == level.foods) & has_foods;
+}
+
+// Adds the next cell of the level's snake, or after those, the next of its several foods.
+fn lay_level() {
+    if level.links + game.length < level.foods {
+        let way = notes.tables[level.links + game.length - 1u];
+        flip_code(index_of(game.head), (way - game.heading + STRAIGHT) & 3u);
+        game.head = neighbor(game.head, way);
+        game.heading = way;
+        game.length += 1u;
+    } else if FOODS > 1u {
+        flip_food(index_of(cell_in_level(level.foods + game.foods)));
+        game.foods += 1u;
+    }
+    game.status = select(LAYING, ALIVE, is_level_laid());
 }
 
 fn extend_body() {
@@ -85,7 +122,7 @@ fn look_for_food() {
     let bits = draw(slot);
     var cell = Cell(vec2(below(draw(slot + 1u), u32(WIDTH)), below(bits, u32(HEIGHT))));
     if game.cursor == FOOD_TRIES {
-        game.rank = below(bits, AREA - game.length - game.foods);
+        game.rank = below(bits, room_left() - game.foods);
         game.cursor += skip_words();
     }
     let word = select(game.cursor - FOOD_TRIES, index_of(cell) >> 4u, game.cursor < FOOD_TRIES);
@@ -107,7 +144,7 @@ fn look_for_food() {
     }
 }
 
-// The low bit of each cell of a word that has neither body nor food.
+// The low bit of each cell of a word that has no body, food or wall.
 fn free_cells(word: u32) -> u32 {
     let codes = word_at(word);
     let head = index_of(game.head);
@@ -115,7 +152,18 @@ fn free_cells(word: u32) -> u32 {
     if FOODS > 1u {
         taken |= word_at(GRID_WORDS + (word >> 1u)) >> (word & 1u);
     }
+    if HAS_LEVELS {
+        taken |= spread_bits((wall_word(word >> 1u) >> ((word & 1u) * 16u)) & 0xffffu);
+    }
     return ~taken & LOW_BITS;
+}
+
+// The twin of `spread_bits` in src/packed/mod.rs.
+fn spread_bits(half_word: u32) -> u32 {
+    var bits = (half_word | (half_word << 8u)) & 0x00ff00ffu;
+    bits = (bits | (bits << 4u)) & 0x0f0f0f0fu;
+    bits = (bits | (bits << 2u)) & 0x33333333u;
+    return (bits | (bits << 1u)) & LOW_BITS;
 }
 
 // The shift of the set bit that has `rank` set bits below it, by halving. Only even bits count.

@@ -1,9 +1,9 @@
 // One game, and the questions that can be asked of it.
 
-// import constants: FOODS, GRID_WORDS, HEIGHT, HIT_WALL, RELATIVE, REVERSE_FATAL, REVERSE_IGNORED
-// import constants: STRAIGHT, TAIL_VACATES, TRUNCATED, WIDTH, WRAPS
+// import constants: AREA, FOODS, GRID_WORDS, HAS_LEVELS, HEIGHT, HIT_WALL, RELATIVE, REVERSE_FATAL
+// import constants: REVERSE_IGNORED, STRAIGHT, TAIL_VACATES, TRUNCATED, WIDTH, WRAPS
 // import common/random: draw_at
-// import board: flip_word, word_at
+// import board: flip_word, wall_count, wall_word, word_at
 
 // The column is x and the row is y.
 alias Cell = vec2<i32>;
@@ -95,6 +95,23 @@ fn flip_food(index: u32) {
     flip_word(bit.x, bit.y);
 }
 
+// Whether a cell is a wall inside the board, or lies beyond an edge.
+fn is_walled(cell: Cell) -> bool {
+    if HAS_LEVELS {
+        let index = index_of(cell);
+        return !is_on_board(cell) | (((wall_word(index >> 5u) >> (index & 31u)) & 1u) == 1u);
+    }
+    return !is_on_board(cell);
+}
+
+// The cells that are neither wall nor body.
+fn room_left() -> u32 {
+    if HAS_LEVELS {
+        return AREA - wall_count() - game.length;
+    }
+    return AREA - game.length;
+}
+
 fn has_target() -> bool {
     return game.food.y != HEIGHT;
 }
@@ -119,7 +136,7 @@ fn direction(action: u32) -> u32 {
 fn is_safe(cell: Cell) -> bool {
     let index = index_of(cell);
     let is_vacated = TAIL_VACATES & (index == index_of(game.tail)) & (game.owes_growth == 0u);
-    return is_on_board(cell) & (is_vacated | !is_body(index));
+    return !is_walled(cell) & (is_vacated | !is_body(index));
 }
 
 fn can_go(way: u32) -> bool {

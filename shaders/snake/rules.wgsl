@@ -1,10 +1,10 @@
 // One move of a living snake. src/reference/mod.rs is the specification.
 
-// import constants: ALIVE, AREA, ATE, FOODS, HIT_SELF, HIT_WALL, LISTED, LIST_PER_GAME, MAX_HUNGER
+// import constants: ALIVE, ATE, FOODS, HIT_SELF, HIT_WALL, LISTED, LIST_PER_GAME, MAX_HUNGER
 // import constants: MAX_STEPS, SCORE_SHIFT, STRAIGHT, TRUNCATED, WON
 // import common/job: job, lane, notes
 // import snake/game: Cell, NO_FOOD, can_go, cell_at, direction, drop_tail, flip_code, flip_food
-// import snake/game: game, index_of, is_food, is_on_board, neighbor
+// import snake/game: game, index_of, is_food, is_walled, neighbor, room_left
 
 // Moves by an action, and returns the outcome. New random food is left to the chores.
 fn advance(action: u32) -> u32 {
@@ -21,9 +21,9 @@ fn advance(action: u32) -> u32 {
         game.hunger = select(game.hunger + 1u, 0u, eats | (MAX_HUNGER == 0u));
         let is_starved = (MAX_HUNGER != 0u) & (game.hunger == MAX_HUNGER);
         game.status = select(ALIVE, TRUNCATED, (game.steps == MAX_STEPS) | is_starved);
-        game.status = select(game.status, WON, !LISTED & (game.length == AREA));
+        game.status = select(game.status, WON, !LISTED & (room_left() == 0u));
     } else {
-        game.status = select(HIT_WALL, HIT_SELF, is_on_board(cell));
+        game.status = select(HIT_SELF, HIT_WALL, is_walled(cell));
     }
     return outcome_of(game.status) | select(0u, ATE, eats);
 }

@@ -3,6 +3,7 @@
 mod builder;
 mod copy;
 mod guarded;
+mod levels;
 mod read;
 mod reset;
 mod run;
@@ -102,7 +103,7 @@ impl Batch {
         self.engine.get().setup()
     }
 
-    fn check_index(&self, index: usize) -> Result<()> {
+    pub(crate) fn check_index(&self, index: usize) -> Result<()> {
         let games = self.len();
         require!(index < games, "there is no game {index}: the batch has games 0 to {}", games - 1);
         Ok(())

@@ -25,7 +25,7 @@ impl Batch {
     pub fn last_games(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Game>> {
         let range = self.check_range(range)?;
         let at_start = Game::bytes(self.rules().length, self.rules().food.at_once() as usize);
-        memory::check(range.len(), at_start)?;
+        memory::check(range.len(), at_start + self.rules().wall_bytes())?;
         let (mut games, mut gauge) = (Vec::with_capacity(range.len()), Gauge::default());
         for piece in self.setup().pieces(range) {
             let found = self.engine.call(|engine| engine.read(piece))?;

@@ -50,7 +50,8 @@ impl Batch {
     /// The heading comes from the two highest cells. Where they leave it open, as at length 1, it
     /// is `heading`, or else right. The score is the length less the starting length, and never
     /// below 0. Food that the rules ask for and the grid lacks is put out. Each game keeps its
-    /// episode number, and counts its steps from 0.
+    /// episode number, and counts its steps from 0. In a batch with levels, each game has the walls
+    /// of its grid until the episode ends.
     pub fn set_grids(
         &mut self,
         first: usize,
@@ -75,7 +76,10 @@ impl Batch {
         let mut games = self.games(first..first.saturating_add(count))?;
         let (setup, mut gauge) = (self.setup(), Gauge::default());
         for ((index, position), old) in (first..).zip(positions).zip(&mut games) {
-            let game = position.borrow().to_game(&setup.rules).map_err(|error| match count {
+            let (rules, list) = (&setup.rules, setup.rules.food.list(index).unwrap_or_default());
+            let game = position.borrow().to_game(rules);
+            let game = game.and_then(|game| rules.check_listed(&game.walls, list).map(|()| game));
+            let game = game.map_err(|error| match count {
                 1 => error,
                 _ => Error::Input(format!("grid {}: {error}", index - first)),
             })?;

@@ -1,11 +1,10 @@
 //! Reads a file of cases or grids, or standard input for `-`.
 
 use super::output::{bad_input, note};
+use crate::formats::input::{self, MAX_BYTES};
 use anyhow::Result;
 use std::io::IsTerminal;
 use std::path::Path;
-
-const MAX_BYTES: u64 = 64 << 20;
 
 /// An error of `parse` gets the file's name.
 pub fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
@@ -14,6 +13,5 @@ pub fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T>
         note("Reading standard input: paste, then press Ctrl-D. Or name a file.");
     }
     let name = if is_standard { Path::new("standard input") } else { path }.display();
-    parse(&crate::formats::input::read(path, MAX_BYTES)?)
-        .map_err(|error| bad_input(format!("{name}: {error:#}")))
+    parse(&input::read(path, MAX_BYTES)?).map_err(|error| bad_input(format!("{name}: {error:#}")))
 }

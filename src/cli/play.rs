@@ -43,7 +43,10 @@ impl Play {
         let rules = self.rules.rules()?;
         let window = require_window("run `viperpit play` in one, with no pipe or redirection")?;
         Wall::new(&rules, 1, window)?;
-        let [file] = files::create(&[], [("--record", self.record.as_deref())])?;
+        let [file] = files::create(
+            &[("--levels", self.rules.levels())],
+            [("--record", self.record.as_deref())],
+        )?;
         let builder = Batch::builder(rules).backend(Backend::Reference).restart(Restart::Manual);
         let games = GameFlags { seed: self.seed, ..GameFlags::default() };
         let mut table = Table::new(games.apply(builder, 1).build()?)?;

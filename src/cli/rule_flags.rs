@@ -1,18 +1,21 @@
 //! A flag for each rule: how its value is read, and how it is written again.
 
 use super::flags::{count, named};
+use super::input;
 use super::output::{bad_input, quoted};
+use crate::formats::grids;
 use crate::game::settings::{Knob, Setting};
 use crate::game::{Cell, Food, Preset, Rules};
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Command};
 use std::collections::BTreeMap;
+use std::path::Path;
 use strum::VariantArray;
 
 /// A preset, and changes to its rules.
 ///
-/// `step` does not take `ALL`: it reads the size from a file, and has an `--actions` of its own.
+/// `step` does not take `ALL`: it reads the size and the walls from a file, and has an `--actions` of its own.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RuleFlags<const ALL: bool = true> {
     preset: Option<Preset>,
@@ -28,10 +31,9 @@ impl<const ALL: bool> RuleFlags<ALL> {
 
     /// `base` with these changes, not yet validated.
     pub fn over(&self, base: Rules) -> Result<Rules> {
-        base.changed(self.preset, |Setting { name, knob, .. }| {
+        base.changed(self.preset, self.has("size"), |Setting { name, knob, .. }| {
             let Some(text) = self.given.get(name) else { return Ok(()) };
-            let invalid = |fix| format!("invalid value '{text}' for '--{}': {fix}", long(name));
-            read(knob, text).map_err(|fix| bad_input(invalid(fix)))
+            read(name, knob, text)
         })
     }
 
@@ -39,8 +41,13 @@ impl<const ALL: bool> RuleFlags<ALL> {
         self.given.contains_key(name)
     }
 
+    /// The file that the levels are read from.
+    pub fn levels(&self) -> Option<&Path> {
+        self.given.get("levels").map(Path::new)
+    }
+
     fn offers(setting: &Setting) -> bool {
-        ALL || !["size", "actions"].contains(&setting.name)
+        ALL || !["size", "actions", "levels"].contains(&setting.name)
     }
 }
 
@@ -71,7 +78,7 @@ impl<const ALL: bool> clap::FromArgMatches for RuleFlags<ALL> {
     }
 }
 
-/// The fewest flags that give these rules, starting with a preset.
+/// The fewest flags that give these rules but for their levels, starting with a preset.
 pub fn flags_for(rules: &Rules) -> Vec<String> {
     let all = |mut rules: Rules| rules.settings().into_iter().map(written).collect::<Vec<_>>();
     let from = |&preset: &Preset| {
@@ -95,6 +102,7 @@ fn flag(Setting { name, help, knob }: Setting) -> Arg {
         Knob::Count(_) | Knob::Limit(_) => flag.value_name("N"),
         Knob::Start(_) => flag.value_name("ROW,COLUMN"),
         Knob::Food(_) => flag.value_name("N|LIST").alias("foods"),
+        Knob::Levels(_) => flag.value_name("FILE").value_hint(clap::ValueHint::FilePath),
     }
 }
 
@@ -108,18 +116,22 @@ fn written(Setting { name, knob, .. }: Setting) -> Option<String> {
         Knob::Start(Some(cell)) => format!("{},{}", cell.row, cell.column),
         Knob::Food(Food::List(list)) => quoted(&serde_json::json!(list).to_string()),
         Knob::Food(Food::Lists(_)) => "<a list for each game>".into(),
+        Knob::Levels(_) => return None,
     };
     Some(format!("--{} {value}", long(name)))
 }
 
-fn read(knob: Knob, text: &str) -> Result<(), String> {
+fn read(name: &str, knob: Knob, text: &str) -> Result<()> {
+    let invalid =
+        |fix: String| bad_input(format!("invalid value '{text}' for '--{}': {fix}", long(name)));
     match knob {
-        Knob::Size(width, height) => (*width, *height) = size(text)?,
-        Knob::Choice(choice) => choice.choose(text).ok_or("see --help")?,
-        Knob::Count(number) => *number = count(text)?,
-        Knob::Limit(limit) => *limit = Some(count(text)?),
-        Knob::Start(cell) => *cell = start(text)?,
-        Knob::Food(source) => *source = food(text)?,
+        Knob::Size(width, height) => (*width, *height) = size(text).map_err(invalid)?,
+        Knob::Choice(choice) => choice.choose(text).ok_or_else(|| invalid("see --help".into()))?,
+        Knob::Count(number) => *number = count(text).map_err(invalid)?,
+        Knob::Limit(limit) => *limit = Some(count(text).map_err(invalid)?),
+        Knob::Start(cell) => *cell = start(text).map_err(invalid)?,
+        Knob::Food(source) => *source = food(text).map_err(invalid)?,
+        Knob::Levels(levels) => *levels = input::read(Path::new(text), grids::parse_levels)?,
     }
     Ok(())
 }

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 #[command(mut_arg("heading", |flag| flag.help("The heading at length 1 [default: right]")))]
 #[command(mut_arg("length", |flag| flag.help("The length at which the score is 0")))]
 pub struct Step {
-    /// Grids as JSON, .npy or text: 0 empty, -1 food, 1 tail to N head; - is standard input
+    /// Grids as JSON, .npy or text: 0 empty, -1 food, -2 wall, 1 tail to N head; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Numbers, names or initials: 1,1,0 or left,straight or RDLU [default: none]

@@ -60,7 +60,8 @@ pub struct Watch {
 impl Watch {
     pub fn run(self) -> Result<()> {
         let outputs = [("--out", self.show.out.as_deref()), ("--record", self.record.as_deref())];
-        let [out, record] = files::create(&[("--policy", self.policy.file())], outputs)?;
+        let inputs = [("--policy", self.policy.file()), ("--levels", self.rules.levels())];
+        let [out, record] = files::create(&inputs, outputs)?;
         let rules = self.length.limited(self.rules.rules()?);
         let policy = self.policy.policy(Policy::Random)?;
         policy.validate(&rules)?;

@@ -2,13 +2,14 @@
 
 use crate::engine::Setup;
 use crate::game::{Actions, Cell, Edges, Reverse, Rules, Tail};
-use crate::packed::start_tail_offset;
+use crate::packed::{LevelTable, start_tail_offset};
 use crate::random::Key;
 
 pub(super) struct Brief<V> {
     pub simd: V,
     pub setup: Setup,
     pub terms: Terms,
+    pub levels: LevelTable,
 }
 
 /// The rules as the kernels use them. A branch on one costs little, since a whole block shares it.
@@ -54,6 +55,7 @@ impl Terms {
             start: _,
             heading: _,
             length: _,
+            levels: _,
         } = *rules;
         let (start_rows, start_columns) = rules.start_region();
         Self {

@@ -1,4 +1,4 @@
-//! The twin of `Game::hash`, across lanes, for rules with one food at a time.
+//! The twin of `Game::hash`, across lanes, for rules with one food at a time and no levels.
 
 use super::block::Block;
 use super::brief::Brief;

@@ -106,6 +106,7 @@ fn ask<V: Vectors>(closure: &Closure, brief: &Brief<V>, index: usize, single: &S
         steps: game.steps,
         owes_growth: game.owes_growth != 0,
         is_body: &|cell| cell == head || single.code(rules.index(cell)) != 0,
+        is_wall: &|cell| single.is_wall(rules.index(cell)),
         key: brief.key(index, game.episode),
         draws: 0.into(),
     })

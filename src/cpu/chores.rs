@@ -7,7 +7,7 @@ use super::span::{Span, fields};
 use crate::engine::pieces;
 use crate::game::{Cell, Food};
 use crate::lanes::{Set, Vectors, vectorized};
-use crate::packed::{CELLS_PER_WORD, Header, STRAIGHT};
+use crate::packed::{CELLS_PER_WORD, Header, STRAIGHT, cell_of};
 use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
 use crate::reference::Vacancies;
 use std::ops::Range;
@@ -73,6 +73,10 @@ impl<V: Vectors> Single<'_, V> {
     fn start(&mut self, brief: &Brief<V>, index: usize, episode: u32) -> Key {
         let (rules, terms, key) = (&*brief.setup.rules, &brief.terms, brief.key(index, episode));
         self.wipe(terms);
+        if self.has_levels() {
+            self.start_on_level(brief, index, episode, key);
+            return key;
+        }
         let mut head = terms.start_corner;
         if rules.start.is_none() {
             head.row += below(key.draw(0, START_SLOT), terms.start_span.row);
@@ -98,6 +102,43 @@ impl<V: Vectors> Single<'_, V> {
         let food = self.serve_food(brief, index, &mut game, key);
         self.set_header(&Header { food_row: food.row, food_column: food.column, ..game });
         key
+    }
+
+    /// Out of line, to keep the start on a bare board short.
+    #[inline(never)]
+    fn start_on_level(&mut self, brief: &Brief<V>, index: usize, episode: u32, key: Key) {
+        let (terms, level) = (&brief.terms, brief.levels.draw(key, &self.layout));
+        self.set_walls(level.walls);
+        let tail =
+            cell_of(level.tails[below(key.draw(0, START_SLOT), level.tails.len() as u32) as usize]);
+        let (mut head, mut heading) = (tail, level.links[0]);
+        for &link in &level.links[..level.links.len() - 1] {
+            self.flip_code(terms.index(head), (STRAIGHT + 4 + link - heading) % 4);
+            (head, heading) = (terms.next(head, link), link);
+        }
+        let mut game = Header {
+            head_row: head.row,
+            head_column: head.column,
+            heading,
+            tail_row: tail.row,
+            tail_column: tail.column,
+            tail_heading: level.links[0],
+            length: level.links.len() as u32,
+            episode,
+            ..Header::default()
+        };
+        if self.has_several_foods() {
+            level.foods.iter().for_each(|&food| self.flip_food(terms.index(cell_of(food))));
+            game.foods = level.foods.len() as u32;
+        }
+        let food = match level.foods.first() {
+            Some(&food) if !self.has_several_foods() => cell_of(food),
+            first => {
+                let served = self.serve_food(brief, index, &mut game, key);
+                first.map_or(served, |&food| cell_of(food))
+            }
+        };
+        self.set_header(&Header { food_row: food.row, food_column: food.column, ..game });
     }
 
     /// Empties the board. On a large one, undoing a short body is quicker than clearing it all.
@@ -150,7 +191,7 @@ impl<V: Vectors> Single<'_, V> {
         key: Key,
     ) -> Cell {
         let (terms, food) = (&brief.terms, &brief.setup.rules.food);
-        let room = terms.area() - game.length;
+        let room = terms.area() - self.wall_count() - game.length;
         let first = match *food {
             Food::List(_) | Food::Lists(_) => {
                 food.list(index).and_then(|list| list.get(game.score as usize)).copied()
@@ -196,7 +237,10 @@ impl<V: Vectors> Single<'_, V> {
             }
         }
         let (rank, words) = (
-            below(draw(2 * FOOD_TRIES), terms.area() - game.length - game.foods),
+            below(
+                draw(2 * FOOD_TRIES),
+                terms.area() - self.wall_count() - game.length - game.foods,
+            ),
             self.layout.grid_words,
         );
         let (run, mut rank) = vacancies.map_or((0, rank), |vacancies| {

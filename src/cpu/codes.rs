@@ -39,12 +39,18 @@ pub(super) fn code_of<V: Vectors>(mark: Lanes<V>, cell: Lanes<V>) -> Lanes<V> {
 }
 
 impl<V: Vectors> Codes<'_, V> {
+    /// The digits of a narrow block that come before its walls.
+    #[inline(always)]
+    fn grid_digits(&self) -> usize {
+        self.layout.grid_words * PARTS * V::LANES
+    }
+
     /// The marks of `N` cells in each game.
     #[inline(always)]
     pub fn marks<const N: usize>(&self, simd: V, cells: [Lanes<V>; N]) -> [Lanes<V>; N] {
         let (mut first, mut found) = (Lanes::all(simd, 0), [Lanes::all(simd, 0); N]);
         if V::IS_NARROW {
-            for lines in self.digits.chunks_exact(PARTS * V::LANES) {
+            for lines in self.digits[..self.grid_digits()].chunks_exact(PARTS * V::LANES) {
                 for (digit, cell) in found.iter_mut().zip(cells) {
                     let low =
                         Lanes::load(simd, lines, 0).but(cell.has(4), Lanes::load(simd, lines, 1));
@@ -85,7 +91,8 @@ impl<V: Vectors> Codes<'_, V> {
         }
         // Or the compiler would move the comparisons above into the loop.
         let (words, mut first) = (std::hint::black_box(&words), Lanes::all(simd, 0));
-        for lines in self.digits.chunks_exact_mut(PARTS * V::LANES) {
+        let grid = self.grid_digits();
+        for lines in self.digits[..grid].chunks_exact_mut(PARTS * V::LANES) {
             for at in 0..PARTS {
                 let mut line = Lanes::load(simd, lines, at);
                 for (bytes, (cell, _)) in words.iter().zip(flips) {
@@ -112,8 +119,8 @@ impl<V: Vectors> Codes<'_, V> {
     /// One game's food plane, where the rules have several foods.
     #[inline(always)]
     pub fn food_plane(&self, lane: usize) -> &[u32] {
-        let end = (lane + 1) * self.layout.board_words();
-        bytemuck::cast_slice(&self.digits[end - self.layout.food_words..end])
+        let start = lane * self.layout.board_words() + self.layout.grid_words;
+        bytemuck::cast_slice(&self.digits[start..][..self.layout.food_words])
     }
 
     /// Where each lane's word is. A lane with no game is given the last word of the block.
@@ -124,7 +131,7 @@ impl<V: Vectors> Codes<'_, V> {
     }
 
     #[inline(always)]
-    fn gather(&self, simd: V, word: Lanes<V>) -> Lanes<V> {
+    pub fn gather(&self, simd: V, word: Lanes<V>) -> Lanes<V> {
         let offset = self.offsets(simd, word);
         Lanes::from_fn(
             simd,

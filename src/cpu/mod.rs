@@ -14,6 +14,7 @@ mod span;
 mod block;
 mod brief;
 mod chores;
+mod levels;
 mod rules;
 mod step;
 mod walk;
@@ -41,16 +42,17 @@ mod tests;
 
 use crate::engine::{self, Copying, Engine, Look, Resets, Run, Setup, Tuning};
 use crate::error::Result;
-use crate::game::{Cell, Game, Observation, Outcome, Restart};
+use crate::game::{Cell, Game, Observation, Outcome, Restart, Rules};
 use crate::lanes::{Instructions, Narrow, Vectors, Wide, WithSimd, Workers};
 use crate::memory::{self, Gauge};
-use crate::packed::{Header, Layout};
+use crate::packed::{Header, Layout, LevelTable};
 use crate::policy::Policy;
 use crate::random::Streams;
 use brief::{Brief, Terms};
 use observe::{Easel, Outs};
 use span::{Aligned, Store};
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use task::share;
 
@@ -94,7 +96,8 @@ impl<V: Vectors> CpuEngine<V> {
         memory::check(setup.games, bytes_per_game(layout) + size_of::<Outcome>())?;
         let (store, terms) = (Store::new::<V>(layout, setup.games)?, Terms::new(&setup.rules));
         let (easel, rows) = Default::default();
-        Ok(Self { brief: Brief { simd, setup, terms }, store, workers, easel, rows })
+        let brief = Brief { simd, levels: LevelTable::new(&setup.rules)?, setup, terms };
+        Ok(Self { brief, store, workers, easel, rows })
     }
 
     /// Gets ready to make an observation, and returns its rough cost for one game.
@@ -121,6 +124,12 @@ impl<V: Vectors> Engine for CpuEngine<V> {
 
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
         self.brief.setup.streams = streams;
+        Ok(())
+    }
+
+    fn set_levels(&mut self, rules: Arc<Rules>) -> Result<()> {
+        self.brief.levels = LevelTable::new(&rules)?;
+        self.brief.setup.rules = rules;
         Ok(())
     }
 
@@ -196,7 +205,8 @@ impl<V: Vectors> Engine for CpuEngine<V> {
             let game = span.game(index);
             let Header { length, foods, .. } = game.header();
             // Besides the cells, a game has the first node of its set of foods.
-            gauge.add(2 * size_of::<Cell>() * (length + foods + 12) as usize)?;
+            gauge
+                .add(2 * size_of::<Cell>() * (length + foods + 12) as usize + rules.wall_bytes())?;
             games.push(game.read(rules, &mut board));
         }
         Ok(games)
@@ -246,7 +256,7 @@ impl<V: Vectors> Engine for CpuEngine<V> {
     }
 
     fn checksum(&mut self) -> Result<u64> {
-        if self.store.layout.food_words > 0 {
+        if self.store.layout.food_words + self.store.layout.wall_words > 0 {
             return engine::checksum_plainly(self);
         }
         let (Self { brief, store, workers, .. }, sum) = (self, AtomicU64::new(0));

@@ -6,7 +6,7 @@ use super::slate::Slate;
 use super::span::Span;
 use super::walk::Walk;
 use super::walls::Walls;
-use crate::game::{Actions, Element, Observation, Turn};
+use crate::game::{Actions, Element, Grid, Observation, Turn};
 use crate::lanes::{Vectors, vectorized};
 use crate::packed::food_cells;
 
@@ -48,7 +48,7 @@ pub(super) fn draw<V: Vectors>(
             Element::U8 | Element::F32 => unreachable!("a grid is made of signed integers"),
         },
         Observation::Planes => across_lanes!(|block, slate| {
-            block.draw_planes(slate, (5, 1), |part, whole| part as f32 / whole as f32)
+            block.draw_planes(slate, (rules.planes(), 1), |part, whole| part as f32 / whole as f32)
         }),
         Observation::PlaneBytes => across_lanes!(|block, slate| {
             let scale = |part, whole| (255 * u64::from(part) / u64::from(whole)) as u8;
@@ -87,6 +87,7 @@ impl<V: Vectors> Block<'_, V> {
         let (head, tail) = (self.index(self.head()).each(), self.index(self.tail()).each());
         let (food, behind) = (self.index(self.food_or_head()).each(), self.behind().each());
         slate.clear();
+        self.draw_walls(&mut slate, 1, 0, element(Grid::WALL as u32));
         self.draw_foods(&mut slate, 1, 0, element(u32::MAX));
         slate.put_all(
             #[inline(always)]
@@ -114,10 +115,11 @@ impl<V: Vectors> Block<'_, V> {
         scale: impl Fn(u32, u32) -> T,
     ) {
         let (one, behind) = (scale(1, 1), self.behind().each());
-        let [body, head, tail, food, order] = [0, 1, 2, 3, 4].map(|number| number * plane);
+        let [body, head, tail, food, order, wall] = [0, 1, 2, 3, 4, 5].map(|number| number * plane);
         let (heads, tails) = (self.index(self.head()).each(), self.index(self.tail()).each());
         let foods = self.index(self.food_or_head()).each();
         slate.clear();
+        self.draw_walls(&mut slate, cell, wall, one);
         self.draw_foods(&mut slate, cell, food, one);
         slate
             .put(slate.mask & !self.lacks_food(), |lane| (foods(lane) as usize * cell + food, one));

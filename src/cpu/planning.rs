@@ -34,7 +34,7 @@ pub(super) fn run(engine: &mut impl Engine, workers: &Workers, run: &mut Run) ->
     let steps = if length.counts_steps() { length.left(0) } else { rules.area() };
     let work = setup.games.saturating_mul(steps as usize).saturating_mul(STEP_NANOSECONDS);
     let desk = |_| {
-        let planner = Planner::new(rules, |_| false);
+        let planner = Planner::new(rules);
         Mutex::new(Desk { planner, totals: Totals::default(), episodes: Vec::new() })
     };
     let desks = Vec::from_iter((0..workers.wanted(work).min(setup.games)).map(desk));

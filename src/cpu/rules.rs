@@ -110,7 +110,7 @@ impl<V: Vectors> Block<'_, V> {
         let (cells, hits_wall) = self.neighbor(self.head(), direction);
         let index = self.index(cells);
         let [mark] = self.codes.marks(self.simd, [index]);
-        (cells, hits_wall | self.bites(direction, index, mark))
+        (cells, self.or_in_wall(hits_wall, index) | self.bites(direction, index, mark))
     }
 
     /// The next cell of a body and the heading there, from a cell that holds `code`.
@@ -135,6 +135,7 @@ impl<V: Vectors> Block<'_, V> {
         let [mark, tail_mark] = self.codes.marks(self.simd, [cell, tail]);
         let (next, next_heading) =
             self.follow(self.tail(), self.get(at.tail_heading), code_of(tail_mark, tail));
+        let hits_wall = self.or_in_wall(hits_wall, cell);
         let dies = hits_wall | self.bites(direction, cell, mark);
         let lives = moving & !dies;
 
@@ -184,7 +185,7 @@ impl<V: Vectors> Block<'_, V> {
             status = status.but(self.reaches(at.hunger, lives, limit), truncated);
         }
         if let Some(length) = self.terms.winning_length {
-            status = status.but(self.behind().is(length - 1), Status::Won as u32);
+            status = status.but(self.taken().is(length - 1), Status::Won as u32);
         }
         status
     }

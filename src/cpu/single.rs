@@ -3,7 +3,9 @@
 use super::span::{fields, header_lines, line_of};
 use crate::game::{Cell, Game, Rules};
 use crate::lanes::{Digit, Vectors};
-use crate::packed::{CELLS_PER_WORD, Field, Header, LOW_BITS, Layout, WIDE_WORDS, food_bit};
+use crate::packed::{
+    CELLS_PER_WORD, Field, Header, LOW_BITS, Layout, WIDE_WORDS, food_bit, spread_bits,
+};
 
 /// Each slice runs from the game's first digit to its last.
 pub(super) struct Single<'a, V: Vectors> {
@@ -106,13 +108,39 @@ impl<V: Vectors> Single<'_, V> {
         }
     }
 
-    /// Whether a cell has neither body nor food.
+    #[inline(always)]
+    pub fn has_levels(&self) -> bool {
+        self.layout.wall_words > 0
+    }
+
+    #[inline(always)]
+    pub fn set_walls(&mut self, words: &[u32]) {
+        for (at, &word) in (self.layout.walls_at()..).zip(words) {
+            let digits = &mut self.board[at * V::DIGITS * Self::STRIDE..];
+            set_words::<V>(&mut digits[..=(V::DIGITS - 1) * Self::STRIDE], Self::STRIDE, &[word]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_wall(&self, cell: u32) -> bool {
+        let digit = self.layout.walls_at() * V::DIGITS + (cell / V::BITS) as usize;
+        self.has_levels() && self.board[digit * Self::STRIDE].into() >> (cell % V::BITS) & 1 == 1
+    }
+
+    /// The walls inside the board, of which a narrow game has too few for a second digit.
+    #[inline(always)]
+    pub fn wall_count(&self) -> u32 {
+        let digit = (self.layout.board_words() - 1) * V::DIGITS;
+        if self.has_levels() { self.board[digit * Self::STRIDE].into() } else { 0 }
+    }
+
+    /// Whether a cell has no body, food or wall.
     #[inline(always)]
     pub fn is_free(&self, cell: u32, head: u32) -> bool {
         let (word, bit) = food_bit(cell);
         let has_food =
             self.has_several_foods() && self.board[self.layout.grid_words + word].into() & bit != 0;
-        (self.code(cell) == 0) & (cell != head) & !has_food
+        (self.code(cell) == 0) & (cell != head) & !has_food & !self.is_wall(cell)
     }
 
     /// The low bit of each cell of a word that [`is_free`](Self::is_free).
@@ -123,6 +151,10 @@ impl<V: Vectors> Single<'_, V> {
         let mut taken = codes | codes >> 1 | u32::from(has_head) << (head % CELLS_PER_WORD * 2);
         if self.has_several_foods() {
             taken |= self.board[self.layout.grid_words + at / 2].into() >> (at % 2);
+        }
+        if self.has_levels() {
+            let walls = word::<V>(self.board, Self::STRIDE, self.layout.walls_at() + at / 2);
+            taken |= spread_bits((walls >> (at % 2 * 16)) as u16);
         }
         !taken & LOW_BITS
     }

@@ -150,7 +150,8 @@ impl<'a, V: Vectors> Span<'a, V> {
         let (header, board) = digits::<V>(layout, slot - lane);
         let board = match V::IS_NARROW {
             true => {
-                &mut self.boards[board + lane..][..=(layout.grid_words * V::DIGITS - 1) * V::LANES]
+                &mut self.boards[board + lane..]
+                    [..=(layout.board_words() * V::DIGITS - 1) * V::LANES]
             }
             false => &mut self.boards[slot * layout.board_words()..][..layout.board_words()],
         };

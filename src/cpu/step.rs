@@ -110,15 +110,13 @@ pub(super) fn reset<V: Vectors>(brief: &Brief<V>, chunk: &mut Span<V>, resets: R
     };
     for slot in games.slots() {
         let (index, old) = (chunk.index(slot), chunk.game(slot).header());
+        // To the caller, a game with a same-step restart is already in its next episode.
+        let is_due = old.status != Status::Alive as u32 && brief.setup.restart == Restart::SameStep;
         let episode = match resets.get(index) {
-            Reset::Keep => continue,
+            Reset::IfDue if is_due => old.episode.wrapping_add(1),
+            Reset::Keep | Reset::IfDue => continue,
             Reset::FirstEpisode => 0,
-            Reset::NextEpisode => {
-                // To the caller, a game with a same-step restart is already in its next episode.
-                let is_due =
-                    old.status != Status::Alive as u32 && brief.setup.restart == Restart::SameStep;
-                old.episode.wrapping_add(1 + u32::from(is_due))
-            }
+            Reset::NextEpisode => old.episode.wrapping_add(1 + u32::from(is_due)),
         };
         chores::start(brief, chunk, slot, index, episode);
     }

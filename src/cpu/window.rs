@@ -15,6 +15,7 @@ impl<V: Vectors> Block<'_, V> {
         // Walking a short body is far quicker than looking up every cell in sight.
         let in_sight = self.all((side * side).min(self.terms.area() - 1));
         if self.codes.has_several_foods()
+            || (!V::IS_NARROW && self.has_levels())
             || (slate.mask & in_sight.is_below(self.behind())).any_true()
         {
             return self.look_up_window(slate, side);
@@ -26,12 +27,27 @@ impl<V: Vectors> Block<'_, V> {
         } else {
             walls.draw(self, side, &mut slate);
         }
+        if V::IS_NARROW && self.has_levels() {
+            self.draw_walls_in_window(&mut slate, side);
+        }
         // Listed food can lie under the body.
         has_food &= !self.food().is(self.head());
         self.draw_in_window(&mut slate, side, self.food(), has_food, FOOD);
         let mut walk = Walk::new(self, mask);
         while walk.next(self) {
             self.draw_in_window(&mut slate, side, walk.cells, walk.mask, BODY);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_walls_in_window(&self, slate: &mut Slate<V, i8>, side: u32) {
+        for row in 0..self.terms.height {
+            for column in 0..self.terms.width {
+                let (cells, is_wall) = self.walls_on(row, column);
+                if (slate.mask & is_wall).any_true() {
+                    self.draw_in_window(slate, side, cells, slate.mask & is_wall, WALL);
+                }
+            }
         }
     }
 
@@ -88,7 +104,7 @@ impl<V: Vectors> Block<'_, V> {
                 let [mark] = self.codes.marks(self.simd, [index]);
                 let seen = (self.all(FOOD as u32).only(self.is_food(cells)))
                     .but(!mark.is(0) | index.is(head), BODY as u32)
-                    .but(is_beyond, WALL as u32)
+                    .but(self.or_in_wall(is_beyond, index), WALL as u32)
                     .each();
                 slate.put_all(
                     #[inline(always)]

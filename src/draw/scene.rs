@@ -54,7 +54,7 @@ impl Scene {
             number,
             score,
             news: standing(status, score, game.steps()),
-            grounds: Vec::new(),
+            grounds: game.walls().map(|cell| (cell, palette::WALL)).collect(),
             food: game.food().collect(),
             snakes: vec![Figure { parts, skin, is_dead: status.is_death() }],
         }

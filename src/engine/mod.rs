@@ -40,6 +40,8 @@ pub(crate) enum Reset {
     Keep,
     NextEpisode,
     FirstEpisode,
+    /// Makes a same-step restart that has been put off.
+    IfDue,
 }
 
 /// The games that a reset touches.
@@ -117,6 +119,9 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn fetch_streams(&mut self) -> Result<()> {
         Ok(())
     }
+
+    /// Takes rules that differ only in their levels, and have some as the old ones did.
+    fn set_levels(&mut self, rules: Arc<Rules>) -> Result<()>;
 
     fn reset(&mut self, resets: Resets) -> Result<()>;
 

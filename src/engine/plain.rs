@@ -2,13 +2,14 @@
 
 use super::{Copying, Engine, Look, PAUSE, Reset, Resets, Run, Setup};
 use crate::error::Result;
-use crate::game::{Episode, Game, Outcome, Restart};
+use crate::game::{Episode, Game, Outcome, Restart, Rules};
 use crate::lanes::Workers;
 use crate::memory::{self, Gauge};
 use crate::policy::Policy;
 use crate::random::Streams;
 use crate::reference::Snake;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// What a snake takes for each cell that it grows.
 const CELL_BYTES: usize = 32;
@@ -38,7 +39,7 @@ impl Engine for PlainEngine {
     /// An estimate for a game at its start: it grows with the snake.
     fn bytes_per_game(&self) -> usize {
         let cells = self.setup.rules.length + self.setup.rules.food.at_once();
-        size_of::<Snake>() + 256 + CELL_BYTES * cells as usize
+        size_of::<Snake>() + 256 + CELL_BYTES * cells as usize + self.setup.rules.wall_bytes()
     }
 
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
@@ -49,14 +50,21 @@ impl Engine for PlainEngine {
         Ok(())
     }
 
+    fn set_levels(&mut self, rules: Arc<Rules>) -> Result<()> {
+        self.setup.rules = rules;
+        Ok(())
+    }
+
     fn reset(&mut self, resets: Resets) -> Result<()> {
         let Setup { rules, restart, streams, .. } = &self.setup;
         for (index, snake) in self.snakes.iter_mut().enumerate() {
+            let is_due = snake.game.status.is_end() && *restart == Restart::SameStep;
             match resets.get(index) {
-                Reset::Keep => {}
+                Reset::IfDue if is_due => snake.restart(rules),
+                Reset::Keep | Reset::IfDue => {}
                 Reset::FirstEpisode => *snake = Snake::start(rules, index, streams.get(index), 0),
                 Reset::NextEpisode => {
-                    if snake.game.status.is_end() && *restart == Restart::SameStep {
+                    if is_due {
                         snake.restart(rules);
                     }
                     snake.restart(rules);

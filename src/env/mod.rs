@@ -16,8 +16,8 @@ pub use tensors::Tensors;
 use crate::batch::{Batch, Builder};
 use crate::device::Tensor;
 use crate::engine::Exchange;
-use crate::error::Result;
-use crate::game::{Observation, Restart};
+use crate::error::{Error, Result, require};
+use crate::game::{Grid, Observation, Position, Restart};
 use crate::memory;
 use ledger::Ledger;
 
@@ -155,6 +155,41 @@ impl Env {
     /// As [`Batch::reset_games`].
     pub fn reset_games(&mut self, indices: &[usize]) -> Result<()> {
         self.restart(indices.iter().copied(), false, |batch| batch.reset_games(indices))
+    }
+
+    /// Starts the episodes of the games at `indices` over, each from its grid and with a score of 0.
+    /// In all else this is as [`Batch::set_grids`].
+    pub fn start_from(&mut self, indices: &[usize], grids: &[Grid]) -> Result<()> {
+        let mut starts = &self.starts(indices, grids)?[..];
+        for adjacent in indices.chunk_by(|a, b| a + 1 == *b) {
+            let positions = starts.split_off(..adjacent.len()).unwrap_or_default();
+            let set = |batch: &mut Batch| batch.set_positions(adjacent[0], positions);
+            self.restart(adjacent.iter().copied(), false, set)?;
+        }
+        Ok(())
+    }
+
+    /// The positions for [`start_from`](Self::start_from), if it can take them all.
+    pub(crate) fn starts(&self, indices: &[usize], grids: &[Grid]) -> Result<Vec<Position>> {
+        let (rules, games) = (self.batch.rules(), indices.len());
+        require!(
+            grids.len() == games,
+            "got {} grids for {games} games: give one each",
+            grids.len()
+        );
+        let start = |index: usize, grid: &Grid| {
+            self.batch.check_index(index)?;
+            let heading = Some(rules.heading);
+            let position = Position { heading, score: Some(0), ..grid.clone().into() };
+            let game = position.to_game(rules)?;
+            rules.check_listed(&game.walls, rules.food.list(index).unwrap_or_default())?;
+            require!(!game.status.is_end(), "the snake has won already: leave a cell free");
+            Ok(position)
+        };
+        let named = |(at, (&index, grid))| {
+            start(index, grid).map_err(|error| Error::Input(format!("grid {at}: {error}")))
+        };
+        indices.iter().zip(grids).enumerate().map(named).collect()
     }
 
     /// As [`Batch::reseed`].

@@ -5,6 +5,9 @@ use crate::memory;
 use std::io::Read;
 use std::path::Path;
 
+/// The most that a file of grids or of cases may hold.
+pub const MAX_BYTES: u64 = 64 << 20;
+
 /// Reads a file, or standard input for `-`, and refuses one of more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let read = || -> std::io::Result<Vec<u8>> {

@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::path::Path;
 
-const VERSION: u32 = 1;
+/// Version 2 adds levels. A game without them is still written as version 1.
+const VERSION: u32 = 2;
 const MAX_STEPS: u64 = 10_000_000;
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -37,7 +38,7 @@ impl Recording {
     /// The game of `batch` from the start of `episode`, with no steps yet.
     pub fn new(batch: &Batch, episode: u32) -> Self {
         Self {
-            version: VERSION,
+            version: if batch.rules().has_levels() { VERSION } else { 1 },
             rules: batch.rules().clone(),
             seed: batch.seed(),
             game: batch.first_game(),
@@ -77,7 +78,13 @@ impl Recording {
     }
 
     pub fn write(&self, mut file: OutFile) -> Result<()> {
-        writeln!(file, "{}", serde_json::to_string(self).map_err(std::io::Error::from)?)?;
+        let text = serde_json::to_string(self).map_err(std::io::Error::from)?;
+        require!(
+            (text.len() as u64) < MAX_BYTES,
+            "a recording holds at most {} MiB, with all its levels: give fewer levels or steps",
+            MAX_BYTES >> 20
+        );
+        writeln!(file, "{text}")?;
         Ok(file.commit()?)
     }
 
@@ -119,9 +126,9 @@ impl Recording {
         // A newer file may have any other keys, so its version is read alone.
         let Versioned { version } = serde_json::from_str(text).map_err(invalid)?;
         require!(
-            version == VERSION,
-            "the recording has version {version}, and this viperpit reads version {VERSION}: \
-             upgrade viperpit"
+            (1..=VERSION).contains(&version),
+            "the recording has version {version}, and this viperpit reads versions 1 to \
+             {VERSION}: upgrade viperpit"
         );
         let recording: Self = serde_json::from_str(text).map_err(invalid)?;
         let end = &recording.script()?.last_games()?[0];
@@ -153,7 +160,7 @@ fn letters(rules: &Rules) -> &'static [char] {
 fn follow(copy: &mut Batch, status: Status, heading: Direction) -> Result<u8> {
     let fits = move |view: &View, action| {
         let direction = view.direction(action);
-        let hits_wall = view.rules.neighbor(view.head, direction).is_none();
+        let hits_wall = view.rules.neighbor(view.head, direction).is_none_or(view.is_wall);
         match status.is_death() {
             true => !view.survives(action) && hits_wall == (status == Status::HitWall),
             false => direction == heading,

@@ -1,12 +1,13 @@
 //! The integer grid: how people see a game, and how they bring one of their own.
 
 use crate::error::{Result, require};
-use crate::game::{Cell, Rules};
+use crate::game::{Cell, Rules, Walls};
 use std::collections::VecDeque;
 
-/// A board as a matrix: 0 is empty, −1 is food, and the body counts from 1 at the tail.
+/// A board as a matrix: 0 is empty, −1 is food, −2 is a wall, and the body counts from 1 at the
+/// tail.
 ///
-/// It prints as aligned rows of numbers.
+/// It prints as aligned rows of numbers, and is serialised as a list of rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub(crate) width: u32,
@@ -15,6 +16,9 @@ pub struct Grid {
 }
 
 impl Grid {
+    pub(crate) const FOOD: i32 = -1;
+    pub(crate) const WALL: i32 = -2;
+
     /// A grid from its cells in reading order.
     pub fn new(width: u32, height: u32, cells: Vec<i32>) -> Result<Self> {
         Rules::leetcode().with_size(width, height).validate()?;
@@ -66,19 +70,25 @@ impl Grid {
 
     /// The cells with food.
     pub(crate) fn food<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = Cell> + 'a {
-        self.numbered(rules).filter(|&(_, number)| number == -1).map(|(cell, _)| cell)
+        self.numbered(rules).filter(|&(_, number)| number == Self::FOOD).map(|(cell, _)| cell)
     }
 
-    /// The snake's cells from the tail on, if they are numbered as they should be.
+    pub(crate) fn walls(&self) -> Walls {
+        let bit = |(&number, shift): (&i32, u32)| u32::from(number == Self::WALL) << shift;
+        let words = self.cells.chunks(32).map(|cells| cells.iter().zip(0..).map(bit).sum());
+        Walls::from_words(self.width * self.height, &Vec::from_iter(words))
+    }
+
+    /// The snake's cells from the tail on, or none, if they are numbered as they should be.
     pub(crate) fn body(&self, rules: &Rules) -> Result<VecDeque<Cell>> {
-        let mut parts: Vec<_> = self.numbered(rules).filter(|&(_, number)| number != -1).collect();
+        let is_body = |&(_, number): &(Cell, i32)| number != Self::FOOD && number != Self::WALL;
+        let mut parts: Vec<_> = self.numbered(rules).filter(is_body).collect();
         parts.sort_by_key(|&(_, number)| number);
-        require!(!parts.is_empty(), "the grid has no snake: number its cells from 1 at the tail");
         for (expected, &(cell, number)) in (1..).zip(&parts) {
             require!(
                 number > 0,
-                "{number} at {cell} means nothing: use 0 for empty, -1 for food and 1 to N for \
-                 the body"
+                "{number} at {cell} means nothing: use 0 for empty, -1 for food, -2 for a wall \
+                 and 1 to N for the body"
             );
             require!(
                 number >= expected,
@@ -97,6 +107,19 @@ impl Grid {
     fn numbered<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = (Cell, i32)> + 'a {
         let filled = (0..).zip(&self.cells).filter(|&(_, &number)| number != 0);
         filled.map(|(index, &number)| (rules.cell(index), number))
+    }
+}
+
+impl serde::Serialize for Grid {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.rows())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Grid {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let rows: Vec<Vec<i32>> = serde::Deserialize::deserialize(deserializer)?;
+        Self::from_rows(&rows).map_err(serde::de::Error::custom)
     }
 }
 

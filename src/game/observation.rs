@@ -10,11 +10,12 @@ pub enum Observation {
     /// The integer [`Grid`](crate::Grid), in the smallest signed type that holds the area.
     Grid,
     /// Height × width × 5 `f32`: body, head, tail, food, and the body's number over its length.
+    /// Rules with levels have a sixth plane, of walls.
     Planes,
     /// The same planes as 5 × height × width `u8`, scaled to 255 and rounded down.
     PlaneBytes,
     /// A square of `i8` with this odd side, centred on the head and turned so that it faces up:
-    /// 0 is empty, −1 food, 1 body and 2 beyond a wall.
+    /// 0 is empty, −1 food, 1 body and 2 a wall or beyond one.
     Window(u32),
     /// Eleven `u8` flags: danger left, straight, right; heading up, right, down, left; food above,
     /// to the right, below, to the left.
@@ -74,6 +75,12 @@ macro_rules! values {
 }
 values!(u8: U8, i8: I8, i16: I16, i32: I32, f32: F32);
 
+impl Rules {
+    pub(crate) fn planes(&self) -> usize {
+        5 + usize::from(self.has_levels())
+    }
+}
+
 impl Observation {
     /// The longest side of a [`Window`](Self::Window).
     pub const MAX_WINDOW: u32 = 63;
@@ -83,8 +90,8 @@ impl Observation {
         let (height, width) = (rules.height as usize, rules.width as usize);
         match self {
             Self::Grid => vec![height, width],
-            Self::Planes => vec![height, width, 5],
-            Self::PlaneBytes => vec![5, height, width],
+            Self::Planes => vec![height, width, rules.planes()],
+            Self::PlaneBytes => vec![rules.planes(), height, width],
             Self::Window(side) => vec![side as usize; 2],
             Self::Features | Self::ActionMask | Self::Positions => vec![self.values(rules)],
         }
@@ -94,7 +101,7 @@ impl Observation {
     pub fn values(self, rules: &Rules) -> usize {
         match self {
             Self::Grid => rules.area() as usize,
-            Self::Planes | Self::PlaneBytes => 5 * rules.area() as usize,
+            Self::Planes | Self::PlaneBytes => rules.planes() * rules.area() as usize,
             Self::Window(side) => (side as usize).saturating_pow(2),
             Self::Features => 11,
             Self::Positions => 8,

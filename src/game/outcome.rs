@@ -27,7 +27,7 @@ pub enum Status {
     HitWall,
     /// The snake ran into its own body.
     HitSelf,
-    /// The snake fills the board.
+    /// The snake fills every cell that is not a wall.
     Won,
     /// A limit on steps ended the episode. This is not a death.
     Truncated,

@@ -1,7 +1,7 @@
 //! A grid with what it cannot show, and how that becomes a game.
 
 use crate::error::{Error, Result, require};
-use crate::game::{Cell, Direction, Game, Grid, Rules, Status};
+use crate::game::{Cell, Direction, Food, Game, Grid, Rules, Status};
 use std::collections::{BTreeSet, VecDeque};
 
 /// A [`Grid`] and what it cannot show, for [`Batch::set_positions`](crate::Batch::set_positions).
@@ -43,7 +43,7 @@ impl Position {
         self.to_game(rules).map(drop)
     }
 
-    pub(crate) fn to_game(&self, rules: &Rules) -> Result<Game> {
+    pub(super) fn check_size(&self, rules: &Rules) -> Result<()> {
         let Grid { width, height, .. } = self.grid;
         require!(
             (width, height) == (rules.width, rules.height),
@@ -51,7 +51,24 @@ impl Position {
             rules.width,
             rules.height
         );
-        let body = self.grid.body(rules)?;
+        Ok(())
+    }
+
+    pub(crate) fn to_game(&self, rules: &Rules) -> Result<Game> {
+        self.check_size(rules)?;
+        let (body, walls) = (self.grid.body(rules)?, self.grid.walls());
+        require!(!body.is_empty(), "the grid has no snake: number its cells from 1 at the tail");
+        if let Some(wall) = walls.indices().next() {
+            require!(
+                rules.has_levels(),
+                "-2 at {} is a wall, which only a batch with levels has room for: make the batch \
+                 with at least one level",
+                rules.cell(wall)
+            );
+        }
+        if let Food::List(list) = &rules.food {
+            rules.check_listed(&walls, list)?;
+        }
         let heading = self.last_link(rules, &body)?;
         let food = self.all_food(rules)?;
         let (length, owes_growth) = (body.len() as u32, self.owes_growth);
@@ -62,10 +79,11 @@ impl Position {
         let grown = length + u32::from(owes_growth);
         let score = self.score.unwrap_or(grown.saturating_sub(rules.length));
         require!(score < grown, "a score of {score} needs a snake longer than {grown}");
-        let won = rules.food.is_random() && length == rules.area();
+        let won = rules.food.is_random() && length == rules.area() - walls.count();
         Ok(Game {
-            width,
-            height,
+            width: rules.width,
+            height: rules.height,
+            walls,
             body,
             heading,
             target: food.first().copied(),
@@ -80,7 +98,7 @@ impl Position {
     }
 
     /// The direction from the neck to the head, if every cell of the body is next to the last.
-    fn last_link(&self, rules: &Rules, body: &VecDeque<Cell>) -> Result<Direction> {
+    pub(super) fn last_link(&self, rules: &Rules, body: &VecDeque<Cell>) -> Result<Direction> {
         let heading = self.heading.unwrap_or(Direction::Right);
         let mut links = (1..).zip(body.iter().zip(body.iter().skip(1)));
         links.try_fold(heading, |_, (number, (&from, &to))| {
@@ -96,11 +114,14 @@ impl Position {
         })
     }
 
-    fn all_food(&self, rules: &Rules) -> Result<BTreeSet<Cell>> {
+    pub(super) fn all_food(&self, rules: &Rules) -> Result<BTreeSet<Cell>> {
         for &cell in &self.food {
             require!(rules.contains(cell), "the food at {cell} is off the board");
             let number = self.grid.cells[rules.index(cell) as usize];
-            require!(number != 0, "the food at {cell} is 0 in the grid: write -1, or leave it out");
+            require!(
+                number != 0 && number != Grid::WALL,
+                "the food at {cell} is {number} in the grid: write -1, or leave it out"
+            );
             require!(
                 number < 0 || !rules.food.is_random(),
                 "the food at {cell} is under the body, which only happens with listed food: use \

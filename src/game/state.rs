@@ -1,6 +1,6 @@
 //! One game as plain data, whatever backend it came from.
 
-use crate::game::{Cell, Direction, Grid, Rules, Status};
+use crate::game::{Cell, Direction, Grid, Rules, Status, Walls};
 use crate::random::{GOLDEN, stir};
 use std::collections::{BTreeSet, VecDeque};
 
@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, VecDeque};
 pub struct Game {
     pub(crate) width: u32,
     pub(crate) height: u32,
+    pub(crate) walls: Walls,
     /// From the tail to the head, and never empty.
     pub(crate) body: VecDeque<Cell>,
     pub(crate) heading: Direction,
@@ -55,6 +56,11 @@ impl Game {
         self.food.iter().copied()
     }
 
+    /// The walls inside the board, in reading order.
+    pub fn walls(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.walls.indices().map(|index| Cell::new(index / self.width, index % self.width))
+    }
+
     /// Whether the game goes on, and if not, how it ended.
     pub fn status(&self) -> Status {
         self.status
@@ -83,11 +89,22 @@ impl Game {
     /// The board as integers.
     pub fn grid(&self) -> Grid {
         let mut cells = vec![0; (self.width * self.height) as usize];
-        let numbered = self.food().map(|cell| (cell, -1)).chain(self.body().zip(1..));
-        for (cell, number) in numbered {
+        let walls = self.walls().map(|cell| (cell, Grid::WALL));
+        let food = self.food().map(|cell| (cell, Grid::FOOD));
+        for (cell, number) in walls.chain(food).chain(self.body().zip(1..)) {
             cells[(cell.row * self.width + cell.column) as usize] = number;
         }
         Grid { width: self.width, height: self.height, cells }
+    }
+
+    /// Whether a cell of the board is a wall.
+    pub(crate) fn is_wall(&self, cell: Cell) -> bool {
+        self.walls.has(cell.row * self.width + cell.column)
+    }
+
+    /// The cells that are neither wall nor body.
+    pub(crate) fn room(&self) -> u32 {
+        self.width * self.height - self.walls.count() - self.length()
     }
 
     /// About how much memory a game with so many cells of body and of food takes.
@@ -113,7 +130,7 @@ impl Game {
         let target = self.target.map_or(rules.area(), |cell| rules.index(cell));
         let counters = [self.episode, self.steps, self.hunger, self.score, self.length()];
         let several = self.food().filter(|_| rules.food.at_once() > 1);
-        let cells = self.body().chain(several).map(|cell| rules.index(cell));
+        let cells = self.body().chain(several).chain(self.walls()).map(|cell| rules.index(cell));
         let (mut low, mut high) = (number as u32, (number >> 32) as u32 ^ GOLDEN);
         for word in counters.into_iter().chain([flags, target]).chain(cells) {
             high = high.wrapping_add(stir(low ^ word));

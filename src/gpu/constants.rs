@@ -83,7 +83,7 @@ fn shared(text: &mut Text) {
         ("KEEP", Reset::Keep as u32),
         ("NEXT_EPISODE", Reset::NextEpisode as u32),
         ("FIRST_EPISODE", Reset::FirstEpisode as u32),
-        ("IF_DUE", job::IF_DUE),
+        ("IF_DUE", Reset::IfDue as u32),
         ("FROM_INPUT", job::FROM_INPUT),
         ("STEPS", job::STEPS),
         ("TOTAL_EPISODES", job::TOTAL_EPISODES),
@@ -94,6 +94,7 @@ fn shared(text: &mut Text) {
         ("LOW_BITS", packed::LOW_BITS),
         ("BIN_BITS", totals::BIN_BITS),
         ("START_SLOT", random::START_SLOT),
+        ("LEVEL_SLOT", random::LEVEL_SLOT),
         ("FOOD_SLOT", random::FOOD_SLOT),
         ("SLOTS_PER_FOOD", random::SLOTS_PER_FOOD),
         ("FOOD_TRIES", random::FOOD_TRIES),
@@ -115,6 +116,7 @@ fn rules(text: &mut Text, rules: &Rules) {
         ref food,
         max_steps: _,
         max_hunger,
+        ref levels,
     } = *rules;
     // With no suffix, these two serve as signed and unsigned numbers alike.
     text.constant("WIDTH", width);
@@ -134,6 +136,7 @@ fn rules(text: &mut Text, rules: &Rules) {
         ("TAIL_VACATES", tail == Tail::Vacates),
         ("REVERSE_IGNORED", reverse == Reverse::Ignore),
         ("REVERSE_FATAL", reverse == Reverse::Fatal),
+        ("HAS_LEVELS", !levels.is_empty()),
         ("LISTED", !food.is_random()),
         ("LIST_PER_GAME", matches!(food, Food::Lists(_))),
     ]);
@@ -150,6 +153,8 @@ fn storage(text: &mut Text, plan: &Plan) {
         ("HEADER_WORDS", plan.header_words() as u32),
         ("USED_HEADER_WORDS", plan.used_header_words() as u32),
         ("GRID_WORDS", plan.layout.grid_words as u32),
+        ("WALLS_AT", plan.layout.walls_at() as u32),
+        ("WALL_WORDS", plan.layout.wall_words as u32),
         ("BOARD_WORDS", plan.board_words() as u32),
         ("TREE_WORDS", plan.tree_words() as u32),
         ("BLOCK_WORDS", BLOCK_WORDS as u32),
@@ -190,6 +195,7 @@ fn observe(text: &mut Text, plan: &Plan, observation: Observation) {
     let sheet = plan.sheet(observation);
     text.numbers([
         ("VALUES", observation.values(&plan.rules) as u32),
+        ("PLANES", plan.rules.planes() as u32),
         ("VALUE_BYTES", observation.element(&plan.rules).bytes() as u32),
         ("GAMES_PER_GROUP", sheet.games as u32),
         ("SHEET_WORDS", sheet.words as u32),

@@ -18,7 +18,10 @@ impl Sharer for GpuEngine {
                 self.setup.rules.area() > MAX_WALKED_AREA,
                 "boards of over 16,384 cells are drawn on the host",
             ),
-            (self.plan.can_pause(), "with so much food a step can take several submissions"),
+            (
+                self.plan.can_pause(),
+                "with so much food, or levels so large, a step can take several submissions",
+            ),
             (
                 map.columns_end > self.channel.device.max_binding(),
                 "there are too many games for one buffer",

@@ -25,7 +25,7 @@ pub(crate) struct Job {
     pub input_at: u32,
     /// The word at which the food lists start in the tables.
     pub lists_at: u32,
-    /// What a reset does: a `Reset`, `IF_DUE` or `FROM_INPUT`.
+    /// What a reset does: a `Reset`, or `FROM_INPUT`.
     pub reset: u32,
     /// What `amount` counts: `STEPS`, `EPISODES` or `TOTAL_EPISODES`.
     pub unit: u32,
@@ -45,11 +45,13 @@ pub(crate) struct Job {
     pub opens_masks: u32,
     /// Always 2, but the compiler cannot know it.
     pub two: u32,
-    pub padding: [u32; 2],
+    /// The word at which the levels start in the tables.
+    pub levels_at: u32,
+    pub padding: u32,
 }
 
-/// Orders for a reset, beyond those of `Reset`.
-pub(super) const IF_DUE: u32 = 3;
+/// Orders for a reset.
+pub(super) const IF_DUE: u32 = crate::engine::Reset::IfDue as u32;
 pub(super) const FROM_INPUT: u32 = 4;
 
 /// Units of a rollout.

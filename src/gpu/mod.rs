@@ -31,7 +31,7 @@ pub(crate) use {
 use crate::device::{self, Adapter, Buffer, Channel, Device, Work};
 use crate::engine::{self, Copying, Engine, Look, Resets, Run, Setup, Sharer, Tape, Tuning};
 use crate::error::Result;
-use crate::game::{Game, Outcome};
+use crate::game::{Game, Outcome, Rules};
 use crate::lanes::Workers;
 use crate::memory;
 use crate::policy::Policy;
@@ -103,6 +103,13 @@ impl Engine for GpuEngine {
 
     fn fetch_streams(&mut self) -> Result<()> {
         self.download_streams()
+    }
+
+    fn set_levels(&mut self, rules: Arc<Rules>) -> Result<()> {
+        self.download_streams()?;
+        self.set_up(Setup { rules: rules.clone(), ..self.setup.clone() })?;
+        self.plan.rules = rules;
+        Ok(())
     }
 
     fn reset(&mut self, resets: Resets) -> Result<()> {

@@ -58,9 +58,11 @@ impl Plan {
         if self.layout.in_place { self.layout.header_words() } else { self.used_header_words() }
     }
 
-    /// The words of the tree in `shaders/snake/vacancies.wgsl`, which few foods can do without.
+    /// The words of the tree in `shaders/snake/vacancies.wgsl`, which few foods can do without. It
+    /// does not count walls.
     pub fn tree_words(&self) -> usize {
-        let is_needed = self.rules.food.at_once() > FOODS_WITHOUT_A_TREE;
+        let is_needed =
+            self.rules.food.at_once() > FOODS_WITHOUT_A_TREE && !self.rules.has_levels();
         if is_needed { self.layout.grid_words.div_ceil(BLOCK_WORDS) } else { 0 }
     }
 
@@ -133,7 +135,9 @@ impl Plan {
         let rules = &self.rules;
         let foods = if rules.food.is_random() { rules.food.at_once() as usize + 1 } else { 0 };
         let search = FOOD_TRIES as usize + self.layout.grid_words;
-        let restart = self.layout.board_words() + rules.length as usize + 2;
+        // Later levels may bring a snake of any length.
+        let length = if rules.has_levels() { rules.area() } else { rules.length };
+        let restart = self.layout.board_words() + length as usize + 2;
         foods.saturating_mul(search).saturating_add(restart) > FUEL
     }
 

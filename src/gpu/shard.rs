@@ -7,6 +7,7 @@ use crate::engine::{Setup, pieces};
 use crate::error::{Error, Result};
 use crate::game::{Food, Outcome};
 use crate::memory;
+use crate::packed::LevelTable;
 use crate::random::Streams;
 use bytemuck::Zeroable;
 use std::ops::Range;
@@ -61,6 +62,7 @@ impl Shard {
             stored_at: first,
             restart: setup.restart as u32,
             lists_at: self.notes.lists_at,
+            levels_at: self.notes.levels_at,
             two: 2,
             ..Job::zeroed()
         }
@@ -82,10 +84,11 @@ impl Shard {
     }
 }
 
-/// The report, the games' own streams, and then their food lists.
+/// The report, the games' own streams, their food lists and the levels.
 pub(super) struct Notes {
     pub buffer: Buffer,
     lists_at: u32,
+    levels_at: u32,
 }
 
 impl Notes {
@@ -103,13 +106,17 @@ impl Notes {
         // Where each list starts and the last one ends, and then their cells.
         let (lists_at, cells) = (2 * streams.len(), lists.iter().flatten());
         let cells_at = lists_at + lists.len() + 1;
-        let mut words = memory::reserved(cells_at + cells.clone().count())?;
+        let (levels_at, levels) =
+            (cells_at + cells.clone().count(), LevelTable::new(&setup.rules)?.0);
+        let mut words = memory::reserved(levels_at + levels.len())?;
         words.extend(streams.iter().copied().flat_map(halves));
         words.push(cells_at as u32);
         lists.iter().for_each(|list| words.push(words[words.len() - 1] + list.len() as u32));
         words.extend(cells.map(|&cell| setup.rules.index(cell)));
-        let buffer = filled(channel, REPORT_BYTES, bytemuck::cast_slice(&words), "the food list")?;
-        Ok(Self { buffer, lists_at: lists_at as u32 })
+        let what = if levels.len() > levels_at { "the list of levels" } else { "the food list" };
+        words.extend(levels);
+        let buffer = filled(channel, REPORT_BYTES, bytemuck::cast_slice(&words), what)?;
+        Ok(Self { buffer, lists_at: lists_at as u32, levels_at: levels_at as u32 })
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) const FILES: &[(&str, &str)] = files! {
     "arena/kernels/step"
     "common/double" "common/job" "common/random" "common/sums"
     "snake/game" "snake/header" "snake/rules" "snake/chores" "snake/vacancies" "snake/step"
-    "snake/exchange" "snake/kernels/learn" "snake/kernels/screen"
+    "snake/exchange" "snake/levels" "snake/kernels/learn" "snake/kernels/screen"
     "snake/board/in_place" "snake/board/registers"
     "snake/kernels/checksum" "snake/kernels/observe" "snake/kernels/reset" "snake/kernels/rollout"
     "snake/kernels/step" "snake/kernels/tally" "snake/kernels/choose" "snake/kernels/copy"

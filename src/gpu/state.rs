@@ -49,7 +49,11 @@ impl GpuEngine {
     }
 
     pub(super) fn upload_streams(&mut self, streams: Streams) -> Result<()> {
-        let setup = Setup { streams, ..self.setup.clone() };
+        self.set_up(Setup { streams, ..self.setup.clone() })
+    }
+
+    /// Takes a setup with other streams or levels.
+    pub(super) fn set_up(&mut self, setup: Setup) -> Result<()> {
         // The old notes stay until all the new ones are in.
         let notes = |shard: &Shard| Notes::new(&mut self.channel, &setup, &shard.games);
         let notes = self.shards.iter().map(notes).collect::<Result<Vec<_>>>()?;

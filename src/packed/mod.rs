@@ -2,15 +2,18 @@
 //!
 //! A cell holds the turn that the snake took when it left it, so the tail can follow the head
 //! without a list. The head has not left its cell, which is therefore not marked. Where the rules
-//! have several foods, a plane of 1 bit a cell follows the grid.
+//! have several foods, a plane of 1 bit a cell follows the grid. Where they have levels, the
+//! game's walls come last: 1 bit a cell, and a word that counts them.
 
 mod header;
+mod levels;
 
 pub(crate) use header::{COMPACT, COMPACT_WORDS, Field, Header, WIDE, WIDE_WORDS};
+pub(crate) use levels::{LevelTable, cell_of};
 
 use crate::engine::Storage;
 use crate::error::{Result, require};
-use crate::game::{Cell, Direction, Game, Rules, Status};
+use crate::game::{Cell, Direction, Game, Rules, Status, Walls};
 use std::collections::VecDeque;
 
 /// A cell's code is 0 if it is empty. Otherwise it is this, less 1 for a left turn or plus 1 for a
@@ -33,6 +36,25 @@ pub(crate) fn food_cells(plane: &[u32]) -> impl Iterator<Item = u32> {
     })
 }
 
+/// Moves 16 bits, one for each cell, to the low bits of those cells in a word of the grid.
+#[inline(always)]
+pub(crate) fn spread_bits(half_word: u16) -> u32 {
+    let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, LOW_BITS)];
+    steps.into_iter().fold(half_word.into(), |bits, (shift, mask)| (bits | bits << shift) & mask)
+}
+
+fn wall_words(rules: &Rules) -> usize {
+    if rules.has_levels() { Walls::words_for(rules.area()) + 1 } else { 0 }
+}
+
+/// Writes the wall words of a board, if it has any.
+fn pack_walls(walls: &Walls, words: &mut [u32]) {
+    if let Some((count, bits)) = words.split_last_mut() {
+        bits.iter_mut().enumerate().for_each(|(at, word)| *word = walls.word(at));
+        *count = walls.count();
+    }
+}
+
 /// The sizes of a game's parts, in 32-bit words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
@@ -40,6 +62,7 @@ pub(crate) struct Layout {
     pub in_place: bool,
     pub grid_words: usize,
     pub food_words: usize,
+    pub wall_words: usize,
 }
 
 impl Layout {
@@ -57,6 +80,7 @@ impl Layout {
             in_place: !is_small || storage == Some(Storage::InPlace),
             grid_words,
             food_words: if has_several_foods { grid_words.div_ceil(2) } else { 0 },
+            wall_words: wall_words(rules),
         })
     }
 
@@ -68,8 +92,14 @@ impl Layout {
         if self.is_compact { COMPACT_WORDS } else { WIDE_WORDS }
     }
 
-    /// The grid and the food plane.
+    /// The grid, the food plane and the walls.
+    #[inline(always)]
     pub fn board_words(&self) -> usize {
+        self.walls_at() + self.wall_words
+    }
+
+    #[inline(always)]
+    pub fn walls_at(&self) -> usize {
         self.grid_words + self.food_words
     }
 
@@ -89,6 +119,7 @@ impl Layout {
                 board[self.grid_words + word] |= bit;
             }
         }
+        pack_walls(&game.walls, &mut board[self.walls_at()..self.board_words()]);
         let food = game.target.unwrap_or(Cell::new(rules.height, 0));
         let values = Header {
             head_row: game.head().row,
@@ -129,11 +160,12 @@ impl Layout {
         }
         let target = Some(Cell::new(values.food_row, values.food_column));
         let target = target.filter(|&cell| rules.contains(cell));
-        let several = food_cells(&board[self.grid_words..self.board_words()]);
+        let several = food_cells(&board[self.grid_words..self.walls_at()]);
         let several = several.filter(|&index| index < rules.area()).map(|index| rules.cell(index));
         Game {
             width: rules.width,
             height: rules.height,
+            walls: Walls::from_words(rules.area(), &board[self.walls_at()..self.board_words()]),
             body,
             heading: Direction::from_bits(values.heading),
             food: several.chain(target).collect(),

@@ -37,19 +37,17 @@ pub enum Standing {
 /// A game after the actions.
 #[derive(Serialize)]
 pub struct Played {
-    #[serde(serialize_with = "rows")]
     pub grid: Grid,
     pub score: u32,
     #[serde(flatten)]
     pub notes: Notes,
 }
 
-fn rows<S: serde::Serializer>(grid: &Grid, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(grid.rows())
-}
+/// Grids of one kind share their rules, and so a batch.
+pub struct Stacks(BTreeMap<Kind, (Rules, Vec<Stacked>)>);
 
-/// Grids of one size with as many foods share their rules, and so a batch.
-pub struct Stacks(BTreeMap<(u32, u32, u32), (Rules, Vec<Stacked>)>);
+/// A grid's width, height and foods, and whether it has walls.
+type Kind = (u32, u32, u32, bool);
 
 /// A position, with its index in the file and its status. A game that has ended stays so.
 type Stacked = (Position, (usize, Standing));
@@ -59,11 +57,12 @@ impl Stacks {
     pub fn new(sketches: Vec<Sketch>, rules: &Rules, fixes_food: bool) -> Result<Self> {
         let (several, mut stacks) = (sketches.len() > 1, BTreeMap::new());
         for (index, Sketch { grid, notes }) in sketches.into_iter().enumerate() {
-            let foods = grid.cells().iter().filter(|&&number| number == -1).count() as u32;
-            let (fitted, stack) = (stacks.entry((grid.width, grid.height, foods)))
+            let foods = grid.cells().iter().filter(|&&number| number == Grid::FOOD).count() as u32;
+            let walls = grid.walls().count() as usize;
+            let (fitted, stack) = (stacks.entry((grid.width, grid.height, foods, walls > 0)))
                 .or_insert_with(|| (fit(rules, &grid, (!fixes_food).then_some(foods)), Vec::new()));
             let length = grid.cells().iter().filter(|&&number| number > 0).count();
-            let has_won = length == grid.cells().len() && rules.food.is_random();
+            let has_won = length + walls == grid.cells().len() && rules.food.is_random();
             let Notes { status, heading, owes_growth, food } = notes;
             let grown = length as u32 + u32::from(owes_growth);
             let score = Some(grown.saturating_sub(rules.length.max(1)));
@@ -105,7 +104,16 @@ fn fit(rules: &Rules, grid: &Grid, foods: Option<u32>) -> Rules {
         Food::Random(count) => Food::Random(foods.map_or(count, |foods| foods.max(1))),
         Food::List(_) | Food::Lists(_) => rules.food.clone(),
     };
-    Rules { start: None, length: 1, food, ..rules.clone().with_size(grid.width, grid.height) }
+    // Any level makes room for walls.
+    let open = || Grid { cells: vec![0; grid.cells.len()], ..*grid };
+    let levels = Vec::from_iter(grid.cells.contains(&Grid::WALL).then(open));
+    Rules {
+        start: None,
+        length: 1,
+        food,
+        levels,
+        ..rules.clone().with_size(grid.width, grid.height)
+    }
 }
 
 impl Played {

@@ -62,7 +62,14 @@ impl Policy {
     /// Checks that this policy can play under `rules`. A run does this too.
     pub fn validate(&self, rules: &Rules) -> Result<()> {
         let Rules { width, height, .. } = *rules;
-        if matches!(self, Self::Cycle | Self::Shortcut) && !has_cycle(rules) {
+        let tours = matches!(self, Self::Cycle | Self::Shortcut);
+        if tours && rules.has_levels() {
+            return Err(Error::Policy(format!(
+                "`{self}` follows a cycle through every cell, so it cannot play on levels: use \
+                 `planner` or `greedy`"
+            )));
+        }
+        if tours && !has_cycle(rules) {
             return Err(Error::Policy(format!(
                 "a {width}x{height} board with walls has no cycle through every cell, which \
                  `{self}` needs: use an even side and no side of 1, or wrapping edges"
@@ -79,7 +86,11 @@ impl Policy {
     /// The policy that plays for this one. Only the planner has a stand-in, on large boards.
     pub(crate) fn stand_in(&self, rules: &Rules) -> &Self {
         match self {
-            Self::Planner if rules.area() > Planner::MOST_CELLS && has_cycle(rules) => {
+            Self::Planner
+                if rules.area() > Planner::MOST_CELLS
+                    && has_cycle(rules)
+                    && !rules.has_levels() =>
+            {
                 &Self::Shortcut
             }
             Self::Planner if rules.area() > Planner::MOST_CELLS => &Self::Greedy,
@@ -96,7 +107,7 @@ impl Policy {
                 Self::Greedy => reference::greedy(view),
                 Self::Cycle | Self::Shortcut => reference::follow(view, policy.tour(rules)),
                 Self::Planner => {
-                    let planner = planner.get_or_insert_with(|| Planner::new(rules, |_| false));
+                    let planner = planner.get_or_insert_with(|| Planner::new(rules));
                     planner.take_over(&snake.game);
                     planner.choose(&snake.game, view)
                 }

@@ -1,6 +1,7 @@
 //! The class behind `viperpit.Batch`.
 
 use super::arrays::{ActionArray, Dtype, Object, copied, fill, new_array};
+use super::levels::levels;
 use super::options::{Options, describe, named, whole};
 use super::run;
 use crate::batch::{Batch, Copies};
@@ -54,6 +55,15 @@ pub fn seed_pairs(seeds: &Object, games: usize) -> PyResult<Vec<(usize, u64)>> {
         }
     }
     Ok(pairs)
+}
+
+pub fn to_grids(grids: &PyReadonlyArray3<i32>) -> Result<Vec<Grid>> {
+    let side = |axis: usize| u32::try_from(grids.shape()[axis]).unwrap_or(u32::MAX);
+    let area = grids.shape()[1] * grids.shape()[2];
+    memory::check(grids.shape()[0], size_of::<Grid>() + area * size_of::<i32>())?;
+    (grids.as_array().outer_iter())
+        .map(|grid| Grid::new(side(2), side(1), grid.iter().copied().collect()))
+        .collect()
 }
 
 /// Writes to a Python file. One in memory raises `MemoryError` where a `Vec` would abort.
@@ -130,6 +140,7 @@ impl NativeBatch {
         settings.set_item("backend", batch.backend().to_string())?;
         settings.set_item("adapter", batch.adapter().map(|adapter| &adapter.name))?;
         settings.set_item("action_count", batch.rules().action_count())?;
+        settings.set_item("has_levels", batch.rules().has_levels())?;
         Ok(settings)
     }
 
@@ -242,13 +253,13 @@ impl NativeBatch {
     ) -> PyResult<()> {
         let (py, first) = (first.py(), whole("first", &first)?);
         let heading = heading.map(|heading| named("heading", &heading)).transpose()?;
-        let side = |axis: usize| u32::try_from(grids.shape()[axis]).unwrap_or(u32::MAX);
-        let area = grids.shape()[1] * grids.shape()[2];
-        memory::check(grids.shape()[0], size_of::<Grid>() + area * size_of::<i32>())?;
-        let grids = (grids.as_array().outer_iter())
-            .map(|grid| Grid::new(side(2), side(1), grid.iter().copied().collect()))
-            .collect::<Result<Vec<_>>>()?;
+        let grids = to_grids(&grids)?;
         self.detached(py, |batch| batch.set_grids(first, &grids, heading))
+    }
+
+    fn set_levels(&self, given: Object) -> PyResult<()> {
+        let levels = levels("levels", &given)?;
+        self.detached(given.py(), |batch| batch.set_levels(levels))
     }
 
     fn checksum(&self, py: Python) -> PyResult<u64> {

@@ -5,6 +5,7 @@ mod arrays;
 mod batch;
 mod env;
 mod leetcode;
+mod levels;
 mod options;
 mod run;
 

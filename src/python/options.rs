@@ -1,6 +1,7 @@
 //! Reads keyword arguments, which have the names and values of the command's flags.
 
 use super::arrays::Object;
+use super::levels::levels;
 use crate::batch::{Backend, Batch, Builder};
 use crate::engine::{Length, Tuning};
 use crate::error::Result;
@@ -88,24 +89,35 @@ impl<'py> Options<'py> {
         let preset = self.get("preset", named)?;
         let hunger = self.given.get_item("max_hunger")?;
         let is_auto = hunger.is_some_and(|hunger| is_word(&hunger, "auto"));
-        let rules = Rules::classic().changed(preset, |Setting { name, knob, .. }| {
-            match knob {
-                Knob::Size(width, height) => (*width, *height) = self.sides((*width, *height))?,
-                Knob::Choice(choice) => _ = self.get(name, |name, to| choose(choice, name, to))?,
-                Knob::Count(count) => *count = self.get(name, whole)?.unwrap_or(*count),
-                Knob::Limit(limit) if self.given.contains(name)? => {
-                    let read = |name: &str, value: &_| match name {
-                        "max_hunger" => word_or("auto", whole)(name, value),
-                        _ => whole(name, value).map(Some),
-                    };
-                    *limit = self.get(name, read)?.flatten();
+        let is_given =
+            |name| matches!(self.given.get_item(name), Ok(Some(value)) if !value.is_none());
+        let is_sized = ["size", "width", "height"].into_iter().any(is_given);
+        let rules =
+            Rules::classic().changed(preset, is_sized, |Setting { name, knob, .. }| {
+                match knob {
+                    Knob::Size(width, height) => {
+                        (*width, *height) = self.sides((*width, *height))?
+                    }
+                    Knob::Choice(choice) => {
+                        _ = self.get(name, |name, to| choose(choice, name, to))?
+                    }
+                    Knob::Count(count) => *count = self.get(name, whole)?.unwrap_or(*count),
+                    Knob::Limit(limit) if self.given.contains(name)? => {
+                        let read = |name: &str, value: &_| match name {
+                            "max_hunger" => word_or("auto", whole)(name, value),
+                            _ => whole(name, value).map(Some),
+                        };
+                        *limit = self.get(name, read)?.flatten();
+                    }
+                    Knob::Limit(_) => self.known.push(name),
+                    Knob::Start(at) => {
+                        *at = self.get(name, word_or("random", cell))?.unwrap_or(*at)
+                    }
+                    Knob::Food(old) => self.get(name, food)?.into_iter().for_each(|new| *old = new),
+                    Knob::Levels(old) => *old = self.get(name, levels)?.unwrap_or_default(),
                 }
-                Knob::Limit(_) => self.known.push(name),
-                Knob::Start(at) => *at = self.get(name, word_or("random", cell))?.unwrap_or(*at),
-                Knob::Food(old) => self.get(name, food)?.into_iter().for_each(|new| *old = new),
-            }
-            PyResult::Ok(())
-        })?;
+                PyResult::Ok(())
+            })?;
         let rules = if is_auto { rules.with_default_hunger() } else { rules };
         rules.validate()?;
         Ok(rules)
@@ -148,13 +160,18 @@ pub fn describe(py: Python, mut rules: Rules) -> PyResult<Bound<PyDict>> {
             Knob::Food(Food::Lists(lists)) => {
                 options.set_item(name, Vec::from_iter(lists.iter().map(pairs)))
             }
+            Knob::Levels(levels) if levels.is_empty() => Ok(()),
+            Knob::Levels(levels) => options.set_item(
+                name,
+                Vec::from_iter(levels.iter().map(|grid| Vec::from_iter(grid.rows()))),
+            ),
         }?;
     }
     Ok(options)
 }
 
 /// The message for a `value` that is not what `name` must be.
-fn must_be(name: &str, what: impl Display, value: &Object) -> String {
+pub fn must_be(name: &str, what: impl Display, value: &Object) -> String {
     format!("{name} must be {what}, not {:.80}", format!("{value:?}"))
 }
 

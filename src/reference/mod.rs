@@ -12,8 +12,8 @@ pub(crate) use planner::Planner;
 pub(crate) use policy::{Tour, follow, greedy, random};
 pub use view::View;
 
-use crate::game::{Cell, Food, Game, Outcome, Restart, Rules, Status};
-use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, SLOTS_PER_FOOD, START_SLOT, below};
+use crate::game::{Cell, Food, Game, Level, Outcome, Restart, Rules, Status};
+use crate::random::{FOOD_SLOT, FOOD_TRIES, Key, LEVEL_SLOT, SLOTS_PER_FOOD, START_SLOT, below};
 use rustc_hash::FxHashSet;
 pub(crate) use vacancies::Vacancies;
 
@@ -32,25 +32,15 @@ impl Snake {
     /// The start of an episode.
     pub fn start(rules: &Rules, index: usize, stream: u64, episode: u32) -> Self {
         let key = Key::new(stream, episode);
-        let (rows, columns) = rules.start_region();
-        let head = Cell::new(
-            rows.start + below(key.draw(0, START_SLOT), rows.len() as u32),
-            columns.start + below(key.draw(0, START_SLOT + 1), columns.len() as u32),
-        );
-        let behind = |distance: u32| rules.away(head, rules.heading.opposite(), distance.into());
-        let game = Game {
-            width: rules.width,
-            height: rules.height,
-            body: (0..rules.length).rev().filter_map(behind).collect(),
-            heading: rules.heading,
-            food: Default::default(),
-            target: None,
-            status: Status::Alive,
-            owes_growth: false,
-            score: 0,
-            steps: 0,
-            hunger: 0,
-            episode,
+        let pick = |slot, count: usize| below(key.draw(0, slot), count as u32);
+        let game = if rules.has_levels() {
+            let level = rules.level(pick(LEVEL_SLOT, rules.levels.len()) as usize);
+            level.game(rules, level.heads[pick(START_SLOT, level.heads.len()) as usize], episode)
+        } else {
+            let (rows, columns) = rules.start_region();
+            let row = rows.start + pick(START_SLOT, rows.len());
+            let column = columns.start + pick(START_SLOT + 1, columns.len());
+            Level::default().game(rules, Cell::new(row, column), episode)
         };
         let mut snake = Self::resume(game, index, stream);
         snake.serve_food(rules);
@@ -89,7 +79,8 @@ impl Snake {
         let (direction, survives) =
             self.view(rules, |view| (view.direction(action), view.survives(action)));
         self.game.steps += 1;
-        let Some(cell) = rules.neighbor(self.game.head(), direction) else {
+        let next = rules.neighbor(self.game.head(), direction);
+        let Some(cell) = next.filter(|&cell| !self.game.is_wall(cell)) else {
             return self.report(Status::HitWall, false);
         };
         if !survives {
@@ -117,7 +108,7 @@ impl Snake {
         }
 
         let game = &self.game;
-        let status = if rules.food.is_random() && game.length() == rules.area() {
+        let status = if rules.food.is_random() && game.room() == 0 {
             Status::Won
         } else if game.steps == rules.step_limit() || Some(game.hunger) == rules.max_hunger {
             Status::Truncated
@@ -135,7 +126,7 @@ impl Snake {
     /// Puts out food until the board has all that the rules ask for, or no room.
     pub fn serve_food(&mut self, rules: &Rules) {
         if let Food::Random(count) = rules.food {
-            let wanted = count.min(rules.area() - self.game.length());
+            let wanted = count.min(self.game.room());
             let mut vacancies = None;
             for _ in self.game.food.len() as u32..wanted {
                 let cell = self.random_free_cell(rules, &mut vacancies);
@@ -159,11 +150,15 @@ impl Snake {
     fn random_free_cell(&self, rules: &Rules, vacancies: &mut Option<Vacancies>) -> Cell {
         let (key, foods) = (self.key(), self.game.food.len() as u32);
         let draw = |slot| key.draw(self.game.steps, FOOD_SLOT + foods * SLOTS_PER_FOOD + slot);
-        let is_free = |cell: &Cell| !self.covered.contains(cell) && !self.game.food.contains(cell);
+        let is_free = |cell: &Cell| {
+            !self.covered.contains(cell)
+                && !self.game.food.contains(cell)
+                && !self.game.is_wall(*cell)
+        };
         let anywhere =
             |n| Cell::new(below(draw(2 * n), rules.height), below(draw(2 * n + 1), rules.width));
         (0..FOOD_TRIES).map(anywhere).find(is_free).unwrap_or_else(|| {
-            let rank = below(draw(2 * FOOD_TRIES), rules.area() - self.game.length() - foods);
+            let rank = below(draw(2 * FOOD_TRIES), self.game.room() - foods);
             let cells = (0..rules.area()).map(|index| is_free(&rules.cell(index)));
             rules.cell(vacancies.get_or_insert_with(|| Vacancies::new(cells)).nth(rank).0)
         })
@@ -186,6 +181,7 @@ impl Snake {
             steps: self.game.steps,
             owes_growth: self.game.owes_growth,
             is_body: &|cell| self.covered.contains(&cell),
+            is_wall: &|cell| self.game.is_wall(cell),
             key: self.key(),
             draws: 0.into(),
         })

@@ -10,12 +10,13 @@ impl Snake {
             Observation::Grid => self.game.grid().cells,
             Observation::Planes => {
                 let bits = |(part, whole)| (part as f32 / whole as f32).to_bits() as i32;
-                self.planes(rules).into_iter().flatten().map(bits).collect()
+                let used = |cell: [_; 6]| cell.into_iter().take(rules.planes());
+                self.planes(rules).into_iter().flat_map(used).map(bits).collect()
             }
             Observation::PlaneBytes => {
                 let cells = self.planes(rules);
-                let plane = |plane| cells.iter().map(move |cell: &[(u64, u64); 5]| cell[plane]);
-                (0..5)
+                let plane = |plane| cells.iter().map(move |cell: &[(u64, u64); 6]| cell[plane]);
+                (0..rules.planes())
                     .flat_map(plane)
                     .map(|(part, whole): (u64, u64)| (255 * part / whole) as i32)
                     .collect()
@@ -37,8 +38,8 @@ impl Snake {
         }
     }
 
-    /// Each cell's body, head, tail, food and order, as fractions.
-    fn planes(&self, rules: &Rules) -> Vec<[(u64, u64); 5]> {
+    /// Each cell's body, head, tail, food, order and wall, as fractions.
+    fn planes(&self, rules: &Rules) -> Vec<[(u64, u64); 6]> {
         let length = u64::from(self.game.length());
         let flag = |is_set: bool| (is_set.into(), 1);
         let planes = |(index, number): (u32, i32)| {
@@ -50,6 +51,7 @@ impl Snake {
                 flag(number == 1),
                 flag(food),
                 (number, length),
+                flag(self.game.walls.has(index)),
             ]
         };
         (0..).zip(self.game.grid().cells).map(planes).collect()
@@ -61,6 +63,7 @@ impl Snake {
             let level = rules.away(self.game.head(), heading, -behind);
             match level.and_then(|cell| rules.away(cell, heading.turned(Turn::Right), right)) {
                 None => 2,
+                Some(cell) if self.game.is_wall(cell) => 2,
                 Some(cell) if self.covered.contains(&cell) => 1,
                 Some(cell) if self.game.food.contains(&cell) => -1,
                 Some(_) => 0,

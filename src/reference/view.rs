@@ -24,6 +24,7 @@ pub struct View<'a> {
     pub steps: u32,
     pub(crate) owes_growth: bool,
     pub(crate) is_body: &'a dyn Fn(Cell) -> bool,
+    pub(crate) is_wall: &'a dyn Fn(Cell) -> bool,
     pub(crate) key: Key,
     pub(crate) draws: std::cell::Cell<u32>,
 }
@@ -32,7 +33,7 @@ impl View<'_> {
     /// Whether the head could be on `cell` after this step and live.
     pub fn is_safe(&self, cell: Cell) -> bool {
         let vacated = cell == self.tail && self.rules.tail == Tail::Vacates && !self.owes_growth;
-        self.rules.contains(cell) && (vacated || !(self.is_body)(cell))
+        self.rules.contains(cell) && !(self.is_wall)(cell) && (vacated || !(self.is_body)(cell))
     }
 
     /// The direction in which `action` would move the snake.

@@ -1,7 +1,7 @@
 //! The built-in sweep: every rule option, and sizes on either side of each boundary in the engines.
 
 use crate::game::{
-    Actions, Cell, Direction, Edges, Food, Observation, Restart, Reverse, Rules, Tail,
+    Actions, Cell, Direction, Edges, Food, Grid, Observation, Restart, Reverse, Rules, Tail,
 };
 use crate::policy::Policy;
 use crate::random::stir;
@@ -57,6 +57,30 @@ fn listed(rules: Rules) -> Rules {
     Rules { food: Food::List(list(&rules, 2 * rules.area(), 0)), ..rules }
 }
 
+/// Four levels. The first row has no walls, and is empty, has food, or has a snake that turns down
+/// at its end. The last level leaves that snake one move from winning.
+fn walled(rules: Rules) -> Rules {
+    let Rules { width, height, .. } = rules;
+    let listed = rules.food.list(0).unwrap_or_default();
+    let level = |kind: u32| {
+        let number = |index: u32| {
+            let (cell, draw) = (rules.cell(index), stir(stir(kind) ^ index));
+            match (kind, cell.row, cell.column) {
+                (1, 0, column) if column < rules.food.at_once().min(2) => Grid::FOOD,
+                (2 | 3, 0, column) => column as i32 + 1,
+                (2 | 3, row, column) if column == width - 1 && row + 1 < height => {
+                    (width + row) as i32
+                }
+                (3, _, column) if column + 1 < width && !listed.contains(&cell) => Grid::WALL,
+                (0..=2, 1.., _) if draw % 5 == 0 && !listed.contains(&cell) => Grid::WALL,
+                _ => 0,
+            }
+        };
+        Grid { width, height, cells: (0..rules.area()).map(number).collect() }
+    };
+    Rules { levels: (0..4).map(level).collect(), ..rules.clone() }
+}
+
 pub(crate) fn rules() -> Vec<Rules> {
     let (blocks, relative) = (Tail::Blocks, Actions::Relative);
     vec![
@@ -96,22 +120,33 @@ pub(crate) fn rules() -> Vec<Rules> {
         // Chores that outlast a dispatch.
         Rules { food: Food::Random(1590), max_steps: Some(50), ..board(40, 40) },
         board(300, 260),
+        // Levels: in registers up to the largest, in place, and with chores that can pause.
+        walled(Rules { max_hunger: Some(40), ..board(6, 6) }),
+        walled(Rules { length: 3, heading: Direction::Left, ..wrapped(16, 16) }),
+        walled(Rules { food: Food::List(list(&board(5, 4), 9, 0)), tail: blocks, ..wrapped(5, 4) }),
+        walled(Rules { food: Food::Random(3), actions: relative, length: 2, ..board(17, 5) }),
+        walled(board(90, 70)),
     ]
 }
 
 pub(super) fn sweep() -> Vec<Case> {
+    let first_levels = rules().iter().position(Rules::has_levels);
     let case = |(index, rules): (usize, Rules)| {
         let mut case = Case::new(rules);
-        // The presets, which most people use, get everything.
-        if index >= 2 {
+        if case.rules.has_levels() {
+            case.policies.retain(|policy| policy.validate(&case.rules).is_ok());
+        }
+        // The presets, which most people use, get everything, and so do the first levels.
+        if index >= 2 && Some(index) != first_levels {
             case.restart =
                 [Restart::SameStep, Restart::NextStep, Restart::SameStep, Restart::Manual]
                     [(index + index / 6) % 4];
             case.games = case.games.min([257, 63, 65, 16, 129][index % 5]);
             case.games_per_shard = (index % 3 == 1).then_some(case.games.div_ceil(3));
             case.searches = index % 3 == 1 || index % 9 == 3;
-            // `cycle` is last, and is left out: it shares its code with `shortcut`.
-            case.policies = vec![case.policies.swap_remove(index % (case.policies.len() - 1))];
+            // `cycle` is left out: it shares its code with `shortcut`.
+            case.policies.retain(|policy| !matches!(policy, Policy::Cycle));
+            case.policies = vec![case.policies.swap_remove(index % case.policies.len())];
             case.observations =
                 vec![case.observations.swap_remove(index % case.observations.len())];
         }

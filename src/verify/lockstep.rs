@@ -63,6 +63,18 @@ impl Pair<'_> {
             self.call("setting grids", |batch| batch.set_grids(0, &grids, None))?;
             self.run_policies(Length::Steps(30))?;
         }
+        if case.rules.has_levels() {
+            // Each game takes the walls of another, and goes on while the levels change.
+            let mut grids = self.reference.grids(..)?;
+            grids.rotate_left(1);
+            if !matches!(case.rules.food, Food::Lists(_)) {
+                self.call("setting grids", |batch| batch.set_grids(0, &grids, None))?;
+            }
+            self.steer(&Policy::Greedy, 4)?;
+            let levels = Vec::from_iter(case.rules.levels.iter().rev().take(3).cloned());
+            self.call("setting levels", |batch| batch.set_levels(levels.clone()))?;
+            self.steer(&Policy::Greedy, 4)?;
+        }
         if case.rules.max_steps.or(case.rules.max_hunger).is_some_and(|limit| limit <= 100) {
             self.run_policies(Length::Episodes(2))?;
             self.call("giving own seeds", |batch| {

@@ -6,11 +6,12 @@ use viperpit::{Backend, Batch, Builder, Direction, Game, Grid, Position, Restart
 
 pub const BACKENDS: [Backend; 3] = [Backend::Reference, Backend::Cpu, Backend::Gpu];
 
-/// A grid from lines of numbers, with `.` for an empty cell and `*` for food.
+/// A grid from lines of numbers, with `.` for an empty cell, `*` for food and `#` for a wall.
 pub fn grid(drawing: &str) -> Grid {
     let cell = |word: &str| match word {
         "." => 0,
         "*" => -1,
+        "#" => -2,
         number => number.parse().unwrap(),
     };
     let row = |line: &str| line.split_whitespace().map(cell).collect::<Vec<i32>>();

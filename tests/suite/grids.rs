@@ -104,7 +104,7 @@ fn a_grid_that_is_no_game_is_refused_with_its_row_and_column_and_changes_nothing
         ("2 3 . \n . . *", "2 at (row 0, column 0) follows a gap"),
         ("1 2 . \n . 2 *", "2 is repeated, at (row 0, column 1) and at (row 1, column 1)"),
         ("1 . 2 \n . . *", "2 at (row 0, column 2) is not next to 1 at (row 0, column 0)"),
-        ("1 2 . \n -2 . *", "-2 at (row 1, column 0) means nothing"),
+        ("1 2 . \n -3 . *", "-3 at (row 1, column 0) means nothing"),
         ("1 2 * \n . . *", "the food at (row 1, column 2) is one too many"),
         (". . . \n . . *", "the grid has no snake"),
         ("1 2 \n . *", "the grid is 2x2, but the rules are for 3x2"),

@@ -10,6 +10,7 @@ mod env;
 mod grids;
 mod layers;
 mod leetcode;
+mod levels;
 mod observations;
 mod own_policy;
 mod own_policy_limits;

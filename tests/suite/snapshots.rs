@@ -66,7 +66,7 @@ fn samples() -> Vec<Vec<u8>> {
 }
 
 /// Gives changed content the trailer that it would have been saved with.
-fn sealed(content: &[u8]) -> Vec<u8> {
+pub fn sealed(content: &[u8]) -> Vec<u8> {
     let length = (content.len() as u64).to_le_bytes();
     [content, &length, &crc32fast::hash(content).to_le_bytes()].concat()
 }

@@ -1,9 +1,10 @@
 // A large board, left in the buffer. Only the header is loaded.
 
-// import constants: BOARD_WORDS, FOODS, HEADER_WORDS, TILE, USED_HEADER_WORDS
+// import constants: BOARD_WORDS, FOODS, HAS_LEVELS, HEADER_WORDS, TILE, USED_HEADER_WORDS, WALLS_AT
 // import common/job: job, lane, spend
 // import snake/game: drop_tail, game
 // import snake/header: header, pack_header, unpack_header
+// import snake/levels: bare_word
 
 // Games come in tiles. A tile has the same header word of every game adjacent, and then the boards.
 @group(0) @binding(1) var<storage, read_write> state: array<u32>;
@@ -30,21 +31,33 @@ fn word_at(word: u32) -> u32 {
     return state[board_address(min(word, BOARD_WORDS - 1u))];
 }
 
+fn wall_word(word: u32) -> u32 {
+    return word_at(WALLS_AT + word);
+}
+
+fn wall_count() -> u32 {
+    return word_at(BOARD_WORDS - 1u);
+}
+
 fn flip_word(word: u32, bits: u32) {
     state[board_address(word)] ^= bits;
 }
 
-// Empties the board, by undoing the body if that is the shorter way, and says whether it is done.
+// Leaves only the level's walls, by undoing the body if that is the shorter way, and says whether
+// it is done.
 fn wipe() -> bool {
     if FOODS == 1u && game.length <= BOARD_WORDS {
         while game.length > 1u && spend() {
             drop_tail();
             game.length -= 1u;
         }
-        return game.length <= 1u;
+        if !HAS_LEVELS || game.length > 1u {
+            return game.length <= 1u;
+        }
+        game.cursor = max(game.cursor, WALLS_AT);
     }
     while game.cursor < BOARD_WORDS && spend() {
-        state[board_address(game.cursor)] = 0u;
+        state[board_address(game.cursor)] = bare_word(game.cursor);
         game.cursor += 1u;
     }
     return game.cursor == BOARD_WORDS;

@@ -1,11 +1,12 @@
 // A small board, loaded whole.
 //
-// An array indexed at run time may be put in memory, so the board is four vectors, and a word is
+// An array indexed at run time may be put in memory, so the board is a few vectors, and a word is
 // found by comparing. Every test of a constant folds away, and the unused words with it.
 
-// import constants: BOARD_WORDS, HEADER_WORDS, TILE
+// import constants: BOARD_WORDS, HEADER_WORDS, TILE, WALLS_AT, WALL_WORDS
 // import common/job: job, lane
 // import snake/header: header, pack_header, unpack_header
+// import snake/levels: bare_word
 
 // Games come in tiles, and within a tile the same four words of every game are adjacent.
 @group(0) @binding(1) var<storage, read_write> state: array<vec4<u32>>;
@@ -17,6 +18,10 @@ var<private> quad0: vec4<u32>;
 var<private> quad1: vec4<u32>;
 var<private> quad2: vec4<u32>;
 var<private> quad3: vec4<u32>;
+// Only walls reach these.
+var<private> quad4: vec4<u32>;
+var<private> quad5: vec4<u32>;
+var<private> quad6: vec4<u32>;
 
 fn address(quad: u32) -> u32 {
     let stored = job.stored_at + lane;
@@ -31,10 +36,10 @@ fn piece_address(piece: u32) -> u32 {
     return address(piece);
 }
 
-// Which of the four words from `first` on is `word`.
+// Which of the four words from `first` on is `word` of the grid.
 fn is_word(word: u32, first: u32) -> vec4<bool> {
     let words = first + vec4(0u, 1u, 2u, 3u);
-    return (words == vec4(word)) & (words < vec4(BOARD_WORDS));
+    return (words == vec4(word)) & (words < vec4(WALLS_AT));
 }
 
 fn pick(otherwise: u32, quad: vec4<u32>, is: vec4<bool>) -> u32 {
@@ -46,6 +51,23 @@ fn word_at(word: u32) -> u32 {
     return pick(pick(found, quad2, is_word(word, 8u)), quad3, is_word(word, 12u));
 }
 
+// Which of them is `word` of the walls.
+fn is_wall_word(word: u32, first: u32) -> vec4<bool> {
+    let words = first + vec4(0u, 1u, 2u, 3u);
+    return (words == vec4(WALLS_AT + word)) & (words >= vec4(WALLS_AT)) & (words < vec4(BOARD_WORDS));
+}
+
+fn wall_word(word: u32) -> u32 {
+    var found = pick(pick(0u, quad0, is_wall_word(word, 0u)), quad1, is_wall_word(word, 4u));
+    found = pick(pick(found, quad2, is_wall_word(word, 8u)), quad3, is_wall_word(word, 12u));
+    found = pick(pick(found, quad4, is_wall_word(word, 16u)), quad5, is_wall_word(word, 20u));
+    return pick(found, quad6, is_wall_word(word, 24u));
+}
+
+fn wall_count() -> u32 {
+    return wall_word(max(WALL_WORDS, 1u) - 1u);
+}
+
 fn flip_word(word: u32, bits: u32) {
     quad0 ^= select(vec4(0u), vec4(bits), is_word(word, 0u));
     quad1 ^= select(vec4(0u), vec4(bits), is_word(word, 4u));
@@ -53,11 +75,21 @@ fn flip_word(word: u32, bits: u32) {
     quad3 ^= select(vec4(0u), vec4(bits), is_word(word, 12u));
 }
 
+fn bare_quad(first: u32) -> vec4<u32> {
+    if WALL_WORDS == 0u {
+        return vec4(0u);
+    }
+    return vec4(bare_word(first), bare_word(first + 1u), bare_word(first + 2u), bare_word(first + 3u));
+}
+
 fn wipe() -> bool {
-    quad0 = vec4(0u);
-    quad1 = vec4(0u);
-    quad2 = vec4(0u);
-    quad3 = vec4(0u);
+    quad0 = bare_quad(0u);
+    quad1 = bare_quad(4u);
+    quad2 = bare_quad(8u);
+    quad3 = bare_quad(12u);
+    if BOARD_QUADS > 4u { quad4 = bare_quad(16u); }
+    if BOARD_QUADS > 5u { quad5 = bare_quad(20u); }
+    if BOARD_QUADS > 6u { quad6 = bare_quad(24u); }
     return true;
 }
 
@@ -77,6 +109,9 @@ fn load_game() {
     if BOARD_QUADS > 1u { quad1 = load_quad(1u); }
     if BOARD_QUADS > 2u { quad2 = load_quad(2u); }
     if BOARD_QUADS > 3u { quad3 = load_quad(3u); }
+    if BOARD_QUADS > 4u { quad4 = load_quad(4u); }
+    if BOARD_QUADS > 5u { quad5 = load_quad(5u); }
+    if BOARD_QUADS > 6u { quad6 = load_quad(6u); }
 }
 
 fn store_game() {
@@ -87,4 +122,7 @@ fn store_game() {
     if BOARD_QUADS > 1u { state[address(HEADER_QUADS + 1u)] = quad1; }
     if BOARD_QUADS > 2u { state[address(HEADER_QUADS + 2u)] = quad2; }
     if BOARD_QUADS > 3u { state[address(HEADER_QUADS + 3u)] = quad3; }
+    if BOARD_QUADS > 4u { state[address(HEADER_QUADS + 4u)] = quad4; }
+    if BOARD_QUADS > 5u { state[address(HEADER_QUADS + 5u)] = quad5; }
+    if BOARD_QUADS > 6u { state[address(HEADER_QUADS + 6u)] = quad6; }
 }

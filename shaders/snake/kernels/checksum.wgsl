@@ -1,11 +1,11 @@
 // The twin of `Game::hash`, summed.
 
-// import constants: AREA, FOODS, GOLDEN, WORKGROUP
+// import constants: AREA, FOODS, GOLDEN, WALL_WORDS, WORKGROUP
 // import common/job: finish, job, jobs, lane
 // import common/random: add_wide, stir
 // import common/sums: add_to_sum, clear_sums, report_sums
 // import snake/game: follow_tail, game, index_of, is_food
-// import board: load_game
+// import board: load_game, wall_word
 
 var<private> hash: vec2<u32>;
 
@@ -37,6 +37,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
         for (var index = 0u; FOODS > 1u && index < AREA; index++) {
             if is_food(index) {
                 absorb(index);
+            }
+        }
+        for (var word = 0u; word + 1u < WALL_WORDS; word++) {
+            for (var bits = wall_word(word); bits != 0u; bits &= bits - 1u) {
+                absorb(32u * word + firstTrailingBit(bits));
             }
         }
         add_to_sum(0u, hash);

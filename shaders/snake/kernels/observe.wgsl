@@ -5,11 +5,11 @@
 // cleared output, where only the cells that are not empty are written.
 
 // import constants: AREA, FOODS, GAMES_PER_GROUP, IN_PLACE, SAME_STEP, SHEET_WORDS, VALUES
-// import constants: VALUE_BYTES, WORKGROUP
+// import constants: VALUE_BYTES, WALL_WORDS, WORKGROUP
 // import common/job: finish, job, jobs, lane
 // import snake/chores: begin_episode, do_chores
 // import snake/game: game, has_ended, index_of
-// import board: load_game
+// import board: load_game, wall_word
 // import observation: depict
 
 @group(0) @binding(2) var<storage, read_write> output: array<atomic<u32>>;
@@ -52,6 +52,15 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
         atomicStore(&output[job.output_at + id.x * SHEET_WORDS + word], atomicLoad(&sheet[word]));
     }
     finish(local);
+}
+
+// Sets the item `first + stride * index` for the index of each wall.
+fn put_walls(first: u32, stride: u32, value: u32) {
+    for (var word = 0u; word + 1u < WALL_WORDS; word++) {
+        for (var bits = wall_word(word); bits != 0u; bits &= bits - 1u) {
+            put(first + stride * (32u * word + firstTrailingBit(bits)), value);
+        }
+    }
 }
 
 // The cells that may hold food, as a start and an end.

@@ -1,14 +1,15 @@
-// Body, head, tail, food and order: as floats with the planes last, or as bytes with them first.
+// Body, head, tail, food, order and any walls: as floats with the planes last, or as bytes with
+// them first.
 
-// import constants: AREA, VALUE_BYTES
+// import constants: AREA, PLANES, VALUE_BYTES
 // import snake/game: follow_tail, game, index_of, is_food
-// import snake/kernels/observe: food_range, put
+// import snake/kernels/observe: food_range, put, put_walls
 
 const IN_BYTES = VALUE_BYTES == 1u;
 const ONE = select(0x3f800000u, 255u, IN_BYTES);
 
 fn put_in_plane(plane: u32, index: u32, value: u32) {
-    put(select(index * 5u + plane, plane * AREA + index, IN_BYTES), value);
+    put(select(index * PLANES + plane, plane * AREA + index, IN_BYTES), value);
 }
 
 // The bits of the float nearest to part / whole, for 0 < part <= whole < 2^15. A GPU's own division
@@ -23,6 +24,7 @@ fn quotient(part: u32, whole: u32) -> u32 {
 }
 
 fn depict() {
+    put_walls(select(5u, 5u * AREA, IN_BYTES), select(PLANES, 1u, IN_BYTES), ONE);
     put_in_plane(1u, index_of(game.head), ONE);
     put_in_plane(2u, index_of(game.tail), ONE);
     let cells = food_range();

@@ -1,7 +1,7 @@
 // The square around the head, turned so that it faces up.
 
 // import constants: VALUES, WINDOW, WRAPS
-// import snake/game: Cell, SIZE, game, index_of, is_body, is_food, is_on_board, stride_of
+// import snake/game: Cell, SIZE, game, index_of, is_body, is_food, is_walled, stride_of
 // import snake/kernels/observe: put
 
 fn depict() {
@@ -15,7 +15,7 @@ fn depict() {
             cell = Cell(vec2<u32>(cell + i32(WINDOW) * SIZE) % vec2<u32>(SIZE));
         }
         var value = 2u;
-        if is_on_board(cell) {
+        if !is_walled(cell) {
             value = select(select(0u, 0xffu, is_food(index_of(cell))), 1u, is_body(index_of(cell)));
         }
         put(item, value);

@@ -20,6 +20,9 @@ pub struct Assignment {
     pub totals: Totals,
     /// The policy has played every step, so that the seed alone brings back any game.
     pub from_seed: bool,
+    /// The file that the levels came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub levels: Option<String>,
 }
 
 impl Assignment {
@@ -28,7 +31,8 @@ impl Assignment {
             Length::Episodes(count) => Length::TotalEpisodes(count),
             steps => steps,
         };
-        Self { policy, left, is_mid_round: false, totals: Totals::default(), from_seed: true }
+        let totals = Totals::default();
+        Self { policy, left, is_mid_round: false, totals, from_seed: true, levels: None }
     }
 
     /// The assignment in `note`, made longer by `more`. Under any other note, a new assignment begins.

@@ -115,7 +115,8 @@ impl RunCommand {
     fn files(&self) -> Result<[Option<OutFile>; 2]> {
         let outputs = [("--csv", self.csv.as_deref()), ("--save", self.save.as_deref())];
         files::check_apart(("--resume", self.resume.as_deref()), outputs[0])?;
-        let [csv, save] = files::create(&[("--policy", self.policy.file())], outputs)?;
+        let inputs = [("--policy", self.policy.file()), ("--levels", self.rules.levels())];
+        let [csv, save] = files::create(&inputs, outputs)?;
         if let (Some(csv), Some(_)) = (&csv, &self.resume)
             && !csv.is_stream()
             && csv.path().exists()
@@ -135,6 +136,8 @@ impl RunCommand {
     fn started(&self) -> Result<(Batch, Assignment)> {
         let rules = self.length.limited(self.rules.rules()?);
         let assignment = Assignment::new(self.policy.choice(Policy::Random)?, self.length.length());
+        let levels = self.rules.levels().map(|file| file.to_string_lossy().into());
+        let assignment = Assignment { levels, ..assignment };
         let policy = assignment.policy.policy()?;
         policy.validate(&rules)?;
         let games = default_games(&rules);
@@ -176,7 +179,8 @@ impl RunCommand {
             }
         }
         if self.rules.over(batch.rules().clone())? != *batch.rules() {
-            let saved = flags_for(batch.rules()).join(" ");
+            let levels = if batch.rules().has_levels() { " and its own levels" } else { "" };
+            let saved = flags_for(batch.rules()).join(" ") + levels;
             return Err(assignment::contradiction("a rule", saved));
         }
         Ok(())

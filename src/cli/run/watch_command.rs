@@ -31,6 +31,7 @@ pub fn watch_command(
         words.push(format!("--parameters {}", numbers.join(",")));
     }
     words.extend(flags_for(&rules).into_iter().filter(|flag| flag != "--preset classic"));
+    words.extend(assignment.levels.iter().map(|file| format!("--levels {}", quoted(file))));
     words.push(format!("--seed {} --game {}", batch.seed(), extreme.game));
     if assignment.left != Length::TotalEpisodes(1) {
         let Some(found) = find_episode(batch, assignment, backend, extreme)? else {

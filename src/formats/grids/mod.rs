@@ -8,17 +8,26 @@ mod text;
 pub use notes::write;
 
 use super::input::{excerpt, plain};
-use crate::game::Rules;
+use crate::game::{Grid, Rules};
 use crate::memory;
 use crate::playback::sketch::Sketch;
 use anyhow::{Result, anyhow, bail, ensure};
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<Sketch>> {
+    gather(bytes, Pile::default())
+}
+
+/// Grids that need not show a snake.
+pub fn parse_levels(bytes: &[u8]) -> Result<Vec<Grid>> {
+    let sketches = gather(bytes, Pile { has_levels: true, ..Pile::default() })?;
+    Ok(sketches.into_iter().map(|sketch| sketch.grid).collect())
+}
+
+fn gather(bytes: &[u8], mut pile: Pile) -> Result<Vec<Sketch>> {
     ensure!(
         !bytes.starts_with(b"PK\x03\x04"),
         "this is a zip archive, such as .npz or .xlsx: save the grid as .npy or .csv"
     );
-    let mut pile = Pile::default();
     if bytes.starts_with(npy::MAGIC) {
         npy::parse(bytes, &mut pile)?;
     } else {
@@ -41,6 +50,7 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Sketch>> {
 #[derive(Default)]
 struct Pile {
     sketches: Vec<Sketch>,
+    has_levels: bool,
     /// No less than they take until they have been played and printed.
     bytes: usize,
 }
@@ -48,6 +58,7 @@ struct Pile {
 impl Pile {
     fn add(&mut self, sketch: Result<Sketch>) -> Result<()> {
         let sketch = match (sketch, self.sketches.len()) {
+            (Err(error), index) if self.has_levels => bail!("level {index}: {error:#}"),
             (Err(error), index @ 1..) => bail!("grid {index}: {error:#}"),
             (sketch, _) => sketch?,
         };
@@ -75,7 +86,7 @@ fn not_a_cell(row: usize, column: usize, value: &str) -> anyhow::Error {
     let fix = match value {
         "" => return anyhow!("row {row}, column {column} is blank: write 0 there"),
         "..." => "NumPy has left cells out, so use `numpy.save`",
-        _ => "use 0 for empty, -1 for food and 1 to N for the body",
+        _ => "use 0 for empty, -1 for food, -2 for a wall and 1 to N for the body",
     };
     anyhow!("row {row}, column {column} is `{}`: {fix}", excerpt(value))
 }

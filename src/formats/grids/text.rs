@@ -19,7 +19,11 @@ pub fn parse(text: &str, pile: &mut Pile) -> Result<()> {
     let lines = || text.lines().map(split_comment);
     // Every game has a 1, so with only one of those all rows are one grid.
     let cells = lines().flat_map(|(text, _)| cells_of(text, false));
-    let is_one_grid = cells.filter(|cell| number(cell) == Some(1.0)).nth(1).is_none();
+    let has_one_tail = cells.filter(|cell| number(cell) == Some(1.0)).nth(1).is_none();
+    // A level need not have one, so levels are one grid only if no row follows another directly.
+    let is_row = || lines().map(|(text, _)| !cells_of(text, false).is_empty());
+    let is_double_spaced = || is_row().zip(is_row().skip(1)).all(|pair| pair != (true, true));
+    let is_one_grid = has_one_tail && (!pile.has_levels || is_double_spaced());
 
     let (mut rows, mut notes) = (Vec::new(), Notes::default());
     // A line after the rows so far that is neither empty nor a row.

@@ -1,7 +1,7 @@
-//! The snapshot format, version 1, as `docs/formats.md` describes it.
+//! The snapshot format, as `docs/formats.md` describes it.
 
 use crate::error::{Error, Result, require};
-use crate::game::{Cell, Direction, Game, Restart, Rules, Status};
+use crate::game::{Cell, Direction, Game, Restart, Rules, Status, Walls};
 use crate::memory;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Take, Write};
 
 const MAGIC: &[u8; 8] = b"VIPERPIT";
-const VERSION: u32 = 1;
+/// Version 2 adds levels. A batch without them is still written as version 1.
+const VERSION: u32 = 2;
 /// The magic, the version and the header's length.
 const PRELUDE_BYTES: u64 = 20;
 /// The content's length and its CRC-32.
@@ -69,7 +70,8 @@ impl<'a, W: Write> Writer<'a, W> {
     pub fn new(out: W, header: &'a Preface) -> Result<Self> {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, Summed::new(out));
         let json = serde_json::to_vec(header).map_err(std::io::Error::from)?;
-        for part in [&MAGIC[..], &VERSION.to_le_bytes(), &(json.len() as u64).to_le_bytes(), &json]
+        let version = if header.rules.has_levels() { VERSION } else { 1 };
+        for part in [&MAGIC[..], &version.to_le_bytes(), &(json.len() as u64).to_le_bytes(), &json]
         {
             out.write_all(part)?;
         }
@@ -99,6 +101,9 @@ impl<'a, W: Write> Writer<'a, W> {
         let others = game.food().filter(|&cell| Some(cell) != game.target);
         for cell in game.target.into_iter().chain(others) {
             out.write_all(&rules.index(cell).to_le_bytes())?;
+        }
+        for at in 0..rules.wall_bytes() / size_of::<u32>() {
+            out.write_all(&game.walls.word(at).to_le_bytes())?;
         }
         Ok(())
     }
@@ -133,7 +138,12 @@ impl<R: Read + Seek> Reader<R> {
             })?;
         header.rules.validate()?;
         // A random food is in its game's record, or else a link of the body has taken its cell.
-        let smallest_game = SMALLEST_GAME_BYTES + u64::from(header.rules.food.at_once() / 4);
+        // With levels, a wall may have taken it.
+        let smallest_game = SMALLEST_GAME_BYTES
+            + match header.rules.has_levels() {
+                true => header.rules.wall_bytes() as u64,
+                false => u64::from(header.rules.food.at_once() / 4),
+            };
         require!(
             header.games <= input.limit() / smallest_game,
             "the snapshot's header claims {} games, which its size cannot hold",
@@ -180,9 +190,13 @@ impl<R: Read + Seek> Reader<R> {
             require!(food.insert(cell), "it has two foods at {cell}");
             target = target.or(Some(cell));
         }
+        let words = (0..rules.wall_bytes() / size_of::<u32>())
+            .map(|_| bytes(input).map(u32::from_le_bytes));
+        let walls = Walls::from_words(rules.area(), &words.collect::<Result<Vec<_>>>()?);
         let game = Game {
             width: rules.width,
             height: rules.height,
+            walls,
             body,
             heading: Direction::from_bits(u32::from(flags) >> 3),
             food,
@@ -248,8 +262,9 @@ fn check_game(rules: &Rules, game: &Game) -> Result<()> {
         game.body().chain(game.food()).all(|cell| rules.contains(cell)),
         "it is off the board"
     );
+    require!(!game.body().chain(game.food()).any(|cell| game.is_wall(cell)), "it is in a wall");
 
-    let (foods, free) = (game.food.len() as u32, rules.area() - game.length());
+    let (foods, free) = (game.food.len() as u32, game.room());
     let is_food_right = match rules.food.is_random() {
         true => {
             foods == rules.food.at_once().min(free)

@@ -9,6 +9,7 @@ mod validate;
 pub use geometry::{Cell, Direction, Turn};
 pub use options::{Actions, Edges, Food, Preset, Restart, Reverse, Tail};
 
+use crate::game::Grid;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -49,6 +50,10 @@ pub struct Rules {
     pub max_steps: Option<u32>,
     /// Truncates an episode after this many steps in a row without food.
     pub max_hunger: Option<u32>,
+    /// Boards to start on, in which −2 is a wall. Each episode draws one, with equal chance. A
+    /// level may show the snake and the food, or leave them to the rules above.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<Grid>,
 }
 
 impl Rules {
@@ -70,6 +75,7 @@ impl Rules {
             food: Food::Random(1),
             max_steps: None,
             max_hunger: None,
+            levels: Vec::new(),
         }
     }
 
@@ -94,6 +100,14 @@ impl Rules {
     #[must_use]
     pub fn with_size(self, width: u32, height: u32) -> Self {
         Self { width, height, ..self }
+    }
+
+    /// The same rules with these [`levels`](Self::levels), on a board of the first one's size.
+    #[must_use]
+    pub fn with_levels(self, levels: Vec<Grid>) -> Self {
+        let size = |grid: &Grid| (grid.width(), grid.height());
+        let (width, height) = levels.first().map_or((self.width, self.height), size);
+        Self { width, height, levels, ..self }
     }
 
     /// The same rules, with ten times the area as `max_hunger` if they have none.
@@ -122,11 +136,11 @@ impl Rules {
     /// Every rule, as the flags and Python's keywords offer it.
     #[cfg(feature = "cli")]
     pub(crate) fn settings(&mut self) -> Vec<settings::Setting<'_>> {
-        use settings::Knob::{Choice, Count, Food, Limit, Size, Start};
+        use settings::Knob::{Choice, Count, Food, Levels, Limit, Size, Start};
         #[rustfmt::skip]
         let Self {
             width, height, edges, actions, tail, reverse, start, heading, length, food, max_steps,
-            max_hunger,
+            max_hunger, levels,
         } = self;
         vec![
             Size(width, height).named("size", "The board, as width x height: 5x3 has 3 rows"),
@@ -140,6 +154,7 @@ impl Rules {
             Food(food).named("food", "A number of random foods, or cells such as '[[1,2],[0,1]]'"),
             Limit(max_steps).named("max_steps", "Truncate an episode after this many steps"),
             Limit(max_hunger).named("max_hunger", "Truncate after this many steps without food"),
+            Levels(levels).named("levels", "Grids to start episodes on, in which -2 is a wall"),
         ]
     }
 

@@ -2,6 +2,7 @@
 //! a known kind needs no code in either.
 
 use super::{Cell, Food, Preset, Rules};
+use crate::game::Grid;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -22,6 +23,7 @@ pub(crate) enum Knob<'a> {
     Limit(&'a mut Option<u32>),
     Start(&'a mut Option<Cell>),
     Food(&'a mut Food),
+    Levels(&'a mut Vec<Grid>),
 }
 
 impl<'a> Knob<'a> {
@@ -51,19 +53,23 @@ impl<T: strum::VariantArray + Display + FromStr> Choice for T {
 impl Rules {
     /// These rules or a preset's, after `change` has been offered each. They are not yet validated.
     ///
-    /// A limit stays unless the preset has one of its own.
+    /// The levels stay, and so does a limit unless the preset has one of its own. Levels give the
+    /// board their size, unless the change `is_sized`.
     pub(crate) fn changed<E>(
         mut self,
         preset: Option<Preset>,
+        is_sized: bool,
         mut change: impl FnMut(Setting) -> Result<(), E>,
     ) -> Result<Self, E> {
         let mut rules = preset.map_or_else(|| self.clone(), Self::from);
+        rules.levels = std::mem::take(&mut self.levels);
         for (mut new, old) in rules.settings().into_iter().zip(self.settings()) {
             if let (Knob::Limit(new), Knob::Limit(old)) = (&mut new.knob, old.knob) {
                 **new = new.or(*old);
             }
             change(new)?;
         }
-        Ok(rules)
+        let levels = std::mem::take(&mut rules.levels);
+        Ok(if is_sized { Self { levels, ..rules } } else { rules.with_levels(levels) })
     }
 }

@@ -16,7 +16,8 @@ impl Rules {
             require!(limit != Some(0), "{name} is 0: give at least 1, or leave the limit out");
         }
         self.validate_start()?;
-        self.validate_food()
+        self.validate_food()?;
+        self.validate_levels()
     }
 
     fn validate_start(&self) -> Result<()> {

@@ -11,7 +11,7 @@ mod trial;
 mod vector;
 
 use super::arrays::{ActionArray, Object, borrow, copied, new_array};
-use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs};
+use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs, to_grids};
 use super::options::{Options, whole};
 use crate::batch::Batch;
 use crate::draw::picture::Stills;
@@ -21,7 +21,7 @@ use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
 use crate::game::Observation;
 use crate::memory;
-use numpy::{PyArrayDescr, PyReadonlyArray1};
+use numpy::{PyArrayDescr, PyReadonlyArray1, PyReadonlyArray3};
 use panes::{Outputs, Panes};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -163,6 +163,24 @@ impl NativeEnv {
         let Some(games) = games else { return self.detached(py, Env::reset) };
         let games = copied(games.as_slice()?)?;
         self.detached(py, |env| env.reset_games(&games))
+    }
+
+    fn check_start(
+        &self,
+        games: PyReadonlyArray1<usize>,
+        grids: PyReadonlyArray3<i32>,
+    ) -> PyResult<()> {
+        Ok(lock(&self.0)?.env.starts(games.as_slice()?, &to_grids(&grids)?).map(drop)?)
+    }
+
+    fn start_from(
+        &self,
+        py: Python,
+        games: PyReadonlyArray1<usize>,
+        grids: PyReadonlyArray3<i32>,
+    ) -> PyResult<()> {
+        let (games, grids) = (copied(games.as_slice()?)?, to_grids(&grids)?);
+        self.detached(py, |env| env.start_from(&games, &grids))
     }
 
     fn reseed(&self, seed: Object) -> PyResult<()> {

@@ -10,7 +10,7 @@ mod tests;
 mod trail;
 
 use super::View;
-use crate::game::{Cell, Food, Game, Rules, Tail};
+use crate::game::{Food, Game, Rules, Tail, Walls};
 use escape::{Safety, Survey, Surveyor};
 use map::Map;
 use route::Router;
@@ -25,6 +25,9 @@ const WANDER_ODDS: u32 = 8;
 ///
 /// A choice depends on the game alone. What is kept here only saves reading the body at each step.
 pub(crate) struct Planner {
+    /// The board's size and edges, and the walls, that the map was made for.
+    board: Rules,
+    walls: Walls,
     map: Map,
     streets: Streets,
     trail: Trail,
@@ -36,16 +39,25 @@ impl Planner {
     /// A step searches the whole board, so larger ones are left to simpler policies.
     pub const MOST_CELLS: u32 = 128 * 128;
 
-    pub fn new(rules: &Rules, is_wall: impl Fn(Cell) -> bool) -> Self {
-        let map = Map::new(rules, is_wall);
+    pub fn new(rules: &Rules) -> Self {
+        Self::among(rules, Walls::default())
+    }
+
+    fn among(rules: &Rules, walls: Walls) -> Self {
+        let board =
+            Rules { edges: rules.edges, ..Rules::classic().with_size(rules.width, rules.height) };
+        let map = Map::new(rules, |cell| walls.has(rules.index(cell)));
         let streets = Streets::lay(&map).unwrap_or_else(|| Streets::none(&map));
         let trail = Trail::new(&map, &streets);
         let (router, surveyor) = (Router::new(&map, &trail), Surveyor::new(&map));
-        Self { map, streets, trail, router, surveyor }
+        Self { board, walls, map, streets, trail, router, surveyor }
     }
 
     /// Reads a game in any position.
     pub fn take_over(&mut self, game: &Game) {
+        if game.walls != self.walls {
+            *self = Self::among(&self.board, game.walls.clone());
+        }
         self.trail.lay(&self.streets, game.body().map(|cell| self.map.spot(cell)));
     }
 
@@ -61,7 +73,7 @@ impl Planner {
     /// The action for the game that was last read.
     pub fn choose(&mut self, game: &Game, view: &View) -> u8 {
         self.trail.tolerance = self.tolerance(view.rules);
-        let Self { map, streets, trail, router, surveyor } = self;
+        let Self { map, streets, trail, router, surveyor, .. } = self;
         let exit = router.choose(map, streets, trail, game.target.map(|food| map.spot(food)));
         let leads_to = |action| map.neighbor(trail.head, view.direction(action));
         let actions = (0..view.rules.action_count()).filter(|&action| view.survives(action));

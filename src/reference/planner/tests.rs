@@ -34,7 +34,7 @@ fn every_board_with_no_side_of_1_has_streets_whose_exits_are_shared_in_pairs() {
 fn a_planner_that_has_followed_a_game_chooses_as_a_new_one_would() {
     for (seed, (width, height)) in (0..).zip([(12, 12), (9, 10), (7, 7), (1, 9)].repeat(3)) {
         let rules = board(width, height).with_default_hunger();
-        let [mut follower, mut newcomer] = [(); 2].map(|()| Planner::new(&rules, |_| false));
+        let [mut follower, mut newcomer] = [(); 2].map(|()| Planner::new(&rules));
         let mut snake = Snake::start(&rules, 0, seed, 0);
         follower.take_over(&snake.game);
         while snake.game.status == Status::Alive {
@@ -53,7 +53,7 @@ fn a_planner_that_has_followed_a_game_chooses_as_a_new_one_would() {
 fn it_wins_small_boards_wherever_the_food_comes_up() {
     for rules in [board(4, 4), board(2, 7), board(4, 5), board(6, 4)] {
         let rules = rules.with_default_hunger();
-        let mut planner = Planner::new(&rules, |_| false);
+        let mut planner = Planner::new(&rules);
         let cells = || (0..rules.area()).map(|index| rules.cell(index));
         let start = |cell| Snake::start(&Rules { start: Some(cell), ..rules.clone() }, 0, 0, 0);
         let mut untried = Vec::from_iter(cells().map(start));

@@ -5,6 +5,7 @@ mod command;
 mod files;
 mod judge;
 #[cfg(target_os = "linux")]
+mod levels;
 mod limits;
 mod machine;
 mod released;

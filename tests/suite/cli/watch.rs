@@ -7,7 +7,7 @@ use std::io::Cursor;
 const VERSION_1: &str = include_str!("../../data/recording-v1.json");
 
 /// The palette indices of a PNG.
-fn png_pixels(file: Vec<u8>) -> Vec<u8> {
+pub fn png_pixels(file: Vec<u8>) -> Vec<u8> {
     let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut pixels).unwrap();
@@ -111,7 +111,7 @@ fn a_version_1_recording_replays_for_good() {
 fn a_damaged_recording_is_refused_with_the_reason() {
     let folder = Folder::new();
     let changes = [
-        ("/version", json!(2), "upgrade viperpit"),
+        ("/version", json!(3), "upgrade viperpit"),
         ("/seed", json!(2), "not what was recorded"),
         ("/actions", json!("RRX"), "step 3 is 'X'"),
         ("/rules/width", json!(0), "each side"),
