@@ -36,14 +36,14 @@ impl Verify {
             print_json(&report(&verdict, seed))?;
         }
         let Verdict { backend, adapter, cases, steps, checksum, mismatch } = verdict?;
-        let place = adapter.map_or(backend.to_string(), |adapter| format!("{backend}: {adapter}"));
+        let subject = adapter.map_or(backend.to_string(), |adapter| format!("{backend}: {adapter}"));
         if let Some(mismatch) = mismatch {
             bail!(
-                "{place} disagrees with the reference: {mismatch}\nPlease report this, with the output of `viperpit verify --json`."
+                "{subject} disagrees with the reference: {mismatch}\nPlease report this, with the output of `viperpit verify --json`."
             );
         }
         if !self.json {
-            print(format!("ok: {place} equals the reference"))?;
+            print(format!("ok: {subject} equals the reference"))?;
             print(format!(
                 "sets of rules {cases}, steps {}, checksum {checksum:016x}",
                 count(steps)

@@ -30,7 +30,7 @@ impl GpuEngine {
         let (device, whole) = (&*self.channel.device, format!("{text}{}", key.0));
         let pipeline = match kernel {
             Kernel::Rollout(Policy::Wgsl(shader)) | Kernel::Choose(Policy::Wgsl(shader)) => {
-                user::link(shader, &self.plan.rules, &text, |module| {
+                user::build(shader, &self.plan.rules, &text, |module| {
                     device.pipeline(&whole, || Ok(ShaderSource::Naga(Cow::Owned(module))))
                 })?
             }

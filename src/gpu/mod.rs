@@ -28,7 +28,7 @@ pub(crate) use {
     source::join,
 };
 
-use crate::device::{self, Adapter, Buffer, Channel, Device, Work};
+use crate::device::{self, Adapter, AdapterKind, Buffer, Channel, Device, Work};
 use crate::engine::{self, Copying, Engine, Look, Resets, Run, Setup, Sharer, Tape, Tuning};
 use crate::error::Result;
 use crate::game::{Game, Outcome, Rules};
@@ -37,7 +37,7 @@ use crate::memory;
 use crate::policy::Policy;
 use crate::random::Streams;
 use kernels::Kernels;
-use plan::{MAX_WALKED_AREA, Plan};
+use plan::{GAMES_DRAWN_AS_ON_A_CARD, MAX_WALKED_AREA, Plan};
 use shard::Shard;
 use std::ops::Range;
 use std::sync::Arc;
@@ -59,8 +59,10 @@ pub(crate) struct GpuEngine {
 
 impl GpuEngine {
     pub fn new(setup: Setup, adapter: Option<&str>, tuning: &Tuning) -> Result<Self> {
-        let plan = Plan::new(setup.rules.clone(), tuning)?;
+        let mut plan = Plan::new(setup.rules.clone(), tuning)?;
         let mut channel = Channel::new(Device::shared(adapter)?);
+        plan.has_sheets = channel.device.adapter.kind != AdapterKind::Software
+            || setup.games <= GAMES_DRAWN_AS_ON_A_CARD;
         let shards = capacity::allocate(&mut channel, &plan, &setup, tuning)?;
         Ok(Self {
             setup,

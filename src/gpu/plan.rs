@@ -21,6 +21,9 @@ pub(super) const MAX_WALKED_AREA: u32 = 128 * 128;
 /// The workgroup memory that an observation takes at most, within wgpu's downlevel limit.
 const SHEET_BYTES: usize = 16_000;
 const _: () = assert!(SHEET_BYTES <= crate::engine::Map::SLACK);
+/// A software adapter draws quicker with no sheet, as its workgroup memory is no faster than the
+/// rest. Batches up to this size keep theirs, so that `verify` and the tests run what a card runs.
+pub(super) const GAMES_DRAWN_AS_ON_A_CARD: usize = 1024;
 pub(super) const OBSERVE_WORKGROUP: u32 = 64;
 const FOODS_WITHOUT_A_TREE: u32 = 1024;
 /// The words of the grid that a leaf of that tree counts.
@@ -31,20 +34,23 @@ pub(super) struct Plan {
     pub rules: Arc<Rules>,
     pub layout: Layout,
     pub workgroup: u32,
+    /// Whether observations are drawn in workgroup memory, where they fit.
+    pub has_sheets: bool,
 }
 
 /// How an observation is shared out between workgroups.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sheet {
     pub games: usize,
-    /// 0 if the observation is too large for workgroup memory.
+    /// 0 if the observation is drawn straight into the output.
     pub words: usize,
 }
 
 impl Plan {
     pub fn new(rules: Arc<Rules>, tuning: &Tuning) -> Result<Self> {
         let layout = Layout::new(&rules, tuning.storage)?;
-        Ok(Self { rules, layout, workgroup: tuning.workgroup_size.unwrap_or(256) })
+        let workgroup = tuning.workgroup_size.unwrap_or(256);
+        Ok(Self { rules, layout, workgroup, has_sheets: true })
     }
 
     /// The words of the header that these rules use. The last few serve only long chores.
@@ -154,7 +160,8 @@ impl Plan {
     pub fn sheet(&self, observation: Observation) -> Sheet {
         let bytes = observation.bytes(&self.rules);
         // A multiple of four games is a whole number of words.
-        match (SHEET_BYTES / bytes).min(OBSERVE_WORKGROUP as usize) / 4 * 4 {
+        let room = if self.has_sheets { SHEET_BYTES } else { 0 };
+        match (room / bytes).min(OBSERVE_WORKGROUP as usize) / 4 * 4 {
             0 => Sheet { games: OBSERVE_WORKGROUP as usize, words: 0 },
             games => Sheet { games, words: games * bytes / 4 },
         }

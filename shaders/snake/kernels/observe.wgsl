@@ -40,7 +40,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) l
     workgroupBarrier();
     if local < GAMES_PER_GROUP && lane < job.games {
         load_game();
-        // In registers this restart is never stored. For boards in item the host restarts a copy.
+        // In registers this restart is never stored. For boards in place the host restarts a copy.
         if !IN_PLACE && job.restart == SAME_STEP && has_ended() {
             begin_episode(game.episode + 1u);
             do_chores();

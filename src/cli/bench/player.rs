@@ -18,9 +18,10 @@ const CHECKED_GAMES: usize = 4;
 /// repeat for this many steps, and a batch of any size needs about one byte a game for them.
 const ACTION_ROWS: usize = 4099;
 const ACTION_STRIDE: usize = 64;
-/// Steps that are played first. A huge batch is timed for only a few, and those right after the
-/// start would not be typical.
-const LEAD_IN: Length = Length::Steps(32);
+/// Steps are played first, so many at a time and as long as there is time. A huge batch is timed for
+/// only a few, and those right after the start would not be typical.
+const LEAD_IN_ROUND: u32 = 32;
+const LONGEST_LEAD_IN: u32 = 512;
 /// A large batch's observations are taken a piece at a time, into one buffer of this many values.
 const OBSERVED_VALUES: usize = 1 << 27;
 
@@ -35,12 +36,17 @@ pub struct Player<'a> {
     /// The games that are checked, with their columns of the actions.
     checked: [(Range<usize>, Vec<u8>); 2],
     observe: Observer,
+    lead_in: u32,
     steps: usize,
 }
 
 impl<'a> Player<'a> {
     pub fn new(mut batch: Batch, trial: &'a Trial) -> Result<Self> {
-        batch.run(&Policy::Random, LEAD_IN)?;
+        let (started, mut lead_in) = (Instant::now(), 0);
+        while lead_in == 0 || lead_in < LONGEST_LEAD_IN && started.elapsed() < trial.time {
+            batch.run(&Policy::Random, Length::Steps(LEAD_IN_ROUND))?;
+            lead_in += LEAD_IN_ROUND;
+        }
         let games = batch.len();
         let mut tape = (trial.mode != Mode::Rollout).then(|| random_tape(&batch)).transpose()?;
         let checked = [0, games.saturating_sub(CHECKED_GAMES)].map(|first| {
@@ -56,7 +62,7 @@ impl<'a> Player<'a> {
             Element::I16 => observer::<i16>(),
             Element::I32 | Element::U8 | Element::F32 => observer::<i32>(),
         };
-        Ok(Self { batch, trial, tape, checked, observe, steps: 0 })
+        Ok(Self { batch, trial, tape, checked, observe, lead_in, steps: 0 })
     }
 
     /// Plays `steps` more. Every call waits for the device.
@@ -97,7 +103,7 @@ impl<'a> Player<'a> {
 
     /// Plays some of the games again by themselves.
     pub fn check(&mut self) -> Result<()> {
-        let Self { batch, trial, steps, checked, .. } = self;
+        let Self { batch, trial, lead_in, steps, checked, .. } = self;
         let steps = u32::try_from(*steps)
             .map_err(|_| Error::Input("--seconds is too long for so few games".into()))?;
         let builder = match (trial.policy, trial.mode) {
@@ -108,7 +114,7 @@ impl<'a> Player<'a> {
             let first_game = batch.first_game() + range.start as u64;
             let builder = builder.clone().games(range.len()).seed(batch.seed());
             let mut again = builder.first_game(first_game).build()?;
-            again.run(&Policy::Random, LEAD_IN)?;
+            again.run(&Policy::Random, Length::Steps(*lead_in))?;
             if trial.mode == Mode::Rollout {
                 again.run(trial.policy, Length::Steps(steps))?;
             } else {

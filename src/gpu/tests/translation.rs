@@ -60,7 +60,7 @@ pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
         match kernel {
             Kernel::Rollout(Policy::Wgsl(shader)) | Kernel::Choose(Policy::Wgsl(shader)) => {
                 let name = if let Kernel::Choose(_) = kernel { "Choose" } else { "Rollout" };
-                let module = user::link(shader, &plan.rules, &text, Ok).unwrap();
+                let module = user::build(shader, &plan.rules, &text, Ok).unwrap();
                 (format!("{name}(Wgsl)"), module, None)
             }
             _ => (kernel.key(), parse(&text), Some(text)),

@@ -14,7 +14,7 @@ fn charges(body: &str) -> Vec<u32> {
     let (shader, rules) = (Shader::new("own", &own), Rules::classic());
     let plan = Plan::new(rules.clone().into(), &Default::default()).unwrap();
     let rollout = source(&plan, false, Kernel::Rollout(&Policy::Wgsl(shader.clone())));
-    let module = user::link(&shader, &rules, &rollout, Ok).unwrap();
+    let module = user::build(&shader, &rules, &rollout, Ok).unwrap();
     let named = |name| module.functions.fetch_if(|it| it.name.as_deref() == Some(name)).unwrap();
     let expressions = &module.functions[named("policy")].expressions;
     let expressions = Vec::from_iter(expressions.iter().map(|(_, expression)| expression));

@@ -31,7 +31,7 @@ impl Objection {
 /// Hands `compile` the rollout, with `shader` in place of the `policy` that it has.
 ///
 /// Compilers recurse, so this all happens on a thread whose stack suits the shader.
-pub(super) fn link<T: Send>(
+pub(super) fn build<T: Send>(
     shader: &Shader,
     rules: &Rules,
     rollout: &str,

@@ -13,9 +13,9 @@ pub(super) fn parse(name: &str, source: &str, rules: &Rules) -> Result<Module> {
     // The user's code comes first, so that its line numbers are those of the file.
     let given = given(rules);
     let shown = format!("{source}\n{given}");
-    let is_own = |place: SourceLocation| (place.offset + place.length) as usize <= source.len();
-    let blame = |place: Option<SourceLocation>, message: &str, report: String| {
-        Error::Policy(if place.is_some_and(is_own) {
+    let is_own = |location: SourceLocation| (location.offset + location.length) as usize <= source.len();
+    let blame = |location: Option<SourceLocation>, message: &str, report: String| {
+        Error::Policy(if location.is_some_and(is_own) {
             format!("{name} does not compile\n{}", report.trim_end())
         } else {
             format!(
