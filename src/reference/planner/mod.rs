@@ -1,4 +1,4 @@
-//! The `planner` policy. `docs/policies.md` says how it plays, and what is proved about it.
+//! The `planner` policy. `docs/planner.md` says how it plays, and what is proved about it.
 
 mod escape;
 mod map;
