@@ -36,7 +36,8 @@ impl Verify {
             print_json(&report(&verdict, seed))?;
         }
         let Verdict { backend, adapter, cases, steps, checksum, mismatch } = verdict?;
-        let subject = adapter.map_or(backend.to_string(), |adapter| format!("{backend}: {adapter}"));
+        let subject =
+            adapter.map_or(backend.to_string(), |adapter| format!("{backend}: {adapter}"));
         if let Some(mismatch) = mismatch {
             bail!(
                 "{subject} disagrees with the reference: {mismatch}\nPlease report this, with the output of `viperpit verify --json`."

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 use std::fmt::Display;
+use strum::IntoEnumIterator;
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
@@ -136,27 +137,32 @@ impl Dtype {
     }
 }
 
+fn name_of(observation: Observation) -> &'static str {
+    match observation {
+        Observation::Grid => "grid",
+        Observation::Planes => "planes",
+        Observation::PlaneBytes => "plane_bytes",
+        Observation::Window(_) => "window",
+        Observation::Features => "features",
+        Observation::ActionMask => "action_mask",
+        Observation::Positions => "positions",
+    }
+}
+
 /// An observation, from its name and the side of its window.
 impl<'py> FromPyObject<'_, 'py> for Observation {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         let (name, side): (Bound<PyAny>, Bound<PyAny>) = object.extract()?;
-        let observation = match name.extract().unwrap_or("") {
-            "grid" => Self::Grid,
-            "planes" => Self::Planes,
-            "plane_bytes" => Self::PlaneBytes,
-            "window" => Self::Window(super::options::whole("window", &side)?),
-            "features" => Self::Features,
-            "action_mask" => Self::ActionMask,
-            "positions" => Self::Positions,
-            _ => {
-                return Err(PyValueError::new_err(format!(
-                    "there is no observation {name:?}: use 'grid', 'planes', 'plane_bytes', \
-                     'window', 'features', 'positions' or 'action_mask'"
-                )));
-            }
-        };
+        let wanted = name.extract().unwrap_or("");
+        let mut observation = Self::iter().find(|&it| name_of(it) == wanted).ok_or_else(|| {
+            let names = Vec::from_iter(Self::iter().map(name_of)).join("', '");
+            PyValueError::new_err(format!("there is no observation {name:?}: use one of '{names}'"))
+        })?;
+        if let Self::Window(its_side) = &mut observation {
+            *its_side = super::options::whole("window", &side)?;
+        }
         observation.validate()?;
         Ok(observation)
     }

@@ -13,7 +13,8 @@ pub(super) fn parse(name: &str, source: &str, rules: &Rules) -> Result<Module> {
     // The user's code comes first, so that its line numbers are those of the file.
     let given = given(rules);
     let shown = format!("{source}\n{given}");
-    let is_own = |location: SourceLocation| (location.offset + location.length) as usize <= source.len();
+    let is_own =
+        |location: SourceLocation| (location.offset + location.length) as usize <= source.len();
     let blame = |location: Option<SourceLocation>, message: &str, report: String| {
         Error::Policy(if location.is_some_and(is_own) {
             format!("{name} does not compile\n{}", report.trim_end())
