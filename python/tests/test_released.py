@@ -85,7 +85,7 @@ def test_the_released_names_are_there():
     assert (batch.seed, batch.backend, batch.action_count) == (1, "gpu", 4)
     assert batch.adapter == viperpit.adapters()[0]["name"]
     assert set(viperpit.adapters()[0]) == set(viperpit.Adapter.__annotations__)
-    assert {*batch.rules, "preset", "size"} == set(viperpit.Rules.__annotations__)
+    assert {*batch.rules, "preset", "size", "levels"} == set(viperpit.Rules.__annotations__)
     statuses = "ALIVE HIT_WALL HIT_SELF WON TRUNCATED ALREADY_ENDED RESTARTED"
     assert [viperpit.Status[name] for name in statuses.split()] == [*range(7)]
     assert viperpit.SnakeVectorEnv().autoreset_mode.value == "NextStep"

@@ -43,6 +43,13 @@ pub(super) fn feed<V: Vectors>(brief: &Brief<V>, chunk: &mut Span<V>, games: &Se
     })
 }
 
+/// A header with only the ends of its snake.
+#[inline(always)]
+fn between(head: Cell, tail: Cell) -> Header<u32> {
+    let ((head_row, head_column), (tail_row, tail_column)) = (head.into(), tail.into());
+    Header { head_row, head_column, tail_row, tail_column, ..Header::default() }
+}
+
 impl Terms {
     #[inline(always)]
     fn index(&self, cell: Cell) -> u32 {
@@ -89,15 +96,11 @@ impl<V: Vectors> Single<'_, V> {
             cell = terms.next(cell, heading);
         }
         let mut game = Header {
-            head_row: head.row,
-            head_column: head.column,
             heading,
-            tail_row: tail.row,
-            tail_column: tail.column,
             tail_heading: heading,
             length: rules.length,
             episode,
-            ..Header::default()
+            ..between(head, tail)
         };
         let food = self.serve_food(brief, index, &mut game, key);
         self.set_header(&Header { food_row: food.row, food_column: food.column, ..game });
@@ -117,15 +120,11 @@ impl<V: Vectors> Single<'_, V> {
             (head, heading) = (terms.next(head, link), link);
         }
         let mut game = Header {
-            head_row: head.row,
-            head_column: head.column,
             heading,
-            tail_row: tail.row,
-            tail_column: tail.column,
             tail_heading: level.links[0],
             length: level.links.len() as u32,
             episode,
-            ..Header::default()
+            ..between(head, tail)
         };
         if self.has_several_foods() {
             level.foods.iter().for_each(|&food| self.flip_food(terms.index(cell_of(food))));
