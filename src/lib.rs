@@ -73,6 +73,7 @@ mod python;
 #[doc = include_str!("../docs/leetcode.md")]
 #[doc = include_str!("../docs/policies.md")]
 #[doc = include_str!("../docs/rust.md")]
+#[doc = include_str!("../docs/search.md")]
 struct Manual;
 
 pub use batch::{Backend, Batch, Builder, Copies};

@@ -19,6 +19,10 @@ const GAIN_OF_SQUARES: usize = 4;
 impl<V: Vectors> CpuEngine<V> {
     pub(super) fn copy(&mut self, copying: &Copying, mut origin: Option<&mut Self>) -> Result<()> {
         let Self { brief, store, workers, rows, .. } = self;
+        if let Some((sources, targets)) = sorted(copying, store.games)? {
+            let targets = (targets.len() < store.games).then_some(&targets[..]);
+            return self.copy(&Copying { sources: &sources, targets, ..*copying }, origin);
+        }
         let (sources, simd) = (copying.sources, brief.simd);
         let from = origin.as_mut().map_or(&mut *store, |origin| &mut origin.store);
         let (rows, picks) = lift(simd, workers, from, sources, rows)?;
@@ -51,6 +55,22 @@ impl<V: Vectors> CpuEngine<V> {
         brief.setup.streams = copying.reseeds.map_or(Streams::Each(streams.into()), Streams::From);
         Ok(())
     }
+}
+
+/// The sources and the targets in the order of the targets, if enough of those share a block.
+fn sorted(copying: &Copying, games: usize) -> Result<Option<(Vec<usize>, Vec<usize>)>> {
+    const GAMES_PER_TARGET: usize = 16;
+    let is_dense = |targets: &&[usize]| targets.len() * GAMES_PER_TARGET >= games;
+    let Some(targets) = copying.targets.filter(is_dense).filter(|it| !it.is_sorted()) else {
+        return Ok(None);
+    };
+    let mut sources = memory::reserved(games)?;
+    sources.resize(games, usize::MAX);
+    targets.iter().zip(copying.sources).for_each(|(&target, &source)| sources[target] = source);
+    let mut targets = memory::reserved(targets.len())?;
+    targets.extend((0..games).filter(|&game| sources[game] != usize::MAX));
+    sources.retain(|&source| source != usize::MAX);
+    Ok(Some((sources, targets)))
 }
 
 /// A rough cost of moving one game.

@@ -5,8 +5,9 @@
 
 use super::single::Single;
 use super::span::{Span, header_lines};
-use crate::lanes::{SQUARE, Square, Vectors, vectorized};
+use crate::lanes::{Line, SQUARE, Square, Vectors, vectorized};
 use crate::packed::Layout;
+use std::hint::black_box;
 
 /// The digits of a row: the header's, the board's, and for narrow games padding to whole squares.
 pub(super) fn row_digits<V: Vectors>(layout: Layout) -> usize {
@@ -49,10 +50,10 @@ impl<V: Vectors> Span<'_, V> {
                     slot += 1;
                     continue;
                 }
-                let rows: &mut [u8] = bytemuck::cast_slice_mut(&mut rows[..SQUARE * digits]);
+                let rows: &mut [Line] = bytemuck::cast_slice_mut(&mut rows[..SQUARE * digits]);
                 for (at, lines) in self.squares(slot) {
-                    let square = Square::load(simd, lines, |line| line * V::LANES);
-                    square.transposed().store(&mut rows[at..], |game| game * digits);
+                    let square = Square::load(simd, |line| *lines.get(line * V::LANES / SQUARE).unwrap_or(&[0; SQUARE]));
+                    square.transposed().store(&mut rows[at..], digits / SQUARE);
                 }
                 slot += SQUARE;
             }
@@ -62,6 +63,10 @@ impl<V: Vectors> Span<'_, V> {
     /// Replaces each game by the one of `rows` that `picks` has for it.
     pub fn lay(&mut self, simd: V, rows: &[V::Digit], picks: &[usize]) {
         let (digits, slots) = (row_digits::<V>(self.layout), self.slots());
+        // In a short loop many rows come from memory at once, and are then in the cache.
+        black_box(
+            picks.iter().fold(0u32, |sum, &pick| sum ^ Into::<u32>::into(rows[pick * digits])),
+        );
         vectorized!(simd => {
             let mut slot = slots.start;
             while slot < slots.end {
@@ -71,10 +76,10 @@ impl<V: Vectors> Span<'_, V> {
                     slot += 1;
                     continue;
                 }
-                let (rows, picks): (&[u8], _) = (bytemuck::cast_slice(rows), &picks[..SQUARE]);
+                let (rows, picks): (&[Line], _) = (bytemuck::cast_slice(rows), &picks[..SQUARE]);
                 for (at, lines) in self.squares(slot) {
-                    let square = Square::load(simd, &rows[at..], |game| picks[game] * digits);
-                    square.transposed().store(lines, |line| line * V::LANES);
+                    let square = Square::load(simd, |game| rows[picks[game] * (digits / SQUARE) + at]);
+                    square.transposed().store(lines, V::LANES / SQUARE);
                 }
                 slot += SQUARE;
             }
@@ -88,9 +93,9 @@ impl<V: Vectors> Span<'_, V> {
 
     /// The lines of the games from `slot` on, up to a square's at a time, with their place in a row.
     #[inline(always)]
-    fn squares(&mut self, slot: usize) -> impl Iterator<Item = (usize, &mut [u8])> {
+    fn squares(&mut self, slot: usize) -> impl Iterator<Item = (usize, &mut [Line])> {
         let (header, board) = self.lines(slot);
         let squares = std::iter::once(header).chain(board.chunks_mut(SQUARE * V::LANES));
-        (0..).step_by(SQUARE).zip(squares.map(bytemuck::cast_slice_mut))
+        squares.map(bytemuck::cast_slice_mut).enumerate()
     }
 }

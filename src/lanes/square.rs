@@ -6,27 +6,27 @@ use fearless_simd::u8x16;
 
 pub(crate) const SQUARE: usize = 16;
 
+pub(crate) type Line = [u8; SQUARE];
+
 pub(crate) struct Square<V: Vectors>([u8x16<V::Simd>; SQUARE]);
 
 impl<V: Vectors> Square<V> {
-    /// `start` tells where each line is. One that lies beyond the end of `bytes` is zeros.
+    /// `line` gives the bytes of each line by its number.
     #[inline(always)]
-    pub fn load(simd: V, bytes: &[u8], start: impl Fn(usize) -> usize) -> Self {
+    pub fn load(simd: V, line: impl Fn(usize) -> Line) -> Self {
         let mut lines = [u8x16::splat(simd.token(), 0); SQUARE];
-        for (number, line) in lines.iter_mut().enumerate() {
-            if let Some(bytes) = bytes.get(start(number)..start(number) + SQUARE) {
-                *line = u8x16::from_slice(simd.token(), bytes);
-            }
+        for (number, vector) in lines.iter_mut().enumerate() {
+            *vector = u8x16::load_array(simd.token(), line(number));
         }
         Self(lines)
     }
 
-    /// As [`load`](Self::load). A line that would lie beyond the end is left out.
+    /// Writes every `stride`-th of `lines`, as far as they go.
     #[inline(always)]
-    pub fn store(self, bytes: &mut [u8], start: impl Fn(usize) -> usize) {
-        for (number, line) in self.0.iter().enumerate() {
-            if let Some(bytes) = bytes.get_mut(start(number)..start(number) + SQUARE) {
-                line.store_slice(bytes);
+    pub fn store(self, lines: &mut [Line], stride: usize) {
+        for (number, vector) in self.0.iter().enumerate() {
+            if let Some(line) = lines.get_mut(number * stride) {
+                *line = vector.to_array();
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Copying games, and stepping only some.
 
-use crate::boards::{BACKENDS, agreed, board, changed, refused, seeded};
+use crate::boards::{BACKENDS, agreed, board, changed, grid, refused, seeded};
 use proptest::prelude::*;
 use std::io::Cursor;
 use viperpit::{
@@ -17,6 +17,11 @@ fn small() -> Rules {
 
 fn in_place() -> Rules {
     changed(small().with_size(17, 3), |rules| rules.food = Food::Random(3))
+}
+
+fn walled() -> Rules {
+    let rooms = [". # . . .\n. . . . .\n. . . # .", ". . . . #\n. . . . .\n# . . . ."];
+    small().with_levels(rooms.map(grid).to_vec())
 }
 
 fn builder(rules: Rules) -> Builder {
@@ -46,7 +51,8 @@ fn picked(games: &[Game], indices: &[usize]) -> Vec<Game> {
 
 #[test]
 fn a_copy_plays_the_same_game_as_its_source_in_later_episodes_too() {
-    for (rules, backend) in [small(), in_place()].iter().flat_map(|it| BACKENDS.map(|on| (it, on)))
+    for (rules, backend) in
+        [small(), in_place(), walled()].iter().flat_map(|it| BACKENDS.map(|on| (it, on)))
     {
         let builder = builder(rules.clone()).backend(backend);
         let (mut origin, sources) = (played(builder.clone()), scattered(200));
@@ -63,6 +69,10 @@ fn a_permutation_works_in_place() {
     for backend in BACKENDS {
         let [mut batch, mut twin] = [(); 2].map(|()| played(builder(small()).backend(backend)));
         let turned = Vec::from_iter((0..GAMES).map(|index| (index + 70) % GAMES));
+        let all = Vec::from_iter(0..GAMES);
+        // There, back, and there again.
+        batch.copy_games(Copies::new(&turned)).unwrap();
+        batch.copy_games(Copies::new(&all).targets(&turned)).unwrap();
         batch.copy_games(Copies::new(&turned)).unwrap();
         batch.copy_games(Copies::new(&[0, 149]).targets(&[149, 0])).unwrap();
         let mut expected = picked(&play(&mut twin, 40), &turned);
@@ -73,7 +83,7 @@ fn a_permutation_works_in_place() {
 
 #[test]
 fn with_a_seed_a_copy_keeps_its_board_and_draws_its_own_future() {
-    for rules in [small(), in_place()] {
+    for rules in [small(), in_place(), walled()] {
         agreed(builder(rules).first_game(5), |batch| {
             play(batch, 9);
             let (seen, all) = (batch.games(..).unwrap(), Vec::from_iter(0..GAMES));
