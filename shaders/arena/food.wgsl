@@ -1,6 +1,7 @@
 // Picking cells at random.
 
 // import constants: BODY, DOWN, FOOD, LAYER_WORDS, LEFT, RIGHT, SEATS, SETTING_BOARD, UP
+// import common/bits: nth_bit
 // import common/job: fuel
 // import common/random: below, draw_at
 // import arena/game: flip, head_of, index_of, is_alive, is_on_board, layers, moved, only, point_at
@@ -9,16 +10,6 @@
 
 // The cells to pick from.
 var<private> open: array<u32, LAYER_WORDS>;
-
-// The place of the set bit that has `before` others below it.
-fn nth_bit(bits: u32, before: u32) -> u32 {
-    var place = 0u;
-    place += 16u * u32(countOneBits(bits & 0xffffu) <= before);
-    place += 8u * u32(countOneBits(bits & ((0x100u << place) - 1u)) <= before);
-    place += 4u * u32(countOneBits(bits & ((0x10u << place) - 1u)) <= before);
-    place += 2u * u32(countOneBits(bits & ((0x4u << place) - 1u)) <= before);
-    return place + u32(countOneBits(bits & ((0x2u << place) - 1u)) <= before);
-}
 
 fn count_open() -> u32 {
     var count = 0u;

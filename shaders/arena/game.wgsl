@@ -14,7 +14,7 @@ var<private> lost: u32;
 var<private> ends: array<u32, SEATS>;
 var<private> vitals: array<u32, SEATS>;
 // A word of each layer for every 32 cells. A board that does not fit here stays in place.
-var<private> board: array<vec4<u32>, FEWEST_WORDS>;
+var<private> board: array<u32, 4u * FEWEST_WORDS>;
 var<private> wraps: bool;
 
 const IN_PLACE = LAYER_WORDS > FEWEST_WORDS;
@@ -55,7 +55,7 @@ fn load_game(game: u32) {
     }
     if !IN_PLACE {
         for (var word = 0u; word < FEWEST_WORDS; word++) {
-            board[word] = stored_layers(word);
+            set_layers(word, stored_layers(word));
         }
     }
 }
@@ -70,7 +70,7 @@ fn store_game() {
     }
     if !IN_PLACE {
         for (var word = 0u; word < FEWEST_WORDS; word++) {
-            store_layers(word, board[word]);
+            store_layers(word, layers(word));
         }
     }
 }
@@ -79,14 +79,19 @@ fn layers(word: u32) -> vec4<u32> {
     if IN_PLACE {
         return stored_layers(word);
     }
-    return board[word % FEWEST_WORDS];
+    let at = word % FEWEST_WORDS * 4u;
+    return vec4(board[at], board[at + 1u], board[at + 2u], board[at + 3u]);
 }
 
 fn set_layers(word: u32, bits: vec4<u32>) {
     if IN_PLACE {
         store_layers(word, bits);
     } else {
-        board[word % FEWEST_WORDS] = bits;
+        let at = word % FEWEST_WORDS * 4u;
+        board[at] = bits.x;
+        board[at + 1u] = bits.y;
+        board[at + 2u] = bits.z;
+        board[at + 3u] = bits.w;
     }
 }
 

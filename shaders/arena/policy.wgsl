@@ -1,9 +1,9 @@
 // The built-in policies, on a board whose bodies are lifted. A set of moves has a bit for each.
 
 // import constants: BODY, FOOD, GREEDY, LAYER_WORDS, MAX_SIDE, POLICY_SLOT, RANDOM, SEATS
+// import common/bits: nth_bit
 // import common/job: fuel
 // import common/random: draw_at
-// import arena/food: nth_bit
 // import arena/game: SIZE, bits_at, head_of, is_alive, is_on_board, layers, neighbor, point_at
 // import arena/game: turn, wraps
 // import arena/turn: of_seat

@@ -3,8 +3,9 @@
 // import constants: COIN_SLOT, EPISODE, FIRST_FOOD_SLOT, FOOD, FULL_HEALTH, HAS_FIRST_FOOD
 // import constants: HAS_FIXED_START, HAZARDS_AT, HEALTH, LAYER_WORDS, LENGTH, POINT_SLOT, SEATS
 // import constants: SETTING_CONSTRICTOR, SETTING_EVEN, SETTING_WORDS, STACK, STREAM, WIDTH
+// import common/bits: nth_bit
 // import common/random: below, draw_at, key_to
-// import arena/food: add_food, count_open, nth_bit, open, take_open
+// import arena/food: add_food, count_open, open, take_open
 // import arena/game: SIZE, bits_at, ends, ends_at, episode, flip, head_of, lost, moved, only, put
 // import arena/game: set_layers, stream, turn, vitals
 // import arena/store: setting, store

@@ -6,6 +6,7 @@
 // import constants: ALIVE, FOODS, FOOD_SLOT, FOOD_TRIES, GRID_WORDS, HAS_LEVELS, HEIGHT, LISTED
 // import constants: LOW_BITS, SLOTS_PER_FOOD, START_CORNER, START_HEADING, START_LENGTH, START_SLOT
 // import constants: START_SPAN, START_TAIL_OFFSET, STRAIGHT, TRUNCATED, WIDTH
+// import common/bits: nth_pair
 // import common/job: notes, spend
 // import common/random: below, rekey
 // import snake/game: Cell, SIZE, cell_at, draw, flip_code, flip_food, game, has_target, index_of
@@ -130,7 +131,7 @@ fn look_for_food() {
     var is_found = ((free >> ((index_of(cell) & 15u) * 2u)) & 1u) == 1u;
     if game.cursor >= FOOD_TRIES {
         is_found = game.rank < countOneBits(free);
-        cell = cell_at(word * 16u + nth_bit(free, game.rank) / 2u);
+        cell = cell_at(word * 16u + nth_pair(free, game.rank) / 2u);
         game.rank -= countOneBits(free);
     }
     game.cursor = select(game.cursor + 1u, 0u, is_found);
@@ -164,12 +165,4 @@ fn spread_bits(half_word: u32) -> u32 {
     bits = (bits | (bits << 4u)) & 0x0f0f0f0fu;
     bits = (bits | (bits << 2u)) & 0x33333333u;
     return (bits | (bits << 1u)) & LOW_BITS;
-}
-
-// The shift of the set bit that has `rank` set bits below it, by halving. Only even bits count.
-fn nth_bit(bits: u32, rank: u32) -> u32 {
-    var shift = select(0u, 16u, countOneBits(bits & 0xffffu) <= rank);
-    shift += select(0u, 8u, countOneBits(bits & ~(0xffffff00u << shift)) <= rank);
-    shift += select(0u, 4u, countOneBits(bits & ~(0xfffffff0u << shift)) <= rank);
-    return shift + select(0u, 2u, countOneBits(bits & ~(0xfffffffcu << shift)) <= rank);
 }

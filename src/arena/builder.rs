@@ -5,7 +5,7 @@ use super::cpu::CpuEngine;
 use super::engine::{Engine, Setup};
 use super::game::Rules;
 use super::gpu::GpuEngine;
-use super::packed::Layout;
+use super::packed::Packing;
 use super::plain::PlainEngine;
 use crate::batch::{Backend, Guarded};
 use crate::device::Adapter;
@@ -93,7 +93,7 @@ impl Builder {
         let Self { games, first_game, restart, .. } = *self;
         self.validate()?;
         let setup =
-            Setup { layout: Layout::new(self.rules.clone(), lists_hazards), restart, games };
+            Setup { packing: Packing::new(self.rules.clone(), lists_hazards), restart, games };
         let (backend, adapter, engine) = self.engine(setup.clone())?;
         Ok(Arena {
             engine: Guarded::new(engine),

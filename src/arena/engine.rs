@@ -2,13 +2,13 @@
 
 use super::exchange::Sharer;
 use super::game::{Observation, Outcome, Policy, Rules};
-use super::packed::Layout;
+use super::packed::Packing;
 use crate::error::Result;
 use crate::game::Restart;
 
 #[derive(Clone, Debug)]
 pub(super) struct Setup {
-    pub layout: Layout,
+    pub packing: Packing,
     pub restart: Restart,
     pub games: usize,
 }

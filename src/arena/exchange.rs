@@ -70,7 +70,7 @@ pub(super) struct Map {
 
 impl Map {
     pub fn new(setup: &Setup, observations: &[Observation]) -> Self {
-        let (rules, mut end) = (&setup.layout.rules, size_of::<Preamble>());
+        let (rules, mut end) = (&setup.packing.rules, size_of::<Preamble>());
         let mut take = |each: usize| {
             let start = end.next_multiple_of(ALIGNMENT);
             end = start + setup.games * rules.snakes * each;

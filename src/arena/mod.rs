@@ -79,7 +79,7 @@ impl Arena {
 
     /// The rules of every game.
     pub fn rules(&self) -> &Rules {
-        &self.setup.layout.rules
+        &self.setup.packing.rules
     }
 
     /// When a step restarts a game that is over.
@@ -110,7 +110,7 @@ impl Arena {
     /// The bytes of one game's packed state. The first position with hazards other than those of
     /// royale adds a byte for each cell.
     pub fn bytes_per_game(&self) -> usize {
-        self.setup.layout.bytes()
+        self.setup.packing.bytes()
     }
 
     fn check_indices(&self, indices: &[usize]) -> Result<()> {

@@ -69,7 +69,7 @@ pub(super) const LENGTH: Field = Field { shift: 20, bits: 12 };
 
 /// Where the words of a game lie.
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct Packing {
     pub rules: Rules,
     pub layer_words: usize,
     pub seats_at: usize,
@@ -77,7 +77,7 @@ pub(super) struct Layout {
     pub words: usize,
 }
 
-impl Layout {
+impl Packing {
     pub fn new(rules: Rules, lists_hazards: bool) -> Self {
         let layer_words = rules.area().div_ceil(32).max(FEWEST_WORDS);
         let seats_at = BOARD + LAYERS * layer_words;
@@ -104,7 +104,7 @@ impl Layout {
     }
 
     /// The word and the shift of a cell's bit in a layer.
-    fn place(&self, layer: usize, cell: Point) -> (usize, usize) {
+    fn locate(&self, layer: usize, cell: Point) -> (usize, usize) {
         let index = self.rules.index(cell);
         (BOARD + index / 32 * LAYERS + layer, index % 32)
     }
@@ -125,7 +125,7 @@ impl Layout {
             };
             words[self.seats_at + 2 * seat..][..2].copy_from_slice(&pair);
         }
-        for (word, shift) in food.iter().map(|&cell| self.place(FOOD, cell)) {
+        for (word, shift) in food.iter().map(|&cell| self.locate(FOOD, cell)) {
             words[word] |= 1 << shift;
         }
         for index in hazards.iter().map(|&cell| self.rules.index(cell)) {
@@ -143,7 +143,7 @@ impl Layout {
             for (layer, bit) in
                 [(BODY, 1), (LINK_LOW, link as u32 & 1), (LINK_HIGH, link as u32 >> 1)]
             {
-                let (word, shift) = self.place(layer, pair[1]);
+                let (word, shift) = self.locate(layer, pair[1]);
                 words[word] |= bit << shift;
             }
         }
@@ -160,8 +160,8 @@ impl Layout {
     pub fn unpack(&self, words: &[u32]) -> State {
         let (rules, score) = (&self.rules, self.score(words));
         let bit = |layer, cell| {
-            let place = rules.contains(cell).then(|| self.place(layer, cell));
-            place.map_or(0, |(word, shift)| words[word] as usize >> shift & 1)
+            let found = rules.contains(cell).then(|| self.locate(layer, cell));
+            found.map_or(0, |(word, shift)| words[word] as usize >> shift & 1)
         };
         let snake = |(seat, standing): (usize, &Standing)| {
             let ends = words[self.seats_at + 2 * seat];

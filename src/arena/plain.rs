@@ -34,7 +34,7 @@ fn choose(rules: &Rules, game: &State, policies: &Policies, moves: &mut [u8]) {
 
 impl Engine for PlainEngine {
     fn reset(&mut self, reset: Reset) -> Result<()> {
-        let rules = &self.setup.layout.rules;
+        let rules = &self.setup.packing.rules;
         for (index, game) in self.games.iter_mut().enumerate() {
             match reset {
                 Reset::Streams(first) => {
@@ -48,7 +48,7 @@ impl Engine for PlainEngine {
     }
 
     fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
-        let (rules, when) = (&self.setup.layout.rules, self.setup.restart);
+        let (rules, when) = (&self.setup.packing.rules, self.setup.restart);
         let seats = moves.chunks(rules.snakes).zip(outcomes.chunks_mut(rules.snakes));
         for (game, (moves, outcomes)) in self.games.iter_mut().zip(seats) {
             if when == Restart::NextStep && game.score(rules).status.is_over() {
@@ -65,7 +65,7 @@ impl Engine for PlainEngine {
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
-        let rules = &self.setup.layout.rules;
+        let rules = &self.setup.packing.rules;
         for (game, moves) in self.games.iter().zip(moves.chunks_mut(rules.snakes)) {
             choose(rules, game, policies, moves);
         }
@@ -73,7 +73,7 @@ impl Engine for PlainEngine {
     }
 
     fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
-        let (rules, mut played) = (&self.setup.layout.rules, 0);
+        let (rules, mut played) = (&self.setup.packing.rules, 0);
         let (mut moves, mut outcomes) = (vec![0; rules.snakes], vec![Outcome(0); rules.snakes]);
         for game in &mut self.games {
             for _ in 0..turns {
@@ -89,7 +89,7 @@ impl Engine for PlainEngine {
     }
 
     fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
-        let rules = &self.setup.layout.rules;
+        let rules = &self.setup.packing.rules;
         for (view, out) in out.chunks_mut(observation.values(rules)).enumerate() {
             self.games[view / rules.snakes].observe(rules, observation, view % rules.snakes, out);
         }
@@ -97,17 +97,17 @@ impl Engine for PlainEngine {
     }
 
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {
-        let layout = &self.setup.layout;
-        for (&index, words) in indices.iter().zip(words.chunks_mut(layout.words)) {
-            layout.pack(&self.games[index], words);
+        let packing = &self.setup.packing;
+        for (&index, words) in indices.iter().zip(words.chunks_mut(packing.words)) {
+            packing.pack(&self.games[index], words);
         }
         Ok(())
     }
 
     fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
-        let layout = &self.setup.layout;
-        for (&index, words) in indices.iter().zip(words.chunks(layout.words)) {
-            self.games[index] = layout.unpack(words);
+        let packing = &self.setup.packing;
+        for (&index, words) in indices.iter().zip(words.chunks(packing.words)) {
+            self.games[index] = packing.unpack(words);
         }
         Ok(())
     }

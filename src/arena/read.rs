@@ -2,7 +2,7 @@
 
 use super::Arena;
 use super::game::{Game, Point, Score, Totals};
-use super::packed::{self, Layout};
+use super::packed::{self, Packing};
 use crate::batch::range_within;
 use crate::engine::pieces;
 use crate::error::Result;
@@ -17,9 +17,9 @@ impl Arena {
     pub fn games(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Game>> {
         let range = self.check_range(range)?;
         let (mut games, mut gauge) = (memory::reserved(range.len())?, Gauge::default());
-        self.visit(range, |layout, words| {
-            games.push(layout.unpack(words).to_game(&layout.rules));
-            gauge.add(layout.rules.area() * size_of::<Point>())
+        self.visit(range, |packing, words| {
+            games.push(packing.unpack(words).to_game(&packing.rules));
+            gauge.add(packing.rules.area() * size_of::<Point>())
         })?;
         Ok(games)
     }
@@ -28,8 +28,8 @@ impl Arena {
     pub fn scores(&mut self, range: impl RangeBounds<usize>) -> Result<Vec<Score>> {
         let range = self.check_range(range)?;
         let mut scores = memory::reserved(range.len())?;
-        self.visit(range, |layout, words| {
-            scores.push(layout.score(words));
+        self.visit(range, |packing, words| {
+            scores.push(packing.score(words));
             Ok(())
         })?;
         Ok(scores)
@@ -38,8 +38,8 @@ impl Arena {
     /// Wins, draws, causes and turns, of the games as they stand.
     pub fn totals(&mut self) -> Result<Totals> {
         let mut totals = Totals::default();
-        self.visit(0..self.len(), |layout, words| {
-            totals.count(&layout.score(words));
+        self.visit(0..self.len(), |packing, words| {
+            totals.count(&packing.score(words));
             Ok(())
         })?;
         Ok(totals)
@@ -61,21 +61,21 @@ impl Arena {
     pub(super) fn visit(
         &mut self,
         range: Range<usize>,
-        mut see: impl FnMut(&Layout, &[u32]) -> Result<()>,
+        mut see: impl FnMut(&Packing, &[u32]) -> Result<()>,
     ) -> Result<()> {
         for indices in self.pieces(range) {
-            let (words, layout) = (self.read(&indices)?, &self.setup.layout);
-            words.chunks(layout.words).try_for_each(|words| see(layout, words))?;
+            let (words, packing) = (self.read(&indices)?, &self.setup.packing);
+            words.chunks(packing.words).try_for_each(|words| see(packing, words))?;
         }
         Ok(())
     }
 
     pub(super) fn pieces(&self, range: Range<usize>) -> impl Iterator<Item = Vec<usize>> + use<> {
-        pieces(range, WORDS_AT_ONCE / self.setup.layout.words).map(Vec::from_iter)
+        pieces(range, WORDS_AT_ONCE / self.setup.packing.words).map(Vec::from_iter)
     }
 
     pub(super) fn read(&mut self, indices: &[usize]) -> Result<Vec<u32>> {
-        let mut words = memory::zeroed(indices.len() * self.setup.layout.words)?;
+        let mut words = memory::zeroed(indices.len() * self.setup.packing.words)?;
         self.engine.call(|engine| engine.read(indices, &mut words))?;
         Ok(words)
     }

@@ -1,7 +1,7 @@
 //! An arena's snapshot, version 1, as `docs/formats.md` describes it.
 
 use super::game::{Position, Rules};
-use super::packed::Layout;
+use super::packed::Packing;
 use super::{Arena, Builder, Mode};
 use crate::error::{Error, Result, require};
 use crate::game::Restart;
@@ -36,7 +36,7 @@ impl Arena {
             games: self.len(),
             first_game: self.first_game,
             seed: self.seed,
-            lists_hazards: self.setup.layout.lists_hazards(),
+            lists_hazards: self.setup.packing.lists_hazards(),
         };
         let json = serde_json::to_vec(&header).map_err(std::io::Error::from)?;
         let (mut out, mut crc) = (BufWriter::new(out), crc32fast::Hasher::new());
@@ -66,9 +66,9 @@ impl Builder {
         let Header { rules, restart, games, first_game, seed, lists_hazards } =
             read_header(&mut input, &mut bytes)?;
         rules.validate()?;
-        let (layout, start) = (Layout::new(rules.clone(), lists_hazards), bytes.len());
-        memory::check(games, layout.bytes())?;
-        read_more(&mut input, &mut bytes, games * layout.bytes() + CRC_BYTES)?;
+        let (packing, start) = (Packing::new(rules.clone(), lists_hazards), bytes.len());
+        memory::check(games, packing.bytes())?;
+        read_more(&mut input, &mut bytes, games * packing.bytes() + CRC_BYTES)?;
         require!(input.read(&mut [0])? == 0, "the snapshot is damaged: it goes on after its end");
         let (content, crc) = bytes.split_at(bytes.len() - CRC_BYTES);
         require!(
@@ -80,9 +80,9 @@ impl Builder {
         let mut arena = builder.first_game(first_game).seed(seed).blank(lists_hazards)?;
         let mut stored = content[start..].as_chunks().0.iter().copied().map(u32::from_le_bytes);
         for indices in arena.pieces(0..games) {
-            let words = Vec::from_iter(stored.by_ref().take(indices.len() * layout.words));
-            for (index, words) in indices.iter().zip(words.chunks(layout.words)) {
-                check_game(&layout, words).map_err(|error| {
+            let words = Vec::from_iter(stored.by_ref().take(indices.len() * packing.words));
+            for (index, words) in indices.iter().zip(words.chunks(packing.words)) {
+                check_game(&packing, words).map_err(|error| {
                     Error::Input(format!("game {index} of the snapshot is not valid: {error}"))
                 })?;
             }
@@ -118,15 +118,15 @@ fn read_header(input: &mut impl Read, bytes: &mut Vec<u8>) -> Result<Header> {
 }
 
 /// The engines trust their words, so only those of a game that can be played may reach them.
-fn check_game(layout: &Layout, words: &[u32]) -> Result<()> {
-    let (rules, state) = (&layout.rules, layout.unpack(words));
+fn check_game(packing: &Packing, words: &[u32]) -> Result<()> {
+    let (rules, state) = (&packing.rules, packing.unpack(words));
     Position { snakes: state.snakes.clone(), ..Position::default() }.validate(rules)?;
     let most_lost = if rules.royale { Rules::MAX_SIDE } else { 0 };
     require!(state.lost.iter().all(|&lost| lost <= most_lost), "its safe rectangle cannot be");
     let mut culprits = state.ends.iter().flatten().filter_map(|(how, _)| how.by);
     require!(culprits.all(|by| by < rules.snakes), "it credits a seat that is not there");
     let mut again = vec![0; words.len()];
-    layout.pack(&state, &mut again);
+    packing.pack(&state, &mut again);
     require!(again == words, "its words disagree with one another");
     Ok(())
 }

@@ -37,13 +37,13 @@ impl Arena {
     pub fn set_positions(&mut self, first: usize, positions: &[Position]) -> Result<()> {
         let range = self.check_range(first..first.saturating_add(positions.len()))?;
         let packed = self.pack(positions)?;
-        self.place(range, packed.chunks(self.setup.layout.words))
+        self.overwrite(range, packed.chunks(self.setup.packing.words))
     }
 
     /// Puts every game in one position, from which each draws a future of its own.
     pub fn fill(&mut self, position: &Position) -> Result<()> {
         let packed = self.pack(std::slice::from_ref(position))?;
-        self.place(0..self.len(), std::iter::repeat(&packed[..]))
+        self.overwrite(0..self.len(), std::iter::repeat(&packed[..]))
     }
 
     /// Makes game `targets[i]` a copy of game `sources[i]`. All are read before any is written.
@@ -67,7 +67,7 @@ impl Arena {
         }
         let mut words = self.read(sources)?;
         if let Some(seed) = seed {
-            for (words, &target) in words.chunks_mut(self.setup.layout.words).zip(targets) {
+            for (words, &target) in words.chunks_mut(self.setup.packing.words).zip(targets) {
                 set_stream(words, stream(seed, self.first_game + target as u64));
             }
         }
@@ -84,26 +84,26 @@ impl Arena {
             })?;
             lists_hazards |= !State::new(self.rules(), position).hazards.is_empty();
         }
-        if lists_hazards && !self.setup.layout.lists_hazards() {
+        if lists_hazards && !self.setup.packing.lists_hazards() {
             self.make_room_for_hazards()?;
         }
-        let layout = &self.setup.layout;
-        let mut packed = memory::zeroed(positions.len() * layout.words)?;
-        for (position, words) in positions.iter().zip(packed.chunks_mut(layout.words)) {
-            layout.pack(&State::new(&layout.rules, position), words);
+        let packing = &self.setup.packing;
+        let mut packed = memory::zeroed(positions.len() * packing.words)?;
+        for (position, words) in positions.iter().zip(packed.chunks_mut(packing.words)) {
+            packing.pack(&State::new(&packing.rules, position), words);
         }
         Ok(packed)
     }
 
     /// Replaces all of some games but their streams and episodes.
-    fn place<'a>(
+    fn overwrite<'a>(
         &mut self,
         range: Range<usize>,
         mut packed: impl Iterator<Item = &'a [u32]>,
     ) -> Result<()> {
         for indices in self.pieces(range) {
             let mut words = self.read(&indices)?;
-            for (old, new) in words.chunks_mut(self.setup.layout.words).zip(&mut packed) {
+            for (old, new) in words.chunks_mut(self.setup.packing.words).zip(&mut packed) {
                 old[TURN..].copy_from_slice(&new[TURN..]);
             }
             self.engine.call(|engine| engine.write(&indices, &words))?;
@@ -122,7 +122,7 @@ impl Arena {
             builder = builder.adapter(adapter.index.to_string());
         }
         let Self { mut engine, setup, .. } = builder.blank(true)?;
-        let (narrow, wide) = (self.setup.layout.words, setup.layout.words);
+        let (narrow, wide) = (self.setup.packing.words, setup.packing.words);
         for indices in self.pieces(0..self.len()) {
             let (old, mut new) = (self.read(&indices)?, vec![0; indices.len() * wide]);
             for (new, old) in new.chunks_mut(wide).zip(old.chunks(narrow)) {

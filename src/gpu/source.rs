@@ -19,7 +19,7 @@ pub(super) const FILES: &[(&str, &str)] = files! {
     "arena/kernels/carry" "arena/kernels/choose" "arena/kernels/learn" "arena/kernels/mask"
     "arena/kernels/observe" "arena/kernels/reset" "arena/kernels/rollout" "arena/kernels/screen"
     "arena/kernels/step"
-    "common/double" "common/job" "common/random" "common/sums"
+    "common/bits" "common/double" "common/job" "common/random" "common/sums"
     "snake/game" "snake/header" "snake/rules" "snake/chores" "snake/vacancies" "snake/step"
     "snake/exchange" "snake/levels" "snake/kernels/learn" "snake/kernels/screen"
     "snake/board/in_place" "snake/board/registers"

@@ -185,3 +185,23 @@ impl Pair {
         )))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_that_only_loaded_hazards_show_is_found_and_its_game_named() {
+        let rules = Rules::new(Mode::Standard).with_size(7, 7);
+        let build = |hazard_damage| {
+            let builder = Arena::builder(Rules { hazard_damage, ..rules.clone() });
+            builder.games(3).first_game(1000).seed(0).build().unwrap()
+        };
+        assert!(compare(build(14), build(14)).unwrap().is_ok());
+        let mismatch = compare(build(13), build(14)).unwrap().unwrap_err();
+        assert!(
+            mismatch.contains("game 100") && mismatch.contains("differs in step"),
+            "{mismatch}"
+        );
+    }
+}

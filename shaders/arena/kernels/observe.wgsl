@@ -32,8 +32,8 @@ fn mark_body(seat: u32) {
     }
 }
 
-fn value_at(seat: u32, place: u32) -> u32 {
-    var point = vec2(place % VIEW_WIDTH, place / VIEW_WIDTH % VIEW_HEIGHT);
+fn value_at(seat: u32, byte: u32) -> u32 {
+    var point = vec2(byte % VIEW_WIDTH, byte / VIEW_WIDTH % VIEW_HEIGHT);
     if IS_WINDOW {
         // Whole boards are added before the remainder is taken, so that it is of nothing negative.
         let size = vec2(WIDTH, HEIGHT);
@@ -48,7 +48,7 @@ fn value_at(seat: u32, place: u32) -> u32 {
     let body = select(PLANE_OTHER_BODIES, PLANE_OWN_BODY, owner == seat);
     let other = select(PLANE_SHORT_HEADS, PLANE_LONG_HEADS, length_of(owner) >= length_of(seat));
     let head = select(other, PLANE_OWN_HEAD, owner == seat);
-    let plane = place / PLANE_BYTES;
+    let plane = byte / PLANE_BYTES;
     return u32(plane == body) * unpacked(cell, TURNS)
         + u32(plane == head) * unpacked(cell, IS_HEAD) * unpacked(vitals[owner], HEALTH)
         + u32(plane == PLANE_FOOD) * unpacked(cell, IS_FOOD)

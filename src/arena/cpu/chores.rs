@@ -4,9 +4,7 @@
 
 use super::tile::{Row, Seat, Slot};
 use crate::arena::game::{Cause, Outcome, Point, Rules};
-use crate::arena::packed::{
-    BOARD, BODY, BY, CAUSE, FOOD, LAYERS, LENGTH, LINK_HIGH, LINK_LOW, LOST, TILE, TURN,
-};
+use crate::arena::packed::{BOARD, BODY, FOOD, LAYERS, LINK_HIGH, LINK_LOW, LOST, TILE, TURN};
 use crate::arena::slots;
 use crate::lanes::ones;
 use crate::random::{Key, below};
@@ -36,15 +34,13 @@ impl Slot<'_> {
             }
             if let Some((cause, by)) = self.collision(&seats, seat, standing, beside, suspects) {
                 outcomes[seat].0[lane] |= cause.code();
-                (culprits[seat], fallen) = (by as u32, fallen | 1 << seat);
+                (culprits[seat], fallen) = (by, fallen | 1 << seat);
             }
         }
         for seat in ones(fallen) {
             self.erase(seats[seat]);
-            let vitals = CAUSE.put(outcomes[seat].0[lane])
-                | BY.put(culprits[seat])
-                | LENGTH.put(seats[seat].length());
-            self.set_seat(seat, Seat { ends: self[TURN], vitals });
+            let (cause, length) = (outcomes[seat].0[lane], seats[seat].length());
+            self.set_seat(seat, Seat::out(self[TURN], cause, culprits[seat], length));
         }
         ones(played & !fallen).count()
     }
@@ -68,33 +64,25 @@ impl Slot<'_> {
                 [seat].into_iter().chain(others).find(|&it| self.covers(seats[it], own.head()));
             bodies |= owner.map_or(0, |owner| 1 << owner);
         }
-        let longest = |set| ones(set).min_by_key(|&other| !seats[other].length());
-        if bodies >> seat & 1 == 1 {
-            return Some((Cause::SnakeSelfCollision, seat));
-        }
-        if let Some(by) = longest(bodies) {
-            return Some((Cause::SnakeCollision, by));
-        }
-        let rival = longest(beside & !(1 << seat)).filter(|&it| seats[it].length() >= own.length());
-        rival.map(|by| (Cause::HeadCollision, by))
+        verdict(seat, bodies, beside, |it| seats[it].length())
     }
 
     fn covers(&self, snake: Seat, wanted: Point) -> bool {
-        let mut cell = snake.tail();
+        let (mut index, wanted) = (self.rules().index(snake.tail()), self.rules().index(wanted));
         for _ in 0..snake.links() {
-            if cell == wanted {
+            if index == wanted {
                 return true;
             }
-            cell = self.follow(cell);
+            index = self.follow(index);
         }
         false
     }
 
     fn erase(&mut self, snake: Seat) {
-        let mut cell = snake.tail();
+        let mut next = self.rules().index(snake.tail());
         for _ in 0..snake.links() {
-            let index = self.rules().index(cell);
-            cell = self.follow(cell);
+            let index = next;
+            next = self.follow(index);
             for layer in [BODY, LINK_LOW, LINK_HIGH] {
                 self.clear(layer, index);
             }
@@ -145,6 +133,43 @@ impl Slot<'_> {
     }
 }
 
+/// Why a snake is out and who gets the credit, if its head is on the `bodies` of some seats and
+/// shares its cell with the heads `beside` it, which include its own.
+#[inline(always)]
+pub(super) fn verdict(
+    seat: usize,
+    bodies: u64,
+    beside: u64,
+    length: impl Fn(usize) -> u32,
+) -> Option<(Cause, usize)> {
+    let longest = |set| ones(set).min_by_key(|&other| !length(other));
+    if bodies >> seat & 1 == 1 {
+        return Some((Cause::SnakeSelfCollision, seat));
+    }
+    if let Some(by) = longest(bodies) {
+        return Some((Cause::SnakeCollision, by));
+    }
+    let rival = longest(beside & !(1 << seat)).filter(|&it| length(it) >= length(seat));
+    rival.map(|by| (Cause::HeadCollision, by))
+}
+
+/// The shift of the set bit that has `before` others below it.
+#[inline(always)]
+pub(super) fn nth_bit(bits: u64, before: u32) -> u32 {
+    const BYTES: u64 = 0x0101_0101_0101_0101;
+    // How many bytes of running counts, each below 128, are at most `limit`.
+    let passed =
+        |counts: u64, limit: u64| (((limit | 0x80) * BYTES - counts) & (0x80 * BYTES)).count_ones();
+    let pairs = bits - (bits >> 1 & (0x55 * BYTES));
+    let fours = (pairs & (0x33 * BYTES)) + (pairs >> 2 & (0x33 * BYTES));
+    let counts = ((fours + (fours >> 4)) & (0x0f * BYTES)).wrapping_mul(BYTES);
+    let shift = 8 * passed(counts, before.into());
+    // The same again, with a byte for each bit of the byte that was found.
+    let spread = ((bits >> shift & 0xff) * BYTES) & 0x8040_2010_0804_0201;
+    let flags = (spread + 0x7f * BYTES) >> 7 & BYTES;
+    shift + passed(flags.wrapping_mul(BYTES), u64::from(before) - (counts << 8 >> shift & 0xff))
+}
+
 /// Clears one of the set bits at random, and gives its index. No branch depends on the draw.
 #[inline(always)]
 pub(super) fn take(words: &mut [u32], draw: u32) -> Option<usize> {
@@ -158,11 +183,7 @@ pub(super) fn take(words: &mut [u32], draw: u32) -> Option<usize> {
         at += usize::from(seen <= wanted);
         skipped = std::hint::select_unpredictable(seen <= wanted, seen, skipped);
     }
-    let (word, mut bit) = (words[at], 0);
-    for half in [16, 8, 4, 2, 1] {
-        let lower = (word & !(u32::MAX << (bit + half))).count_ones();
-        bit = std::hint::select_unpredictable(skipped + lower <= wanted, bit + half, bit);
-    }
+    let bit = nth_bit(words[at].into(), wanted - skipped);
     words[at] &= !(1 << bit);
     Some(32 * at + bit as usize)
 }

@@ -2,6 +2,7 @@
 //! is then done one by one.
 
 mod chores;
+mod heat;
 mod observe;
 mod part;
 mod policy;
@@ -36,8 +37,14 @@ pub(super) struct CpuEngine {
     games: usize,
     /// Tile after tile. The lanes beyond the last game are zeros, and so have no snake.
     rows: Vec<Row>,
-    kernel: Kernel,
+    code: Code,
     workers: Workers,
+}
+
+/// What has been compiled for the processor's instructions.
+struct Code {
+    kernel: Kernel,
+    runner: Option<heat::Runner>,
 }
 
 /// Some tiles that follow one another.
@@ -56,13 +63,17 @@ impl Task<'_> {
 
 impl CpuEngine {
     pub fn new(setup: Setup, tuning: &Tuning) -> Result<Self> {
-        let Setup { layout, restart, games } = setup;
-        memory::check(games, layout.bytes() + layout.rules.snakes)?;
+        let Setup { packing, restart, games } = setup;
+        memory::check(games, packing.bytes() + packing.rules.snakes)?;
         let fastest = || Instructions::available().next().unwrap_or(Instructions::Baseline);
+        let instructions = tuning.instructions.unwrap_or_else(fastest);
         Ok(Self {
-            rows: memory::zeroed(games.div_ceil(TILE) * layout.words)?,
-            kernel: turn::kernel(tuning.instructions.unwrap_or_else(fastest), &layout)?,
-            terms: Terms::new(layout),
+            rows: memory::zeroed(games.div_ceil(TILE) * packing.words)?,
+            code: Code {
+                kernel: turn::kernel(instructions, &packing)?,
+                runner: heat::runner(instructions, &packing)?,
+            },
+            terms: Terms::new(packing),
             restart,
             games,
             workers: Workers::new(tuning.threads),
@@ -74,22 +85,23 @@ impl CpuEngine {
         &mut self,
         nanoseconds: usize,
         mut out: &mut [T],
-        work: impl Fn(&Kernel, Task, &mut [T]) + Sync,
+        work: impl Fn(&Code, Task, &mut [T]) + Sync,
     ) -> Result<()> {
-        let Self { terms, games, rows, kernel, workers, .. } = self;
+        let Self { terms, games, rows, code, workers, .. } = self;
         let (terms, games, each) = (&*terms, *games, out.len() / *games);
         let threads = workers.wanted(games.saturating_mul(nanoseconds)).min(games.div_ceil(TILE));
         let tiles = games.div_ceil(TILE).div_ceil(threads).min(TILES_PER_TASK);
         let starts = (0..).step_by(tiles * TILE);
-        let tasks = rows.chunks_mut(tiles * terms.layout.words).zip(starts).map(|(rows, first)| {
-            let games = (games - first).min(tiles * TILE);
-            let out = out.split_off_mut(..games * each).unwrap_or_default();
-            (Task { terms, first, games, rows }, out)
-        });
+        let tasks =
+            rows.chunks_mut(tiles * terms.packing.words).zip(starts).map(|(rows, first)| {
+                let games = (games - first).min(tiles * TILE);
+                let out = out.split_off_mut(..games * each).unwrap_or_default();
+                (Task { terms, first, games, rows }, out)
+            });
         let queue = Mutex::new(tasks);
         let next = || lock(&queue).next();
         workers.run(threads, &|_| {
-            std::iter::from_fn(next).for_each(|(task, out)| work(kernel, task, out));
+            std::iter::from_fn(next).for_each(|(task, out)| work(code, task, out));
             Ok(())
         })
     }
@@ -113,9 +125,9 @@ impl Engine for CpuEngine {
 
     fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
         let restart = self.restart;
-        self.share(NANOSECONDS_PER_TURN, outcomes, |kernel, task, outcomes| {
+        self.share(NANOSECONDS_PER_TURN, outcomes, |Code { kernel, .. }, task, outcomes| {
             let Task { terms, first, rows, .. } = task;
-            let (rules, words) = (&terms.layout.rules, terms.layout.words);
+            let (rules, words) = (&terms.packing.rules, terms.packing.words);
             let (mut sheet, seats) = (Sheet::new(rules.last_turn()), rules.snakes);
             let parts = moves[first * seats..].chunks(TILE * seats);
             let parts = parts.zip(outcomes.chunks_mut(TILE * seats));
@@ -141,24 +153,32 @@ impl Engine for CpuEngine {
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
-        self.share(NANOSECONDS_PER_TURN, moves, |kernel, Task { terms, rows, .. }, moves| {
-            let (rules, words) = (&terms.layout.rules, terms.layout.words);
-            let (mut sheet, mut copy) = (Sheet::new(rules.last_turn()), vec![Row::ZERO; words]);
-            for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
-                // Choosing is most of a turn, so it is done by playing one on a copy.
-                copy.copy_from_slice(tile);
-                sheet.moves.fill(Row::ZERO);
-                kernel(terms, &mut copy, Some(policies), &mut sheet);
-                tile::gather(&sheet.moves[..rules.snakes], moves);
-            }
-        })
+        self.share(
+            NANOSECONDS_PER_TURN,
+            moves,
+            |Code { kernel, .. }, Task { terms, rows, .. }, moves| {
+                let (rules, words) = (&terms.packing.rules, terms.packing.words);
+                let (mut sheet, mut copy) = (Sheet::new(rules.last_turn()), vec![Row::ZERO; words]);
+                for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
+                    // Choosing is most of a turn, so it is done by playing one on a copy.
+                    copy.copy_from_slice(tile);
+                    sheet.moves.fill(Row::ZERO);
+                    kernel(terms, &mut copy, Some(policies), &mut sheet);
+                    tile::gather(&sheet.moves[..rules.snakes], moves);
+                }
+            },
+        )
     }
 
     fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
         let played = AtomicU64::new(0);
         let nanoseconds = NANOSECONDS_PER_TURN * turns.min(TURNS_PER_GAME) as usize;
-        self.share::<()>(nanoseconds, &mut [], |kernel, task, _| {
-            played.fetch_add(roll_out(kernel, task, policies, turns), Ordering::Relaxed);
+        self.share::<()>(nanoseconds, &mut [], |Code { kernel, runner }, task, _| {
+            let turns = match runner {
+                Some(runner) => runner(task, policies, turns),
+                None => roll_out(kernel, task, policies, turns),
+            };
+            played.fetch_add(turns, Ordering::Relaxed);
         })?;
         Ok(played.into_inner())
     }
@@ -166,15 +186,15 @@ impl Engine for CpuEngine {
     fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
         let bytes = out.len() / self.games;
         self.share(NANOSECONDS_PER_TURN + bytes / 8, out, |_, mut task, out| {
-            let mut marks = observe::Marks::default();
+            let mut easel = observe::Easel::default();
             for (game, out) in out.chunks_mut(bytes).enumerate() {
-                task.slot(game).observe(observation, &mut marks, out);
+                task.slot(game).observe(observation, &mut easel, out);
             }
         })
     }
 
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {
-        for (&index, words) in indices.iter().zip(words.chunks_mut(self.terms.layout.words)) {
+        for (&index, words) in indices.iter().zip(words.chunks_mut(self.terms.packing.words)) {
             let mut slot = Slot::of(&self.terms, &mut self.rows, index);
             words.iter_mut().zip(slot.words()).for_each(|(to, from)| *to = *from);
         }
@@ -182,7 +202,7 @@ impl Engine for CpuEngine {
     }
 
     fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
-        for (&index, words) in indices.iter().zip(words.chunks(self.terms.layout.words)) {
+        for (&index, words) in indices.iter().zip(words.chunks(self.terms.packing.words)) {
             let mut slot = Slot::of(&self.terms, &mut self.rows, index);
             slot.words().zip(words).for_each(|(to, from)| *to = *from);
         }
@@ -194,7 +214,7 @@ impl Engine for CpuEngine {
 /// gives its lane to the next.
 fn roll_out(kernel: &Kernel, mut task: Task, policies: &Policies, turns: u32) -> u64 {
     let (terms, mut waiting) = (task.terms, 0..task.games);
-    let (mut sheet, mut tile) = (Sheet::new(0), vec![Row::ZERO; terms.layout.words]);
+    let (mut sheet, mut tile) = (Sheet::new(0), vec![Row::ZERO; terms.packing.words]);
     let (mut seated, mut busy, mut played) = ([0; TILE], 0u32, 0);
     let copy =
         |mut from: Slot, mut to: Slot| to.words().zip(from.words()).for_each(|(a, b)| *a = *b);
@@ -203,7 +223,7 @@ fn roll_out(kernel: &Kernel, mut task: Task, policies: &Policies, turns: u32) ->
             let stop = task.slot(game)[TURN].saturating_add(turns);
             copy(task.slot(game), Slot::of(terms, &mut tile, lane));
             (seated[lane], busy) = (game, busy | 1 << lane);
-            sheet.last_turn.0[lane] = stop.min(terms.layout.rules.last_turn());
+            sheet.last_turn.0[lane] = stop.min(terms.packing.rules.last_turn());
         }
         if busy == 0 {
             return played;

@@ -1,120 +1,131 @@
 //! Observations. A board is mostly empty, so what is on it is listed once and drawn for each seat.
 
 use super::tile::{Seat, Slot};
-use crate::arena::game::{Move, Observation, PLANES, Plane, Point, Rules};
+use crate::arena::game::{Observation, PLANES, Plane, Point, Rules};
 use crate::arena::packed::{BOARD, BODY, FOOD, HEALTH, LAYERS, LOST, MOST_WORDS, STACK};
 use crate::arena::reference::is_inside;
 use crate::lanes::ones;
+use std::hint::select_unpredictable;
 
-/// Cells with their values: of each seat's body, of the food and of the hazards.
+// The kinds of marks: one for each seat's body, one for each head, and these two.
+const HEADS: usize = Rules::MAX_SNAKES;
+const MEAL: usize = 2 * Rules::MAX_SNAKES;
+const HAZARD: usize = MEAL + 1;
+
+#[derive(Clone, Copy)]
+struct Mark {
+    cell: Point,
+    kind: u8,
+    value: u8,
+}
+
+/// What is kept from game to game while one observation is drawn.
 #[derive(Default)]
-pub(super) struct Marks {
-    bodies: [Vec<(Point, u8)>; Rules::MAX_SNAKES],
-    food: Vec<(Point, u8)>,
-    hazards: Vec<(Point, u8)>,
+pub(super) struct Easel {
+    marks: Vec<Mark>,
+    /// By a head's column, once it is needed: a window's plane with ones in the board's columns.
+    stripes: [Vec<u8>; Rules::MAX_SIDE as usize],
 }
 
-/// Where the cells of a board lie in a plane.
-trait Frame {
-    fn put(&self, plane: &mut [u8], cell: Point, value: u8);
-
-    fn fill_board(&self, plane: &mut [u8]);
-}
-
-impl Frame for Rules {
-    #[inline(always)]
-    fn put(&self, plane: &mut [u8], cell: Point, value: u8) {
-        plane[self.index(cell)] = value;
-    }
-
-    fn fill_board(&self, plane: &mut [u8]) {
-        plane.fill(1);
-    }
-}
-
-struct Window<'a> {
+/// One seat's planes, and where among them each kind of mark goes.
+struct View<'a> {
     rules: &'a Rules,
-    side: i32,
-    /// Where (0, 0) lies. On a wrapped board it is its first place from the corner on.
-    origin: Point,
+    out: &'a mut [u8],
+    starts: [usize; HAZARD + 1],
 }
 
-impl<'a> Window<'a> {
-    fn new(rules: &'a Rules, side: u32, head: Point) -> Self {
-        let along = |head: i32, length: u32| match rules.wrapped {
-            true => (side as i32 / 2 - head).rem_euclid(length as i32),
-            false => side as i32 / 2 - head,
-        };
-        let origin = Point::new(along(head.x, rules.width), along(head.y, rules.height));
-        Self { rules, side: side as i32, origin }
+impl View<'_> {
+    fn board_plane(&mut self) -> &mut [u8] {
+        let start = self.out.len() / PLANES * Plane::Board as usize;
+        &mut self.out[start..]
     }
-}
 
-impl Frame for Window<'_> {
-    #[inline(always)]
-    fn put(&self, plane: &mut [u8], cell: Point, value: u8) {
-        let (x, y, side) = (cell.x + self.origin.x, cell.y + self.origin.y, self.side);
-        if !self.rules.wrapped {
-            // With no branch: a cell outside writes a zero over nothing.
+    fn draw_whole(mut self, easel: &Easel) {
+        for &Mark { cell, kind, value } in &easel.marks {
+            self.out[self.starts[usize::from(kind)] + self.rules.index(cell)] = value;
+        }
+        self.board_plane().fill(1);
+    }
+
+    fn draw_window(mut self, easel: &mut Easel, side: i32, head: Point) {
+        let origin = Point::new(side / 2 - head.x, side / 2 - head.y);
+        for &Mark { cell, kind, value } in &easel.marks {
+            // With no branch: a mark outside lands on the board's plane, which is drawn afterwards.
+            let (x, y) = (cell.x + origin.x, cell.y + origin.y);
+            let inside = self.starts[usize::from(kind)].wrapping_add((y * side + x) as usize);
             let is_inside = (x as u32).max(y as u32) < side as u32;
-            let index = std::hint::select_unpredictable(is_inside, y * side + x, 0);
-            plane[index as usize] |= value * u8::from(is_inside);
-            return;
+            self.out[select_unpredictable(is_inside, inside, self.out.len() - 1)] = value;
         }
-        let (width, height) = (self.rules.width as i32, self.rules.height as i32);
-        let mut y = if y >= height { y - height } else { y };
-        while y < side {
-            let mut x = if x >= width { x - width } else { x };
-            while x < side {
-                plane[(y * side + x) as usize] = value;
-                x += width;
-            }
-            y += height;
+        self.out[self.out.len() - 1] = 0;
+        let span = |start: i32, length: u32| start.max(0)..(start + length as i32).min(side);
+        let (columns, rows) = (span(origin.x, self.rules.width), span(origin.y, self.rules.height));
+        let stripe = &mut easel.stripes[head.x as usize];
+        if stripe.is_empty() {
+            *stripe = Vec::from_iter((0..side).map(|x| columns.contains(&x).into()))
+                .repeat(side as usize);
         }
+        let bytes = (rows.start * side) as usize..(rows.end * side) as usize;
+        self.board_plane()[bytes.clone()].copy_from_slice(&stripe[bytes]);
     }
 
-    fn fill_board(&self, plane: &mut [u8]) {
-        if self.rules.wrapped {
-            return plane.fill(1);
+    /// A window that is larger than the board shows a cell several times.
+    fn draw_wrapped_window(mut self, easel: &Easel, side: i32, head: Point) {
+        let (width, height) = (self.rules.width as i32, self.rules.height as i32);
+        let origin =
+            [(side / 2 - head.x).rem_euclid(width), (side / 2 - head.y).rem_euclid(height)];
+        let first = |at: i32, length: i32| select_unpredictable(at >= length, at - length, at);
+        for &Mark { cell, kind, value } in &easel.marks {
+            let plane = &mut self.out[self.starts[usize::from(kind)]..];
+            let mut y = first(cell.y + origin[1], height);
+            while y < side {
+                let mut x = first(cell.x + origin[0], width);
+                while x < side {
+                    plane[(y * side + x) as usize] = value;
+                    x += width;
+                }
+                y += height;
+            }
         }
-        let span = |start: i32, length: u32| {
-            start.max(0) as usize..(start + length as i32).min(self.side) as usize
-        };
-        for y in span(self.origin.y, self.rules.height) {
-            plane[y * self.side as usize..][span(self.origin.x, self.rules.width)].fill(1);
-        }
+        self.board_plane().fill(1);
     }
 }
 
 impl Slot<'_> {
     /// Fills `out` with what each seat sees.
-    pub fn observe(&self, observation: Observation, marks: &mut Marks, out: &mut [u8]) {
+    pub fn observe(&self, observation: Observation, easel: &mut Easel, out: &mut [u8]) {
         let side = match observation {
             Observation::ActionMask => return self.mask(out.as_chunks_mut().0),
             Observation::Planes => None,
-            Observation::Window(side) => Some(side),
+            Observation::Window(side) => Some(side as i32),
         };
-        self.mark(marks);
+        let (rules, values) = (self.rules(), observation.values(self.rules()));
+        self.mark(&mut easel.marks);
         out.fill(0);
-        for (seat, out) in out.chunks_exact_mut(observation.values(self.rules())).enumerate() {
-            let own = self.seat(seat);
+        for (seat, own) in self.living() {
+            let (start, mut starts) = (|plane| values / PLANES * plane as usize, [0; HAZARD + 1]);
+            (starts[MEAL], starts[HAZARD]) = (start(Plane::Food), start(Plane::Hazards));
+            for owner in 0..rules.snakes {
+                let is_long = self.seat(owner).length() >= own.length();
+                let (body, head) = Plane::of_snake(owner == seat, is_long);
+                (starts[owner], starts[HEADS + owner]) = (start(body), start(head));
+            }
+            let view = View { rules, out: &mut out[seat * values..][..values], starts };
             match side {
-                _ if !own.is_alive() => {}
-                None => self.draw(self.rules(), seat, marks, out),
-                Some(side) => {
-                    self.draw(&Window::new(self.rules(), side, own.head()), seat, marks, out)
-                }
+                None => view.draw_whole(easel),
+                Some(side) if rules.wrapped => view.draw_wrapped_window(easel, side, own.head()),
+                Some(side) => view.draw_window(easel, side, own.head()),
             }
         }
     }
 
     fn living(&self) -> impl Iterator<Item = (usize, Seat)> {
-        (0..self.rules().snakes).map(|seat| (seat, self.seat(seat))).filter(|it| it.1.is_alive())
+        ones(self.alive().into()).map(|seat| (seat, self.seat(seat)))
     }
 
     fn mask(&self, out: &mut [[u8; 4]]) {
-        let (rules, mut blocked) = (self.rules(), [0; MOST_WORDS]);
-        for (word, blocked) in blocked.iter_mut().enumerate().take(self.terms.layout.layer_words) {
+        // The last word is for what is off the board.
+        let (rules, mut blocked) = (self.rules(), [u32::MAX; MOST_WORDS + 1]);
+        for (word, blocked) in blocked.iter_mut().enumerate().take(self.terms.packing.layer_words) {
             *blocked = self[BOARD + word * LAYERS + BODY];
         }
         for (_, snake) in self.living() {
@@ -124,59 +135,47 @@ impl Slot<'_> {
         }
         out.fill([1; 4]);
         for (seat, snake) in self.living() {
-            let free = Move::ALL.map(|way| {
-                let next = rules.neighbor(snake.head(), way);
-                let index =
-                    std::hint::select_unpredictable(rules.contains(next), rules.index(next), 0);
-                u8::from(rules.contains(next)) & !(blocked[index / 32] >> (index % 32)) as u8
-            });
-            if free != [0; 4] {
-                out[seat] = free;
-            }
+            let next = self.terms.neighbors[rules.index(snake.head())];
+            let free =
+                next.map(|index| (!blocked[usize::from(index) / 32] >> (index % 32) & 1) as u8);
+            out[seat] = select_unpredictable(free == [0; 4], [1; 4], free);
         }
     }
 
-    fn mark(&self, Marks { bodies, food, hazards }: &mut Marks) {
-        let (layout, rules) = (&self.terms.layout, self.rules());
+    fn mark(&self, marks: &mut Vec<Mark>) {
+        let (terms, packing, rules) = (self.terms, &self.terms.packing, self.rules());
+        marks.clear();
+        let mut add = |index: usize, kind: usize, value: u32| {
+            marks.push(Mark {
+                cell: terms.cells[index],
+                kind: kind as u8,
+                value: value.min(255) as u8,
+            });
+        };
         for (seat, snake) in self.living() {
-            let (body, mut cell) = (&mut bodies[seat], snake.tail());
-            body.clear();
-            for turns in STACK.get(snake.ends) + 1..=snake.length() {
-                body.push((cell, turns.min(255) as u8));
-                cell = self.follow(cell);
+            let mut index = rules.index(snake.tail());
+            for turns in STACK.get(snake.ends) + 1..snake.length() {
+                add(index, seat, turns);
+                index = self.follow(index);
             }
+            add(index, seat, snake.length());
+            add(index, HEADS + seat, HEALTH.get(snake.vitals));
         }
-        food.clear();
-        for word in 0..layout.layer_words {
-            let bits = ones(self[BOARD + word * LAYERS + FOOD].into());
-            food.extend(bits.map(|bit| (self.terms.cells[32 * word + bit], 1)));
+        for word in 0..packing.layer_words {
+            let bits = self[BOARD + word * LAYERS + FOOD];
+            ones(bits.into()).for_each(|bit| add(32 * word + bit, MEAL, 1));
         }
-        hazards.clear();
-        if self[LOST] != 0 || layout.lists_hazards() {
+        if self[LOST] != 0 || packing.lists_hazards() {
             let lost = self[LOST].to_le_bytes().map(u32::from);
             let listed =
-                (layout.hazards_at..layout.words).flat_map(|word| self[word].to_le_bytes());
-            for (&cell, listed) in self.terms.cells.iter().zip(listed.chain(std::iter::repeat(0))) {
-                let entries = listed.saturating_add((!is_inside(rules, lost, cell)).into());
-                hazards.extend((entries > 0).then_some((cell, entries)));
+                (packing.hazards_at..packing.words).flat_map(|word| self[word].to_le_bytes());
+            let cells = terms.cells.iter().zip(listed.chain(std::iter::repeat(0)));
+            for (index, (&cell, listed)) in cells.enumerate() {
+                match u32::from(listed) + u32::from(!is_inside(rules, lost, cell)) {
+                    0 => {}
+                    entries => add(index, HAZARD, entries),
+                }
             }
         }
-    }
-
-    fn draw(&self, frame: &impl Frame, seat: usize, marks: &Marks, out: &mut [u8]) {
-        let size = out.len() / PLANES;
-        let mut put = |plane: Plane, marks: &[(Point, u8)]| {
-            let plane = &mut out[plane as usize * size..][..size];
-            marks.iter().for_each(|&(cell, value)| frame.put(plane, cell, value));
-        };
-        for (owner, snake) in self.living() {
-            let (body, head) =
-                Plane::of_snake(owner == seat, snake.length() >= self.seat(seat).length());
-            put(body, &marks.bodies[owner]);
-            put(head, &[(snake.head(), HEALTH.get(snake.vitals) as u8)]);
-        }
-        put(Plane::Food, &marks.food);
-        put(Plane::Hazards, &marks.hazards);
-        frame.fill_board(&mut out[Plane::Board as usize * size..]);
     }
 }

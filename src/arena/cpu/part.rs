@@ -1,9 +1,12 @@
 //! As many games of a tile as a vector has lanes.
 
+use super::policy::{Flags, Geometry};
 use super::terms::Terms;
 use super::tile::Row;
 use crate::arena::game::Move;
-use crate::arena::packed::{BOARD, FEWEST_WORDS, Field, HEAD_X, HEAD_Y, LAYERS, TAIL_X, TAIL_Y};
+use crate::arena::packed::{
+    BOARD, BODY, FEWEST_WORDS, Field, HEAD_X, HEAD_Y, LAYERS, TAIL_X, TAIL_Y,
+};
 use crate::lanes::{Lanes, Mask, Vectors};
 use crate::random::{GOLDEN, SLOT_STRIDE, STIR};
 
@@ -12,7 +15,7 @@ use crate::random::{GOLDEN, SLOT_STRIDE, STIR};
 pub(super) struct Part<'a, V: Vectors, const WORDS: usize> {
     pub simd: V,
     pub terms: &'a Terms,
-    /// Its place in the tile.
+    /// Which of the tile's parts it is.
     pub number: usize,
     pub header: &'a mut [Row],
     pub board: &'a mut [[Row; LAYERS]],
@@ -108,19 +111,19 @@ impl<V: Vectors> Spots<V> {
 impl<'a, V: Vectors<Digit = u32>, const WORDS: usize> Part<'a, V, WORDS> {
     #[inline(always)]
     pub fn new(simd: V, terms: &'a Terms, tile: &'a mut [Row], number: usize) -> Self {
-        let rules = &terms.layout.rules;
+        let rules = &terms.packing.rules;
         let (header, rest) = tile.split_at_mut(BOARD);
         let (board, rest) = rest.split_at_mut(LAYERS * Self::words(terms));
         let (seats, hazards) = rest.split_at_mut(2 * rules.snakes);
         let (board, seats) = (board.as_chunks_mut().0, seats.as_chunks_mut().0);
-        let (width, height, wraps) = (rules.width, rules.height, rules.wrapped);
+        let Geometry { width, height, wraps, .. } = Geometry::new(simd, rules);
         Self { simd, terms, number, header, board, seats, hazards, width, height, wraps }
     }
 
     /// The words in a layer, which the compiler knows for small boards.
     #[inline(always)]
     pub fn words(terms: &Terms) -> usize {
-        if WORDS == FEWEST_WORDS { WORDS } else { terms.layout.layer_words.min(WORDS) }
+        if WORDS == FEWEST_WORDS { WORDS } else { terms.packing.layer_words.min(WORDS) }
     }
 
     #[inline(always)]
@@ -189,6 +192,37 @@ impl<'a, V: Vectors<Digit = u32>, const WORDS: usize> Part<'a, V, WORDS> {
             },
             false => Points { x, y },
         }
+    }
+
+    /// The moves that meet no wall and no body, once the bodies are lifted.
+    #[inline(always)]
+    pub fn free_moves(&self, Points { x, y }: Points<V>, index: Lanes<V>) -> Flags<V> {
+        let (width, height) = (self.width, self.height);
+        let edges = [y.is(height - 1), y.is(0), x.is(0), x.is(width - 1)];
+        let mut flags = [self.all(0); 4];
+        if !self.wraps && 2 * width < 32 {
+            // One word's worth of bits holds all four neighbours.
+            let first = index + (32 - width);
+            let (word, shift) = (first >> 5, first & 31);
+            let (low, high) = (self.pick(BODY, word - 1), self.pick(BODY, word));
+            let free = (low >> shift | high << 1 << (shift ^ 31)) ^ u32::MAX;
+            let shifts = [2 * width, 0, width - 1, width + 1];
+            for way in 0..4 {
+                flags[way] = (free >> shifts[way] & 1).only(!edges[way]);
+            }
+            return flags;
+        }
+        let steps = [width, width.wrapping_neg(), u32::MAX, 1];
+        let rounds = [height, height, width, width];
+        for way in 0..4 {
+            let back = self.all(steps[way].wrapping_mul(rounds[way])).only(edges[way]);
+            let next = index + steps[way] - back;
+            flags[way] = (self.pick(BODY, next >> 5) >> (next & 31) & 1) ^ 1;
+            if !self.wraps {
+                flags[way] = flags[way].only(!edges[way]);
+            }
+        }
+        flags
     }
 
     #[inline(always)]

@@ -1,78 +1,63 @@
-//! The built-in policies, across lanes. They look at a board whose bodies have been lifted.
+//! The built-in policies, across lanes.
 
-use super::part::{Part, Points, count_ones};
+use super::part::{Points, count_ones};
 use crate::arena::game::{Policy, Rules};
-use crate::arena::packed::{BODY, FOOD};
 use crate::lanes::{Lanes, SimdMask, Vectors};
 
 /// 1 or 0 for each move.
-type Flags<V> = [Lanes<V>; 4];
+pub(super) type Flags<V> = [Lanes<V>; 4];
 
 /// A food's distance above its row above its column, so that the least is the one to go for.
 const DISTANCE_SHIFT: u32 = 10;
 const NO_FOOD: u32 = u32::MAX;
 
-impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
-    /// A seat's move, from 16 random bits.
+#[derive(Clone, Copy)]
+pub(super) struct Geometry<V: Vectors> {
+    pub simd: V,
+    pub width: u32,
+    pub height: u32,
+    pub wraps: bool,
+}
+
+impl<V: Vectors> Geometry<V> {
+    #[inline(always)]
+    pub fn new(simd: V, rules: &Rules) -> Self {
+        // Told that the sides are small, the compiler finds a quicker way to multiply by them.
+        Self { simd, width: rules.width & 31, height: rules.height & 31, wraps: rules.wrapped }
+    }
+
+    /// The cells with these indices.
+    #[inline(always)]
+    pub fn points(self, index: Lanes<V>) -> Points<V> {
+        // It is exact for every index of every board.
+        let y = (index * (1u32 << 16).div_ceil(self.width)) >> 16;
+        Points { x: index - y * self.width, y }
+    }
+
+    /// A seat's move, from its `free` moves, its `nearest` food and 16 random bits.
     #[inline(always)]
     pub fn choose(
-        &self,
+        self,
         policy: Policy,
-        (head, index): (Points<V>, Lanes<V>),
+        free: Flags<V>,
+        head: Points<V>,
         nearest: Lanes<V>,
         bits: Lanes<V>,
     ) -> Lanes<V> {
-        if policy == Policy::Random {
-            return bits >> 14;
-        }
-        let mut flags = narrowed([self.all(1); 4], self.free(head, index));
-        if policy == Policy::Greedy {
-            flags = narrowed(flags, self.towards(head, nearest));
-        }
-        let [first, down, left, right] = flags;
-        let (second, third) = (first + down, first + down + left);
-        let passed = (bits * (third + right)) >> 16;
-        self.all(0)
-            .counting(first.min(passed).is(first))
-            .counting(second.min(passed).is(second))
-            .counting(third.min(passed).is(third))
-    }
-
-    /// The moves that meet no wall and no body.
-    #[inline(always)]
-    fn free(&self, Points { x, y }: Points<V>, index: Lanes<V>) -> Flags<V> {
-        let (width, height) = (self.width, self.height);
-        let edges = [y.is(height - 1), y.is(0), x.is(0), x.is(width - 1)];
-        let mut flags = [self.all(0); 4];
-        if !self.wraps && 2 * width < 32 {
-            // One word's worth of bits holds all four neighbours.
-            let first = index + (32 - width);
-            let (word, shift) = (first >> 5, first & 31);
-            let (low, high) = (self.pick(BODY, word - 1), self.pick(BODY, word));
-            let free = (low >> shift | high << 1 << (shift ^ 31)) ^ u32::MAX;
-            let places = [2 * width, 0, width - 1, width + 1];
-            for way in 0..4 {
-                flags[way] = (free >> places[way] & 1).only(!edges[way]);
-            }
-            return flags;
-        }
-        let steps = [width, width.wrapping_neg(), u32::MAX, 1];
-        let rounds = [height, height, width, width];
-        for way in 0..4 {
-            let back = self.all(steps[way].wrapping_mul(rounds[way])).only(edges[way]);
-            let next = index + steps[way] - back;
-            flags[way] = (self.pick(BODY, next >> 5) >> (next & 31) & 1) ^ 1;
-            if !self.wraps {
-                flags[way] = flags[way].only(!edges[way]);
+        match policy {
+            Policy::Random => bits >> 14,
+            Policy::Safe => pick_move(free, bits),
+            Policy::Greedy => {
+                let safe = narrowed([Lanes::all(self.simd, 1); 4], free);
+                pick_move(narrowed(safe, self.towards(head, nearest)), bits)
             }
         }
-        flags
     }
 
     /// The moves that come closer to a food.
     #[inline(always)]
-    fn towards(&self, head: Points<V>, nearest: Lanes<V>) -> Flags<V> {
-        let one = self.all(1).only(!nearest.is(NO_FOOD));
+    fn towards(self, head: Points<V>, nearest: Lanes<V>) -> Flags<V> {
+        let one = Lanes::all(self.simd, 1).only(!nearest.is(NO_FOOD));
         let [up, down] = self.closer(head.y, nearest >> 5 & 31, self.height, one);
         let [right, left] = self.closer(head.x, nearest & 31, self.width, one);
         [up, down, left, right]
@@ -80,7 +65,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
 
     /// Whether going forwards comes closer on one axis, and whether going back does.
     #[inline(always)]
-    fn closer(&self, from: Lanes<V>, to: Lanes<V>, side: u32, one: Lanes<V>) -> [Lanes<V>; 2] {
+    fn closer(self, from: Lanes<V>, to: Lanes<V>, side: u32, one: Lanes<V>) -> [Lanes<V>; 2] {
         if !self.wraps {
             return [one.only(from.is_below(to)), one.only(to.is_below(from))];
         }
@@ -88,22 +73,21 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
         [one.only((forwards - 1).is_below(side / 2)), one.only((back - 1).is_below(side / 2))]
     }
 
-    /// The nearest food of each seat.
+    /// The nearest food to each head, in the words of a layer.
     #[inline(always)]
-    pub fn find_food(&self, nearest: &mut [Lanes<V>; Rules::MAX_SNAKES]) {
-        // Exact for every index of every board.
-        let reciprocal = (1u32 << 16).div_ceil(self.width);
-        *nearest = [self.all(NO_FOOD); Rules::MAX_SNAKES];
-        for word in 0..self.board.len() {
-            let mut bits = self.layer(word, FOOD);
+    pub fn find_food(
+        self,
+        food: &[Lanes<V>],
+        heads: &[Points<V>],
+    ) -> [Lanes<V>; Rules::MAX_SNAKES] {
+        let none = Lanes::all(self.simd, NO_FOOD);
+        let mut nearest = [none; Rules::MAX_SNAKES];
+        for (word, &(mut bits)) in (0u32..).zip(food) {
             while bits.is(0).any_false() {
-                let (rest, none) = (bits & (bits - 1), self.all(NO_FOOD).only(bits.is(0)));
-                let index = count_ones((bits ^ rest) - 1) + 32 * word as u32;
-                let y = (index * reciprocal) >> 16;
-                let x = index - y * self.width;
-                let food = y << 5 | x | none;
-                for (nearest, [ends, _]) in nearest.iter_mut().zip(&*self.seats) {
-                    let head = Points::heads(self.load(ends));
+                let rest = bits & (bits - 1);
+                let Points { x, y } = self.points(count_ones((bits ^ rest) - 1) + 32 * word);
+                let food = y << 5 | x | none.only(bits.is(0));
+                for (nearest, head) in nearest.iter_mut().zip(heads) {
                     let distance =
                         self.apart(head.x, x, self.width) + self.apart(head.y, y, self.height);
                     *nearest = nearest.min(distance << DISTANCE_SHIFT | food);
@@ -111,13 +95,23 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
                 bits = rest;
             }
         }
+        nearest
     }
 
     #[inline(always)]
-    fn apart(&self, a: Lanes<V>, b: Lanes<V>, side: u32) -> Lanes<V> {
+    fn apart(self, a: Lanes<V>, b: Lanes<V>, side: u32) -> Lanes<V> {
         let apart = a.max(b) - a.min(b);
-        if self.wraps { apart.min(self.all(side) - apart) } else { apart }
+        if self.wraps { apart.min(Lanes::all(self.simd, side) - apart) } else { apart }
     }
+}
+
+/// One of some moves by 16 random bits, or one of all four if there are none.
+#[inline(always)]
+pub(super) fn pick_move<V: Vectors>([up, down, left, right]: Flags<V>, bits: Lanes<V>) -> Lanes<V> {
+    let (second, third) = (up + down, up + down + left);
+    let passed = (bits * (third + right)) >> 16;
+    let short = up.only(passed.is(0)).counting(passed.is_below(second));
+    (short.counting(passed.is_below(third)) ^ 3).but((third + right).is(0), bits >> 14)
 }
 
 /// The moves that are `wanted`, or all of them if none is.

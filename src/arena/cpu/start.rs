@@ -3,16 +3,13 @@
 use super::chores::take;
 use super::tile::{Seat, Slot};
 use crate::arena::game::{FULL_HEALTH, Point};
-use crate::arena::packed::{
-    EPISODE, FOOD, HEAD_X, HEAD_Y, HEALTH, LENGTH, MOST_WORDS, STACK, STREAM, TAIL_X, TAIL_Y,
-};
+use crate::arena::packed::{EPISODE, FOOD, MOST_WORDS, STACK, STREAM};
 use crate::arena::slots;
 use crate::random::{Key, below};
 
 impl Slot<'_> {
     pub fn restart(&mut self) {
-        let stream = u64::from(self[STREAM + 1]) << 32 | u64::from(self[STREAM]);
-        self.start(stream, self[EPISODE].wrapping_add(1));
+        self.start(self.stream(), self[EPISODE].wrapping_add(1));
     }
 
     pub fn start(&mut self, stream: u64, episode: u32) {
@@ -55,7 +52,7 @@ impl Slot<'_> {
 
     fn start_anywhere(&mut self, key: Key) {
         let (rules, words, mut open) =
-            (self.rules(), self.terms.layout.layer_words, self.terms.even);
+            (self.rules(), self.terms.packing.layer_words, self.terms.even);
         for seat in 0..rules.snakes {
             let index = take(&mut open[..words], key.draw(0, slots::POINT + seat as u32));
             let index = index.expect("valid rules leave a point for each seat") as i32;
@@ -66,8 +63,7 @@ impl Slot<'_> {
     }
 
     fn hatch(&mut self, seat: usize, point: Point) {
-        let (x, y) = (point.x as u32, point.y as u32);
-        let ends = HEAD_X.put(x) | HEAD_Y.put(y) | TAIL_X.put(x) | TAIL_Y.put(y) | STACK.put(2);
-        self.set_seat(seat, Seat { ends, vitals: HEALTH.put(FULL_HEALTH) | LENGTH.put(3) });
+        let Seat { ends, vitals } = Seat::alive(point, point, FULL_HEALTH, 3);
+        self.set_seat(seat, Seat { ends: ends | STACK.put(2), vitals });
     }
 }

@@ -3,8 +3,8 @@
 use super::terms::Terms;
 use crate::arena::game::{Move, Point, Rules, Status};
 use crate::arena::packed::{
-    BOARD, HEAD_X, HEAD_Y, HEALTH, LAYERS, LENGTH, LINK_HIGH, LINK_LOW, STACK, TAIL_X, TAIL_Y,
-    TILE, TURN,
+    BOARD, BY, CAUSE, HEAD_X, HEAD_Y, HEALTH, LAYERS, LENGTH, LINK_HIGH, LINK_LOW, STACK, STREAM,
+    TAIL_X, TAIL_Y, TILE, TURN,
 };
 use bytemuck::Zeroable;
 use std::ops::{Index, IndexMut};
@@ -68,6 +68,19 @@ pub(super) struct Seat {
 }
 
 impl Seat {
+    /// With no heading and no stack.
+    #[inline(always)]
+    pub fn alive(head: Point, tail: Point, health: u32, length: u32) -> Self {
+        let head = HEAD_X.put(head.x as u32) | HEAD_Y.put(head.y as u32);
+        let tail = TAIL_X.put(tail.x as u32) | TAIL_Y.put(tail.y as u32);
+        Self { ends: head | tail, vitals: HEALTH.put(health) | LENGTH.put(length) }
+    }
+
+    #[inline(always)]
+    pub fn out(turn: u32, cause: u32, by: usize, length: u32) -> Self {
+        Self { ends: turn, vitals: CAUSE.put(cause) | BY.put(by as u32) | LENGTH.put(length) }
+    }
+
     #[inline(always)]
     pub fn is_alive(self) -> bool {
         HEALTH.get(self.vitals) > 0
@@ -99,13 +112,13 @@ impl<'a> Slot<'a> {
     /// The game with this index in some tiles.
     #[inline(always)]
     pub fn of(terms: &'a Terms, tiles: &'a mut [Row], index: usize) -> Self {
-        let words = terms.layout.words;
+        let words = terms.packing.words;
         Self { terms, tile: &mut tiles[index / TILE * words..][..words], lane: index % TILE }
     }
 
     #[inline(always)]
     pub fn rules(&self) -> &'a Rules {
-        &self.terms.layout.rules
+        &self.terms.packing.rules
     }
 
     #[inline(always)]
@@ -116,13 +129,13 @@ impl<'a> Slot<'a> {
 
     #[inline(always)]
     pub fn seat(&self, seat: usize) -> Seat {
-        let at = self.terms.layout.seats_at + 2 * seat;
+        let at = self.terms.packing.seats_at + 2 * seat;
         Seat { ends: self[at], vitals: self[at + 1] }
     }
 
     #[inline(always)]
     pub fn set_seat(&mut self, seat: usize, Seat { ends, vitals }: Seat) {
-        let at = self.terms.layout.seats_at + 2 * seat;
+        let at = self.terms.packing.seats_at + 2 * seat;
         (self[at], self[at + 1]) = (ends, vitals);
     }
 
@@ -142,17 +155,30 @@ impl<'a> Slot<'a> {
         self[BOARD + index / 32 * LAYERS + layer] &= !(1 << (index % 32));
     }
 
-    /// The cell after one of a body, towards the head.
+    /// The move that leads from a cell of a body towards the head.
     #[inline(always)]
-    pub fn follow(&self, cell: Point) -> Point {
-        let index = self.rules().index(cell);
-        let link = self.bit(LINK_LOW, index) | self.bit(LINK_HIGH, index) << 1;
-        self.rules().neighbor(cell, Move::ALL[link as usize])
+    pub fn link(&self, index: usize) -> Move {
+        Move::ALL[(self.bit(LINK_LOW, index) | self.bit(LINK_HIGH, index) << 1) as usize]
+    }
+
+    #[inline(always)]
+    pub fn follow(&self, index: usize) -> usize {
+        self.terms.neighbors[index][self.link(index) as usize].into()
+    }
+
+    #[inline(always)]
+    pub fn stream(&self) -> u64 {
+        u64::from(self[STREAM + 1]) << 32 | u64::from(self[STREAM])
+    }
+
+    /// A bit for each seat whose snake lives.
+    #[inline(always)]
+    pub fn alive(&self) -> u32 {
+        (0..self.rules().snakes).map(|seat| u32::from(self.seat(seat).is_alive()) << seat).sum()
     }
 
     pub fn status(&self) -> Status {
-        let alive = |seat| u32::from(self.seat(seat).is_alive()) << seat;
-        Status::of(self.rules(), (0..self.rules().snakes).map(alive).sum(), self[TURN])
+        Status::of(self.rules(), self.alive(), self[TURN])
     }
 }
 

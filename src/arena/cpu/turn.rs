@@ -2,13 +2,14 @@
 
 use super::chores::ON_BODY;
 use super::part::{Dice, Part, Points, count_ones, get, key};
+use super::policy::Geometry;
 use super::terms::Terms;
 use super::tile::{Row, Sheet, Slot};
 use crate::arena::engine::Policies;
 use crate::arena::game::{Cause, FULL_HEALTH, Move, Outcome, Policy, Rules};
 use crate::arena::packed::{
     BODY, EPISODE, FEWEST_WORDS, FOOD, HEAD_X, HEAD_Y, HEADING, HEALTH, LENGTH, LINK_HIGH,
-    LINK_LOW, LOST, Layout, MOST_WORDS, STACK, STREAM, TAIL_X, TAIL_Y, TILE, TURN,
+    LINK_LOW, LOST, MOST_WORDS, Packing, STACK, STREAM, TAIL_X, TAIL_Y, TILE, TURN,
 };
 use crate::arena::slots;
 use crate::error::Result;
@@ -27,7 +28,7 @@ pub(super) struct Played {
     pub after: u32,
 }
 
-pub(super) fn kernel(instructions: Instructions, layout: &Layout) -> Result<Kernel> {
+pub(super) fn kernel(instructions: Instructions, packing: &Packing) -> Result<Kernel> {
     struct Make<const WORDS: usize>;
     impl<const WORDS: usize> WithSimd for Make<WORDS> {
         type Output = Kernel;
@@ -39,7 +40,7 @@ pub(super) fn kernel(instructions: Instructions, layout: &Layout) -> Result<Kern
             })
         }
     }
-    match layout.layer_words {
+    match packing.layer_words {
         FEWEST_WORDS => instructions.dispatch(Make::<FEWEST_WORDS>),
         _ => instructions.dispatch(Make::<MOST_WORDS>),
     }
@@ -63,7 +64,7 @@ fn turn<V: Vectors<Digit = u32>, const WORDS: usize>(
     policies: Option<&Policies>,
     sheet: &mut Sheet,
 ) -> Played {
-    let (rules, mut found) = (&terms.layout.rules, Found::default());
+    let (rules, mut found) = (&terms.packing.rules, Found::default());
     for number in 0..TILE / V::LANES {
         Part::<V, WORDS>::new(simd, terms, tile, number).play(policies, sheet, &mut found);
     }
@@ -96,7 +97,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
     /// All of a turn up to the collisions, which it only suspects.
     #[inline(always)]
     fn play(mut self, policies: Option<&Policies>, sheet: &mut Sheet, found: &mut Found) {
-        let (rules, number) = (&self.terms.layout.rules, self.number);
+        let (rules, number) = (&self.terms.packing.rules, self.number);
         let seats = self.seats.len().min(Rules::MAX_SNAKES);
         let (turn, last_turn) = (self.load(&self.header[TURN]), self.load(&sheet.last_turn));
         let mut living = self.all(0);
@@ -161,9 +162,17 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
 
     #[inline(always)]
     fn choose_all(&self, policies: &[Policy], dice: Dice<V>, plays: Mask<V>, moves: &mut [Row]) {
-        let (mut nearest, mut bits) = ([self.all(0); Rules::MAX_SNAKES], self.all(0));
+        let (geometry, zero) = (Geometry::new(self.simd, &self.terms.packing.rules), self.all(0));
+        let (mut nearest, mut bits) = ([zero; Rules::MAX_SNAKES], zero);
         if policies.contains(&Policy::Greedy) {
-            self.find_food(&mut nearest);
+            let (mut food, mut heads) = ([zero; WORDS], [Points::heads(zero); Rules::MAX_SNAKES]);
+            for (food, layers) in food.iter_mut().zip(&*self.board) {
+                *food = self.load(&layers[FOOD]);
+            }
+            for (head, [ends, _]) in heads.iter_mut().zip(&*self.seats) {
+                *head = Points::heads(self.load(ends));
+            }
+            nearest = geometry.find_food(&food[..self.board.len()], &heads[..policies.len()]);
         }
         for (seat, &policy) in policies.iter().enumerate() {
             bits = match seat % 2 {
@@ -172,7 +181,8 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
             };
             let (ends, vitals) = self.seat(seat);
             let head = Points::heads(ends);
-            let way = self.choose(policy, (head, self.index(head)), nearest[seat], bits & 0xffff);
+            let free = self.free_moves(head, self.index(head));
+            let way = geometry.choose(policy, free, head, nearest[seat], bits & 0xffff);
             way.only(plays & !get(vitals, HEALTH).is(0)).store(&mut moves[seat].0, self.number);
         }
     }
@@ -208,7 +218,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
         let mut health = (get(vitals, HEALTH) - 1).but(ate, FULL_HEALTH);
         let mut cause = self.all(Cause::WallCollision.code()).only(!is_inside);
         let mut exhaustion = self.all(Cause::OutOfHealth.code());
-        if self.terms.layout.rules.royale || !self.hazards.is_empty() {
+        if self.terms.packing.rules.royale || !self.hazards.is_empty() {
             let entries = self.entries(head, index).only(is_inside & !ate);
             health = self.damaged(health, entries);
             exhaustion = exhaustion.but(!entries.is(0), Cause::Hazard.code());
@@ -278,7 +288,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
 
     #[inline(always)]
     fn damaged(&self, health: Lanes<V>, entries: Lanes<V>) -> Lanes<V> {
-        let damage = self.terms.layout.rules.hazard_damage;
+        let damage = self.terms.packing.rules.hazard_damage;
         let change = entries * damage.unsigned_abs().min(FULL_HEALTH);
         if damage < 0 { (health + change).min(FULL_HEALTH) } else { health - change.min(health) }
     }
@@ -286,7 +296,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
     /// Takes away the food under `heads`, and tells where more is to come up.
     #[inline(always)]
     fn clear_food(&mut self, heads: &[Lanes<V>; WORDS], dice: Dice<V>) -> Mask<V> {
-        let Rules { minimum_food, constrictor, .. } = self.terms.layout.rules;
+        let Rules { minimum_food, constrictor, .. } = self.terms.packing.rules;
         let mut left = self.all(0);
         for (word, &heads) in heads.iter().enumerate().take(self.board.len()) {
             let food = self.layer(word, FOOD) & (heads ^ u32::MAX);

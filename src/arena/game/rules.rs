@@ -170,7 +170,7 @@ impl Rules {
         self.cells().filter(|cell| (cell.x + cell.y) % 2 == 0)
     }
 
-    /// A cell's place among all cells.
+    /// A cell's number among all cells.
     #[inline]
     pub(crate) fn index(&self, cell: Point) -> usize {
         (cell.y * self.width as i32 + cell.x) as usize

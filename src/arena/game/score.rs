@@ -81,9 +81,9 @@ pub struct Score {
 impl Score {
     pub(crate) fn new(rules: &Rules, turn: u32, standing: impl Fn(usize) -> Standing) -> Self {
         let (mut standings, mut living) = ([Standing::default(); Rules::MAX_SNAKES], 0);
-        for (seat, place) in standings[..rules.snakes].iter_mut().enumerate() {
-            *place = standing(seat);
-            living |= u32::from(place.is_alive()) << seat;
+        for (seat, own) in standings[..rules.snakes].iter_mut().enumerate() {
+            *own = standing(seat);
+            living |= u32::from(own.is_alive()) << seat;
         }
         Self { turn, status: Status::of(rules, living, turn), seats: rules.snakes, standings }
     }

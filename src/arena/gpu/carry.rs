@@ -10,7 +10,7 @@ use crate::gpu::{REPORT_BYTES, Report};
 struct Load<'a> {
     shard: &'a Shard,
     /// Where each is in the caller's list, and in the shard.
-    places: Vec<usize>,
+    items: Vec<usize>,
     indices: Vec<u32>,
 }
 
@@ -18,15 +18,15 @@ impl Floor {
     fn loads(&self, indices: &[usize]) -> Vec<Load<'_>> {
         let size = self.shards[0].games.len();
         let at_once =
-            self.input.size().min(self.output.size()) as usize / (self.setup.layout.bytes() + 4);
-        let mut places = vec![Vec::new(); self.shards.len()];
-        indices.iter().enumerate().for_each(|(place, index)| places[index / size].push(place));
+            self.input.size().min(self.output.size()) as usize / (self.setup.packing.bytes() + 4);
+        let mut items = vec![Vec::new(); self.shards.len()];
+        indices.iter().enumerate().for_each(|(item, index)| items[index / size].push(item));
         let mut loads = Vec::new();
-        for (shard, places) in self.shards.iter().zip(places) {
-            loads.extend(places.chunks(at_once).map(|places| Load {
+        for (shard, items) in self.shards.iter().zip(items) {
+            loads.extend(items.chunks(at_once).map(|items| Load {
                 shard,
-                places: places.to_vec(),
-                indices: places.iter().map(|&place| (indices[place] % size) as u32).collect(),
+                items: items.to_vec(),
+                indices: items.iter().map(|&item| (indices[item] % size) as u32).collect(),
             }));
         }
         loads
@@ -37,16 +37,16 @@ impl GpuEngine {
     pub(super) fn download(&mut self, indices: &[usize], out: &mut [u32]) -> Result<()> {
         let pipeline = &self.pipeline(Kernel::Carry)?;
         let Self { channel, floor, .. } = self;
-        let (each, out) = (floor.setup.layout.bytes(), bytemuck::cast_slice_mut::<_, u8>(out));
-        for Load { shard, places, indices } in floor.loads(indices) {
+        let (each, out) = (floor.setup.packing.bytes(), bytemuck::cast_slice_mut::<_, u8>(out));
+        for Load { shard, items, indices } in floor.loads(indices) {
             let (dispatch, mut work) =
-                (floor.dispatch(pipeline, shard, places.len()), Work::default());
+                (floor.dispatch(pipeline, shard, items.len()), Work::default());
             work.upload(bytemuck::cast_slice(&indices), &floor.input, 0);
             dispatch.record(&mut work);
-            work.download(&floor.output, 0..places.len() * each);
+            work.download(&floor.output, 0..items.len() * each);
             channel.run(&work, |bytes| {
-                for (place, game) in places.iter().zip(bytes[REPORT_BYTES..].chunks(each)) {
-                    out[place * each..][..each].copy_from_slice(game);
+                for (item, game) in items.iter().zip(bytes[REPORT_BYTES..].chunks(each)) {
+                    out[item * each..][..each].copy_from_slice(game);
                 }
                 Report::check(bytes, dispatch.workgroups)
             })?;
@@ -57,12 +57,12 @@ impl GpuEngine {
     pub(super) fn upload(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
         let pipeline = &self.pipeline(Kernel::Carry)?;
         let Self { channel, floor, .. } = self;
-        let each = floor.setup.layout.words;
-        for Load { shard, places, indices: mut input } in floor.loads(indices) {
+        let each = floor.setup.packing.words;
+        for Load { shard, items, indices: mut input } in floor.loads(indices) {
             let (mut dispatch, mut work) =
-                (floor.dispatch(pipeline, shard, places.len()), Work::default());
+                (floor.dispatch(pipeline, shard, items.len()), Work::default());
             dispatch.job.input_at = input.len() as u32;
-            places.iter().for_each(|place| input.extend(&words[place * each..][..each]));
+            items.iter().for_each(|item| input.extend(&words[item * each..][..each]));
             work.upload(bytemuck::cast_slice(&input), &floor.input, 0);
             dispatch.complete(channel, work)?;
         }

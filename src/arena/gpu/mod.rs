@@ -57,11 +57,11 @@ struct Shard {
 impl GpuEngine {
     pub fn new(setup: Setup, adapter: Option<&str>, tuning: &Tuning) -> Result<Self> {
         let device = Device::shared(adapter)?;
-        let (layout, games) = (&setup.layout, setup.games);
-        let (bytes, workgroup) = (layout.bytes(), tuning.workgroup_size.unwrap_or(64));
+        let (packing, games) = (&setup.packing, setup.games);
+        let (bytes, workgroup) = (packing.bytes(), tuning.workgroup_size.unwrap_or(64));
         memory::check(
             games,
-            layout.rules.snakes + usize::from(device.adapter.shares_host_memory()) * bytes,
+            packing.rules.snakes + usize::from(device.adapter.shares_host_memory()) * bytes,
         )?;
         if let Some(free) = device.free_bytes().filter(|free| free / (bytes as u64) < games as u64)
         {
@@ -80,14 +80,14 @@ impl GpuEngine {
             Ok(Shard { state: device.storage(games.len().next_multiple_of(TILE) * bytes)?, games })
         };
         // Whole games and observations cross through the same buffers, in as many pieces as it takes.
-        let planes = layout.rules.snakes * Observation::Planes.values(&layout.rules);
-        let window = Observation::Window(Observation::MAX_WINDOW).values(&layout.rules);
+        let planes = packing.rules.snakes * Observation::Planes.values(&packing.rules);
+        let window = Observation::Window(Observation::MAX_WINDOW).values(&packing.rules);
         let room = |each: usize| size.min(games).saturating_mul(each).min(CHUNK_BYTES);
-        let settings = source::settings(layout);
+        let settings = source::settings(packing);
         let floor = Floor {
             shards: pieces(0..games, size).map(shard).collect::<Result<_>>()?,
             input: device.storage(room(bytes + 4))?,
-            output: device.storage(room(bytes.max(planes)).max(layout.rules.snakes * window))?,
+            output: device.storage(room(bytes.max(planes)).max(packing.rules.snakes * window))?,
             notes: device.storage(REPORT_BYTES + 4 * settings.len())?,
             steps_per_dispatch: tuning.steps_per_dispatch,
             workgroup,
@@ -107,7 +107,7 @@ impl GpuEngine {
         if let Some(pipeline) = self.pipelines.get(&kernel) {
             return Ok(pipeline.clone());
         }
-        let text = source::source(&self.floor.setup.layout, self.floor.workgroup, kernel);
+        let text = source::source(&self.floor.setup.packing, self.floor.workgroup, kernel);
         let compiled =
             self.channel.device.pipeline(&text, || Ok(ShaderSource::Wgsl(text.clone().into())))?;
         Ok(self.pipelines.entry(kernel).or_insert(compiled).clone())
@@ -143,7 +143,7 @@ impl Engine for GpuEngine {
     }
 
     fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
-        let seats = self.floor.setup.layout.rules.snakes;
+        let seats = self.floor.setup.packing.rules.snakes;
         let input = |games: &Range<usize>| &moves[games.start * seats..games.end * seats];
         self.fill_rows(Kernel::Step, input, bytemuck::cast_slice_mut(outcomes))
     }

@@ -48,7 +48,7 @@ impl GpuEngine {
     ) -> Result<()> {
         let pipeline = &self.pipeline(kernel)?;
         let Self { channel, floor, .. } = self;
-        let rules = &floor.setup.layout.rules;
+        let rules = &floor.setup.packing.rules;
         let (seats, row_bytes) = (rules.snakes, 4 * source::row_words(rules));
         let dispatches =
             floor.shards.iter().map(|it| (&it.games, floor.dispatch(pipeline, it, it.games.len())));

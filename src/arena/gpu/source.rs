@@ -4,7 +4,7 @@ use crate::arena::exchange::{Column, OUTCOMES};
 use crate::arena::game::{
     Cause, FULL_HEALTH, Move, Observation, Outcome, PLANES, Plane, Policy, Rules,
 };
-use crate::arena::packed::{self, Field, Layout, MOST_WORDS};
+use crate::arena::packed::{self, Field, MOST_WORDS, Packing};
 use crate::arena::slots;
 use crate::game::Restart;
 use crate::gpu::{Text, join};
@@ -56,11 +56,11 @@ pub(super) fn row_words(rules: &Rules) -> usize {
 }
 
 /// All the rules but the size and the seats, so that only those cost a compile.
-fn named_settings(layout: &Layout) -> [(&'static str, u32); 9] {
-    let rules = &layout.rules;
+fn named_settings(packing: &Packing) -> [(&'static str, u32); 9] {
+    let rules = &packing.rules;
     let most = FULL_HEALTH as i32;
     [
-        ("WORDS", layout.words as u32),
+        ("WORDS", packing.words as u32),
         ("SURVIVORS", rules.survivors() as u32),
         ("LAST_TURN", rules.last_turn()),
         ("WRAPPED", rules.wrapped.into()),
@@ -73,14 +73,14 @@ fn named_settings(layout: &Layout) -> [(&'static str, u32); 9] {
 }
 
 /// Those, and then layers of all cells and of the even ones, since FXC takes no large tables.
-pub(super) fn settings(layout: &Layout) -> Vec<u32> {
-    let layers = [layout.layer(layout.rules.cells()), layout.layer(layout.rules.even_cells())];
-    [&named_settings(layout).map(|(_, value)| value), layers.as_flattened()].concat()
+pub(super) fn settings(packing: &Packing) -> Vec<u32> {
+    let layers = [packing.layer(packing.rules.cells()), packing.layer(packing.rules.even_cells())];
+    [&named_settings(packing).map(|(_, value)| value), layers.as_flattened()].concat()
 }
 
-pub(super) fn source(layout: &Layout, workgroup: u32, kernel: Kernel) -> String {
+pub(super) fn source(packing: &Packing, workgroup: u32, kernel: Kernel) -> String {
     let mut text = Text::common();
-    let named = named_settings(layout);
+    let named = named_settings(packing);
     for (number, (name, _)) in (0..).zip(named) {
         text.numbers([(&format!("SETTING_{name}"), number)]);
     }
@@ -94,10 +94,10 @@ pub(super) fn source(layout: &Layout, workgroup: u32, kernel: Kernel) -> String 
     // One compile of that kernel serves every arena.
     if kernel != Kernel::Carry {
         codes(&mut text);
-        words(&mut text, layout);
+        words(&mut text, packing);
     }
     if let Kernel::Observe(observation) = kernel
-        && let [_, height, width] = observation.shape(&layout.rules)[..]
+        && let [_, height, width] = observation.shape(&packing.rules)[..]
     {
         text.numbers([("VIEW_WIDTH", width as u32), ("VIEW_HEIGHT", height as u32)]);
         text.flags([("IS_WINDOW", observation != Observation::Planes)]);
@@ -137,29 +137,29 @@ fn codes(text: &mut Text) {
     ]);
 }
 
-fn words(text: &mut Text, layout: &Layout) {
+fn words(text: &mut Text, packing: &Packing) {
     macro_rules! of_packed {
         ($($name:ident)+) => { [$((stringify!($name), packed::$name)),+] };
     }
-    let places =
+    let offsets =
         of_packed!(STREAM EPISODE TURN LOST BOARD BODY LINK_LOW LINK_HIGH FOOD FEWEST_WORDS);
-    text.numbers(places.map(|(name, place)| (name, place as u32)));
+    text.numbers(offsets.map(|(name, offset)| (name, offset as u32)));
     for (name, field) in
         of_packed!(HEAD_X HEAD_Y TAIL_X TAIL_Y HEADING STACK HEALTH CAUSE BY LENGTH)
     {
         let Field { shift, .. } = field;
         text.constant(name, format!("vec2({shift}u, {}u)", field.mask()));
     }
-    let (rules, seats) = (&layout.rules, layout.rules.snakes);
+    let (rules, seats) = (&packing.rules, packing.rules.snakes);
     // The turns of loops whose length is fixed. Lanes take them together, so each pays a part.
-    let fixed_turns = seats * (20 + 2 * seats) + (seats + 4) * layout.layer_words;
+    let fixed_turns = seats * (20 + 2 * seats) + (seats + 4) * packing.layer_words;
     text.numbers([
         ("WIDTH", rules.width),
         ("HEIGHT", rules.height),
         ("SEATS", seats as u32),
-        ("LAYER_WORDS", layout.layer_words as u32),
-        ("SEATS_AT", layout.seats_at as u32),
-        ("HAZARDS_AT", layout.hazards_at as u32),
+        ("LAYER_WORDS", packing.layer_words as u32),
+        ("SEATS_AT", packing.seats_at as u32),
+        ("HAZARDS_AT", packing.hazards_at as u32),
         ("ROW_WORDS", row_words(rules) as u32),
         ("TURN_FUEL", fixed_turns as u32 / 4),
     ]);
@@ -179,8 +179,8 @@ pub(crate) fn samples() -> Vec<(String, String)> {
     let kernels = Vec::from_iter(kernels.into_iter().chain(observations.map(Observe)));
     let of_size = |(side, snakes)| {
         let rules = Rules::new(crate::arena::Mode::Standard).with_size(side, side);
-        let layout = Layout::new(rules.with_snakes(snakes), false);
-        let sample = move |&it| (format!("arena-{side}x{side}-{it:?}"), source(&layout, 256, it));
+        let packing = Packing::new(rules.with_snakes(snakes), false);
+        let sample = move |&it| (format!("arena-{side}x{side}-{it:?}"), source(&packing, 256, it));
         kernels.iter().map(sample)
     };
     [(11, 4), (Rules::MAX_SIDE, Rules::MAX_SNAKES), (1, 1)].into_iter().flat_map(of_size).collect()

@@ -1,5 +1,6 @@
 //! Tests that reach inside the backend: to break it on purpose, and to read its shaders.
 
+mod arena;
 mod compilers;
 mod dropped;
 mod faults;

@@ -61,6 +61,8 @@ fn any_position(rules: &Rules, below: &mut impl FnMut(u32) -> u32) -> Position {
     }
     position.food = (0..count(2, below)).map(|_| cell(below)).collect();
     position.hazards = (0..count(1, below)).map(|_| cell(below)).collect();
+    // Plain games have a way of their own to run.
+    position.hazards.retain(|_| rules.hazard_damage != 14);
     position.food.sort();
     position.food.dedup();
     position.hazards.sort();
@@ -93,6 +95,11 @@ fn history(mut arena: Arena, seed: u64) -> Vec<(String, Vec<u8>)> {
         let outcomes = bytemuck::cast_slice(arena.step(&moves).unwrap()).to_vec();
         seen.push((format!("step {}", arena.checksum().unwrap()), outcomes));
     }
+    arena.set_positions(0, &positions).unwrap();
+    for turns in [0, 1, 30] {
+        let played = arena.run(&policies, turns).unwrap();
+        seen.push((format!("run {played} {}", arena.checksum().unwrap()), Vec::new()));
+    }
     seen
 }
 
@@ -109,7 +116,7 @@ fn agree(backend: Backend, tuning: Tuning, rules: &Rules, seed: u64) -> Result<(
 #[test]
 fn every_instruction_set_plays_any_position_as_the_reference_does() {
     let config = Config {
-        cases: 60,
+        cases: 40,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
@@ -120,7 +127,11 @@ fn every_instruction_set_plays_any_position_as_the_reference_does() {
     let result = TestRunner::new(config).run(&strategy, |(width, height, snakes, seed)| {
         let mut tuning = Tuning::default();
         tuning.instructions = Some(sets[seed as usize % sets.len()]);
-        agree(Backend::Cpu, tuning, &any_rules(width, height, snakes, &mut dice(seed)), seed)
+        let mut rules = any_rules(width, height, snakes, &mut dice(seed));
+        agree(Backend::Cpu, tuning.clone(), &rules, seed)?;
+        (rules.wrapped, rules.constrictor, rules.royale) = (false, false, false);
+        (rules.width, rules.hazard_damage) = (rules.width.min(128 / rules.height), 14);
+        agree(Backend::Cpu, tuning, &rules, seed)
     });
     result.unwrap();
 }
@@ -135,6 +146,26 @@ fn the_gpu_plays_any_position_as_the_reference_does_across_shards_and_dispatches
             agree(Backend::Gpu, tuning.clone(), &rules, seed).unwrap();
         }
     }
+}
+
+#[test]
+fn snakes_that_grow_long_in_a_run_keep_their_whole_bodies() {
+    let mut rules = Rules::new(Mode::Solo).with_size(8, 16);
+    rules.minimum_food = 0;
+    // It winds along the rows, and may have 40 more segments to lay down.
+    let cell = |at: i32| Point::new(if at / 8 % 2 == 0 { at % 8 } else { 7 - at % 8 }, at / 8);
+    let [found, expected] = [Backend::Cpu, Backend::Reference].map(|backend| {
+        let mut arena = arena(&rules, 128, backend);
+        let snake = |length: i32| Snake {
+            body: (-(length % 3) * 20..=length).rev().map(|at: i32| cell(at.max(0))).collect(),
+            health: 99,
+        };
+        let position = |length| Position { snakes: vec![snake(length)], ..Position::default() };
+        arena.set_positions(0, &Vec::from_iter((0..128).map(position))).unwrap();
+        [3, 20]
+            .map(|turns| (arena.run(&[Policy::Greedy], turns).unwrap(), arena.games(..).unwrap()))
+    });
+    assert!(found == expected);
 }
 
 #[test]
