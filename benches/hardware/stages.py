@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from trial import RULES, VIPERPIT, OutOfTimeError, ProcessError, Trial, is_too_large
+from trial import RULES, VIPERPIT, Json, OutOfTimeError, ProcessError, Trial, is_too_large
 
 MODES = ["step", "rollout", "host"]
 # `bench` plays this many steps at least: one to compile, one to warm up, and five samples.
 FEWEST_STEPS = 7
+CHECKED_ARENA_GAMES = 10**6
 
 
 class Stage(NamedTuple):
@@ -83,6 +84,26 @@ def pytorch(trial: Trial) -> None:
     climb(trial, 10**7 if trial.stage == "tensors" else 10**8, measure)
 
 
+def arena(trial: Trial) -> None:
+    """Whole games. The smaller batches are played on `cpu` too, and must end the same."""
+
+    def play(games: int, *flags: str) -> Json:
+        command = ["arena", "run", "--json", "--seed=1", f"--games={games}"]
+        return trial.python(*VIPERPIT, *command, *flags)
+
+    def measure(games: int) -> float:
+        result = play(games, "--backend=gpu", *trial.gpu)
+        if games <= CHECKED_ARENA_GAMES:
+            plain = play(games, "--backend=cpu")
+            if plain["checksum"] != result["checksum"]:
+                raise ProcessError(f"error: {games:,} games ended differently on gpu and on cpu")
+            trial.add(plain)
+        trial.add(result)
+        return float(result["seconds"])
+
+    climb(trial, 10**7, measure)
+
+
 STAGES = {
     "verify": Stage(verify, 5),
     **{mode: Stage(partial(sizes, mode=mode), 3) for mode in MODES},
@@ -90,4 +111,5 @@ STAGES = {
     "crossover": Stage(crossover, 2),
     "pytorch": Stage(pytorch, 3),
     "tensors": Stage(pytorch, 3),
+    "arena": Stage(arena, 2),
 }

@@ -29,6 +29,7 @@ def markdown(record: Json) -> str:
         marks(stages),
         tunings(stages["tuning"]),
         crossovers(stages["crossover"]),
+        arenas(stages["arena"]),
         "\n".join(map(gap, record["gaps"])),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -124,6 +125,16 @@ def crossovers(results: list[Json]) -> str:
 
     rows = [[f"`{mode}`", ahead_from(mode)] for mode in MODES if sizes]
     return table(["Mode", "`gpu` stays ahead of `cpu` from"], rows)
+
+
+def arenas(results: list[Json]) -> str:
+    speed = {(it["games"], it["backend"]): f"{it['turns_per_second'] / 1e6:,.1f}" for it in results}
+    rows = [
+        [f"{games:,} games", speed[games, "gpu"], speed.get((games, "cpu"), "")]
+        for games, backend in speed
+        if backend == "gpu"
+    ]
+    return table(["Arena: millions of turns a second, 4 snakes on 11x11", "`gpu`", "`cpu`"], rows)
 
 
 def gap(gap: Json) -> str:

@@ -37,6 +37,7 @@ def test_a_small_run_measures_every_stage(tmp_path):
     (row,) = [line for line in text.splitlines() if line.startswith("| 10,000 |")]
     assert row.count("±") == len(summary.COLUMNS)
     assert all(part in text for part in ["`verify` passed", "| Tuning |", "stays ahead of `cpu`"])
+    assert "| 10,000 games |" in text.partition("| Arena")[2]
 
 
 def test_an_adapter_that_is_not_there_is_named(tmp_path):

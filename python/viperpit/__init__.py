@@ -13,9 +13,12 @@ from viperpit._native import VERSION as __version__
 from viperpit._native import SnakeGame
 from viperpit._types import Adapter, Evaluation, Result, Rules
 from viperpit._vector import SnakeVectorEnv
+from viperpit.arena import Arena, ArenaVectorEnv
 
 __all__ = [
     "Adapter",
+    "Arena",
+    "ArenaVectorEnv",
     "Batch",
     "Evaluation",
     "Outcomes",

@@ -10,7 +10,7 @@ import torch
 from viperpit import _native
 from viperpit._arrays import action_shape, as_actions
 from viperpit._games import TOTALS, Games, Info
-from viperpit._types import EnvOptions
+from viperpit._types import Place
 
 # The native column behind each of an `info`'s totals.
 _TOTAL_COLUMNS = dict(zip(TOTALS, ["status", "scores", "steps", "returns"], strict=True))
@@ -22,7 +22,7 @@ _TYPES = {"actions": np.int64, "rewards": np.float64, "terminated": bool, "trunc
 Step = tuple[Any, Any, Any, Any, Info]
 
 
-def settle(wish: Any, options: EnvOptions) -> tuple[torch.device, str | None]:
+def settle(wish: Any, options: Place) -> tuple[torch.device, str | None]:
     """The device, and why it cannot be shared if that is known. Its card goes in the `options`."""
     # PyTorch checks the device, and gives "cuda" its number.
     device = torch.empty(0, device=wish).device
@@ -38,10 +38,29 @@ def settle(wish: Any, options: EnvOptions) -> tuple[torch.device, str | None]:
     return device, None
 
 
-def _each(change: Callable[[Any], Any], value: Any) -> Any:
+def each(change: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _each(change, item) for key, item in value.items()}
+        return {key: each(change, item) for key, item in value.items()}
     return change(value)
+
+
+def warn_of_copies(obstacle: str) -> None:
+    message = f"viperpit copies its tensors through the host, which is slower: {obstacle}"
+    warnings.warn(message, RuntimeWarning, stacklevel=4)
+
+
+def as_tensor(actions: Any) -> torch.Tensor:
+    """Integers from PyTorch, NumPy or anything with DLPack, on whichever device they are."""
+    if isinstance(actions, torch.Tensor):
+        tensor = actions
+    elif hasattr(actions, "__dlpack__") and not isinstance(actions, np.ndarray):
+        tensor = torch.from_dlpack(actions)
+    else:
+        array = np.asarray(actions)
+        tensor = torch.tensor(as_actions(array.ravel(), array.size)).view(array.shape)
+    if tensor.is_floating_point() or tensor.is_complex() or tensor.dtype == torch.bool:
+        raise TypeError(f"actions must be integers, not {tensor.dtype}")
+    return tensor
 
 
 def _info(values: Info, holds: Any) -> Info:
@@ -63,8 +82,7 @@ class Tensors:
             else:
                 self._adopt(*shared)
         if obstacle is not None:
-            message = f"viperpit copies its tensors through the host, which is slower: {obstacle}"
-            warnings.warn(message, RuntimeWarning, stacklevel=3)
+            warn_of_copies(obstacle)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tensors, (self._games, self.device, self._obstacle)
@@ -92,10 +110,10 @@ class Tensors:
         return bool(self._columns)
 
     def convert(self, arrays: Any) -> Any:
-        return _each(lambda array: torch.from_numpy(array).to(self.device), arrays)
+        return each(lambda array: torch.from_numpy(array).to(self.device), arrays)
 
     def _lend(self, tensors: Any) -> Any:
-        return _each(torch.clone if self._games.copies else lambda tensor: tensor, tensors)
+        return each(torch.clone if self._games.copies else lambda tensor: tensor, tensors)
 
     def observe(self) -> tuple[Any, Any]:
         """The observations and the action masks."""
@@ -110,15 +128,7 @@ class Tensors:
         if not self.are_shared:
             actions = actions.cpu() if isinstance(actions, torch.Tensor) else actions
             return self._step_by_copying(as_actions(actions, games), has_finals)
-        if not isinstance(actions, torch.Tensor):
-            is_foreign = hasattr(actions, "__dlpack__") and not isinstance(actions, np.ndarray)
-            actions = (
-                torch.from_dlpack(actions)
-                if is_foreign
-                else torch.tensor(as_actions(actions, games))
-            )
-        if actions.is_floating_point() or actions.is_complex() or actions.dtype == torch.bool:
-            raise TypeError(f"actions must be integers, not {actions.dtype}")
+        actions = as_tensor(actions)
         self._columns["actions"].copy_(actions.reshape(action_shape(tuple(actions.shape), games)))
         self._games.step(self._games.native.step_shared)
 
@@ -136,7 +146,7 @@ class Tensors:
         observations, rewards, terminated, truncated, info = step
         if has_finals:
             ended, last = terminated | truncated, info.pop("final_info", info)
-            finals = _each(np.copy, observations)
+            finals = each(np.copy, observations)
             for game in np.flatnonzero(ended):
                 if isinstance(finals, dict):
                     for name, array in finals.items():

@@ -25,6 +25,7 @@ mod gpu;
 mod plain;
 
 // The handle that users hold.
+mod advise;
 mod builder;
 mod play;
 mod read;
@@ -32,6 +33,7 @@ mod snapshot;
 mod tensors;
 mod write;
 
+pub use advise::{Advice, Effort, advise};
 pub use builder::Builder;
 pub use game::{
     Cause, Elimination, Game, Mode, Move, Observation, Outcome, Point, Policy, Position, Rewards,

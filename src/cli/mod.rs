@@ -1,6 +1,7 @@
 //! The `viperpit` command: one file for each subcommand. They parse, call and print.
 
 mod adapters;
+mod arena;
 mod bench;
 mod files;
 mod flags;
@@ -51,6 +52,9 @@ enum Verb {
     Play(play::Play),
     /// Show a recorded game, in the terminal or in a picture
     Replay(replay::Replay),
+    /// Several snakes on one board, under the rules of Battlesnake
+    #[command(subcommand)]
+    Arena(arena::ArenaCommand),
     /// Check this machine's adapter against the reference, step by step
     ///
     /// It sweeps the rule options, sizes, policies and observations, unless you give rules of your
@@ -77,6 +81,7 @@ impl Verb {
             Self::Watch(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Replay(command) => command.run(),
+            Self::Arena(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Adapters(command) => command.run(),
             Self::Completions { shell } => {

@@ -4,6 +4,7 @@
 
 use crate::batch::Batch;
 use crate::error::Error;
+use crate::formats::input::steers_terminal;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;
 use std::io::{Result, Write};
@@ -13,9 +14,16 @@ pub fn print(line: impl Display) -> Result<()> {
     writeln!(std::io::stdout(), "{line}")
 }
 
-/// Prints a result as one line of JSON.
+/// Prints a result as one line of JSON, in which no string can steer a terminal.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string(value)?)
+    let mut line = String::new();
+    for character in serde_json::to_string(value)?.chars() {
+        match steers_terminal(character) {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    print(line)
 }
 
 /// Prints a line for the person, and not for a pipe.

@@ -136,7 +136,7 @@ fn read(name: &str, knob: Knob, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn size(text: &str) -> Result<(u32, u32), String> {
+pub fn size(text: &str) -> Result<(u32, u32), String> {
     let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
     (count(width).ok().zip(count(height).ok()))
         .ok_or_else(|| "give width x height, such as 12x12 or 20x10".into())

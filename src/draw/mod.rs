@@ -1,5 +1,6 @@
 //! Games as pictures and as frames for a terminal, in one palette.
 
+pub mod arena;
 pub mod figure;
 mod palette;
 pub mod picture;

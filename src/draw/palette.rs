@@ -19,6 +19,18 @@ const SKINS: [Color; 4] =
     [[0x3c, 0xc8, 0xb4], [0x4f, 0xa8, 0xf5], [0x9a, 0x8c, 0xfa], [0x45, 0xbe, 0xdc]];
 pub const ENDED: Color = [0x6e, 0x78, 0x90];
 const WON: Color = [0xf5, 0xd5, 0x5a];
+/// An arena's snakes by seat. The first four differ in lightness as well as in hue.
+pub const SEATS: [Color; 8] = [
+    SKINS[0],
+    [0xe0, 0x55, 0xa8],
+    WON,
+    [0x5a, 0x6c, 0xf0],
+    [0x9c, 0xe0, 0x4a],
+    [0xe8, 0x50, 0x48],
+    [0xc8, 0xb4, 0xff],
+    [0xb0, 0x84, 0x5c],
+];
+pub const HAZARD: Color = [0x5a, 0x22, 0x3c];
 
 pub const TRANSPARENT: u8 = 0;
 
@@ -26,6 +38,13 @@ pub const TRANSPARENT: u8 = 0;
 pub static COLORS: LazyLock<Vec<Color>> = LazyLock::new(|| {
     let mut colors = vec![[0; 3], PAGE, GROUND[0], GROUND[1], WALL];
     colors.extend([HEAD, FOOD, ENDED, WON].into_iter().chain(SKINS).flat_map(shades));
+    colors
+});
+
+/// As [`COLORS`], for an arena.
+pub static ARENA_COLORS: LazyLock<Vec<Color>> = LazyLock::new(|| {
+    let mut colors = vec![[0; 3], PAGE, GROUND[0], GROUND[1], WALL, HAZARD];
+    colors.extend([HEAD, FOOD, ENDED].into_iter().chain(SEATS).flat_map(shades));
     colors
 });
 

@@ -47,8 +47,12 @@ pub fn plain(bytes: &[u8]) -> String {
         other => other,
     };
     let text: String = text.char_indices().map(simple).collect();
-    let is_markup = |line: &str| ["```", "//"].iter().any(|mark| line.trim().starts_with(mark));
     text.split_inclusive('\n').map(|line| if is_markup(line) { "\n" } else { line }).collect()
+}
+
+/// Whether a line is a fence or a comment.
+pub fn is_markup(line: &str) -> bool {
+    ["```", "//"].iter().any(|mark| line.trim().starts_with(mark))
 }
 
 /// A number in text, with a decimal point or a decimal comma.
@@ -67,5 +71,10 @@ pub fn exact(number: f64) -> Option<i32> {
 
 /// The start of something that was in a file, fit to show in a message.
 pub fn excerpt(text: &str) -> String {
-    format!("{text:.40}").replace(char::is_control, "?")
+    format!("{text:.40}").replace(steers_terminal, "?")
+}
+
+/// Whether a character is a control, breaks the line or turns the direction of what follows.
+pub fn steers_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -67,7 +67,16 @@ pub fn to_grids(grids: &PyReadonlyArray3<i32>) -> Result<Vec<Grid>> {
 }
 
 /// Writes to a Python file. One in memory raises `MemoryError` where a `Vec` would abort.
-struct PyFile(Py<PyAny>);
+pub struct PyFile(Py<PyAny>);
+
+impl PyFile {
+    /// All that `write` writes, as `bytes`.
+    pub fn bytes(py: Python, write: impl FnOnce(&Self) -> PyResult<()>) -> PyResult<Object> {
+        let file = Self(py.import("io")?.call_method0("BytesIO")?.unbind());
+        write(&file)?;
+        file.0.bind(py).call_method0("getvalue")
+    }
+}
 
 impl io::Write for &PyFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -127,9 +136,7 @@ impl NativeBatch {
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let file = PyFile(py.import("io")?.call_method0("BytesIO")?.unbind());
-        self.detached(py, |batch| batch.save_to(&file, ""))?;
-        file.0.bind(py).call_method0("getvalue")
+        PyFile::bytes(py, |file| self.detached(py, |batch| batch.save_to(file, "")))
     }
 
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {

@@ -1,6 +1,7 @@
 //! `viperpit._native`, which does the work of the Python package. The package in
 //! `python/viperpit` adds types and documentation.
 
+mod arena;
 mod arrays;
 mod batch;
 mod env;
@@ -18,8 +19,9 @@ use std::ffi::OsString;
 mod native {
     #[pymodule_export]
     use super::{
-        adapters, batch::NativeBatch, env::NativeEnv, env::tensors::cuda_adapter,
-        leetcode::NativeGame, main, run::settle, run::summarize,
+        adapters, arena::NativeArena, arena::functions::advise, arena::functions::arena_facts,
+        arena::functions::arena_rewards, batch::NativeBatch, env::NativeEnv,
+        env::tensors::cuda_adapter, leetcode::NativeGame, main, run::settle, run::summarize,
     };
 
     #[pymodule_export]

@@ -77,7 +77,7 @@ impl<'py> Options<'py> {
         })?)
     }
 
-    fn place(&mut self) -> PyResult<(Backend, Option<String>, Tuning)> {
+    pub fn place(&mut self) -> PyResult<(Backend, Option<String>, Tuning)> {
         Ok((
             self.get("backend", named)?.unwrap_or(Backend::Auto),
             self.get("adapter", |_, adapter| Ok(adapter.to_string()))?,
@@ -123,7 +123,7 @@ impl<'py> Options<'py> {
         Ok(rules)
     }
 
-    fn sides(&mut self, (width, height): (u32, u32)) -> PyResult<(u32, u32)> {
+    pub fn sides(&mut self, (width, height): (u32, u32)) -> PyResult<(u32, u32)> {
         match (self.get("size", size)?, self.get("width", whole)?, self.get("height", whole)?) {
             (Some(size), None, None) => Ok(size),
             (Some(_), ..) => Err(PyTypeError::new_err("give size, or width and height, not both")),

@@ -1,5 +1,6 @@
 //! The `viperpit` command.
 
+mod arena;
 mod command;
 #[cfg(unix)]
 mod files;

@@ -166,3 +166,12 @@ fn a_watched_game_moves_a_step_at_a_time() {
     terminal.shows("q quit").press("..").shows("step 2   PAUSED");
     terminal.shows("│    → ↓ │\n│      \\/│").press("q").is_restored(0);
 }
+
+#[test]
+fn an_arena_moves_a_turn_at_a_time_and_a_name_stays_text() {
+    use super::arena::{duel, holding, with};
+    let folder = holding(&[with(duel(), "/board/snakes/0/name", "\x1b[2Jx".into())]);
+    let terminal = Terminal::new(&folder, "arena watch in.json --seed 1 --speed 0.1");
+    terminal.shows("│    /\\  /\\    │").shows("turn 14  ?[2Jx 3 ♥50  Snake b 4 ♥50");
+    terminal.press(".").shows("turn 15").shows("PAUSED").press("q").is_restored(0);
+}

@@ -1,0 +1,215 @@
+"""The plain API: an arena of games, with NumPy arrays in and out."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, Self, Unpack, cast, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from viperpit import _native
+from viperpit._arrays import as_actions, as_indices, check_out
+from viperpit._types import Array, FilePath, Place, Restart
+from viperpit.arena._outcomes import Outcomes
+from viperpit.arena._types import (
+    Advice,
+    Numbering,
+    Observation,
+    Options,
+    Policies,
+    Request,
+    Scores,
+    Totals,
+)
+
+
+class Arena:
+    """Many games under one set of rules, advanced together. Arrays are (games, snakes, ...).
+
+    A call that is refused changes no game. A pickled or copied arena carries on exactly.
+    """
+
+    def __init__(
+        self, games: int = 1, *, restart: Restart = "same-step", **options: Unpack[Options]
+    ) -> None:
+        self._adopt(_native.Arena({"games": games, "restart": restart, **options}), options)
+
+    @classmethod
+    def from_request(
+        cls,
+        request: Request,
+        games: int = 1,
+        *,
+        restart: Restart = "manual",
+        **options: Unpack[Numbering],
+    ) -> Self:
+        """Games under a request's rules and in its position, each with a future of its own."""
+        given = {"games": games, "restart": restart, **options}
+        return cls.__new__(cls)._adopt(_native.Arena.from_request(_text(request), given), options)
+
+    def _adopt(self, native: _native.Arena, options: Mapping[str, Any]) -> Self:
+        self._native = native
+        self._settings: dict[str, Any] = json.loads(native.settings())
+        self._place = {name: options.get(name) for name in Place.__annotations__}
+        self.shape: tuple[int, int] = (self._settings["games"], self._settings["rules"]["snakes"])
+        return self
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __repr__(self) -> str:
+        return f"<viperpit.Arena of {len(self)} games on {self.backend}, seed {self.seed}>"
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The value of every rule, as `viperpit arena run --json` prints them."""
+        return dict(self._settings["rules"])
+
+    @property
+    def restart(self) -> Restart:
+        return cast(Restart, self._settings["restart"])
+
+    @property
+    def seed(self) -> int:
+        """The seed that was given, or else the one that was drawn."""
+        return int(self._settings["seed"])
+
+    @property
+    def backend(self) -> str:
+        """The backend in use, which is never "auto"."""
+        return str(self._settings["backend"])
+
+    @property
+    def adapter(self) -> str | None:
+        """The name of the gpu backend's adapter."""
+        return cast(str | None, self._settings["adapter"])
+
+    def step(self, moves: ArrayLike) -> Outcomes:
+        """Plays a turn of every game. A move is an index of `MOVES`, or 4 to repeat the last."""
+        return Outcomes(self._native.step(flat_moves(moves, self.shape)))
+
+    def choose(self, policies: Policies) -> NDArray[np.uint8]:
+        """The moves that "random", "safe" or "greedy" would make now."""
+        return self._native.choose(_listed(policies))
+
+    def run(self, policies: Policies, turns: int | None = None) -> int:
+        """Plays each game until it is over, or for `turns`, and counts the turns played.
+
+        No game restarts, so `scores` and `totals` then tell how they went.
+        """
+        return self._native.run(_listed(policies), turns)
+
+    def observe(
+        self, observation: Observation = "planes", *, window: int = 11, out: Array | None = None
+    ) -> NDArray[np.uint8]:
+        """What each snake sees from its own side."""
+        shape = (*self.shape, *self._native.layout(observation, window))
+        if out is None:
+            out = np.empty(shape, np.uint8)
+        else:
+            check_out(out, shape, np.dtype(np.uint8))
+        self._native.observe(observation, window, out)
+        return out
+
+    def reset(self, games: ArrayLike | None = None) -> None:
+        """Starts the next episode of every game, or of those that a mask or a list picks."""
+        self._native.reset(None if games is None else as_indices(games, len(self)))
+
+    def reseed(self, seed: int) -> None:
+        """Starts over, as a new arena with this seed would."""
+        self._native.reseed(seed)
+        self._settings = json.loads(self._native.settings())
+
+    def copy_games(self, sources: ArrayLike, targets: ArrayLike, seed: int | None = None) -> None:
+        """Makes each target a copy of its source, or of the only one.
+
+        A copy is exact. With a `seed` it keeps its board, but has a future of its own.
+        """
+        to = as_indices(targets, len(self))
+        sources = np.full(len(to), sources) if np.ndim(sources) == 0 else sources
+        self._native.copy_games(as_indices(sources, len(self)), to, seed)
+
+    def set_requests(self, requests: Iterable[Request], *, first: int = 0) -> None:
+        """Puts the games from index `first` on in these positions. The arena keeps its rules."""
+        if isinstance(requests, str | bytes | Mapping):
+            requests = [requests]
+        self._native.set_requests("\n".join(_text(each).strip() for each in requests), first)
+
+    def request(self, game: int = 0, seat: int = 0) -> dict[str, Any]:
+        """What the bot in a seat would be sent now. Its `you` is `None` if that snake is out."""
+        return cast(dict[str, Any], json.loads(self._native.request(game, seat)))
+
+    def scores(self) -> Scores:
+        return Scores(*self._native.scores())
+
+    def totals(self) -> Totals:
+        return cast(Totals, json.loads(self._native.totals()))
+
+    def checksum(self) -> str:
+        """Sixteen hex digits that stand for every game, the same on every backend."""
+        return f"{self._native.checksum():016x}"
+
+    @overload
+    def render(self, game: int = 0, mode: Literal["ansi"] = "ansi") -> str: ...
+    @overload
+    def render(self, game: int = 0, mode: str = ...) -> Any: ...
+    def render(self, game: int = 0, mode: str = "ansi") -> Any:
+        """One game as text, or as RGB pixels for "rgb_array"."""
+        if mode not in ("ansi", "rgb_array"):
+            raise ValueError(f"mode must be 'ansi' or 'rgb_array', not {mode!r}")
+        return self._native.text(game) if mode == "ansi" else self._native.picture(game)
+
+    def save(self, path: FilePath) -> None:
+        """Writes a snapshot. The old file stays until the new one is whole."""
+        self._native.save(path)
+
+    @classmethod
+    def load(cls, path: FilePath, **place: Unpack[Place]) -> Self:
+        """Carries on from a snapshot, on any backend."""
+        native = _native.Arena.from_bytes(Path(path).read_bytes(), place)
+        return cls.__new__(cls)._adopt(native, place)
+
+    def __getstate__(self) -> tuple[bytes, dict[str, Any]]:
+        return self._native.to_bytes(), self._place
+
+    def __setstate__(self, state: tuple[bytes, Place]) -> None:
+        self._adopt(_native.Arena.from_bytes(*state), state[1])
+
+
+def advise(
+    request: Request,
+    *,
+    ms: float | None = None,
+    rollouts: int | None = None,
+    seed: int = 0,
+    **place: Unpack[Place],
+) -> Advice:
+    """Rates each move of `you` by rollouts, while other threads run.
+
+    It thinks for `ms`, by default the request's timeout less 150 for the network. With `rollouts`
+    instead, a seed always gives the same advice.
+    """
+    options = {"ms": ms, "rollouts": rollouts, "seed": seed, **place}
+    return cast(Advice, json.loads(_native.advise(_text(request), options)))
+
+
+def check_shape(given: tuple[int, ...], shape: tuple[int, int]) -> None:
+    if given != shape and (1, *given) != shape:
+        raise ValueError(f"got moves of shape {given}: give one for each snake, as {shape}")
+
+
+def flat_moves(moves: ArrayLike, shape: tuple[int, int]) -> Array:
+    array = np.asarray(moves)
+    check_shape(array.shape, shape)
+    return as_actions(array.ravel(), array.size)
+
+
+def _listed(policies: Policies) -> list[str]:
+    return [policies] if isinstance(policies, str) else list(policies)
+
+
+def _text(request: Request) -> str:
+    if isinstance(request, bytes):
+        return request.decode("utf-8-sig", "replace")
+    return request.removeprefix("\ufeff") if isinstance(request, str) else json.dumps(request)

@@ -1,0 +1,83 @@
+"""The names and types of an arena's options and results."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from viperpit._types import Place
+
+Mode: TypeAlias = Literal[
+    "standard", "solo", "royale", "constrictor", "wrapped", "wrapped_constrictor"
+]
+Observation: TypeAlias = Literal["planes", "window", "action_mask"]
+# "random", "safe" or "greedy": one for all snakes, or one for each seat.
+Policies: TypeAlias = str | Sequence[str]
+# As it is sent, or as `json.loads` gives it.
+Request: TypeAlias = str | bytes | Mapping[str, Any]
+
+
+class Numbering(Place, total=False):
+    """Which games are played, and where."""
+
+    seed: int | None
+    first_game: int
+
+
+class Options(Numbering, total=False):
+    """As `Numbering`, with a mode and changes to its usual settings."""
+
+    mode: Mode
+    snakes: int
+    size: int | tuple[int, int] | str
+    width: int
+    height: int
+    map: Literal["standard", "royale"]
+    food_spawn_chance: int
+    minimum_food: int
+    hazard_damage: int
+    shrink_every: int
+    max_turns: int | None
+
+
+class EnvOptions(Options, total=False):
+    """As `Options`, with what a learner sees and gets."""
+
+    observation: Observation
+    window: int
+    win_reward: float
+    loss_reward: float
+    draw_reward: float
+    food_reward: float
+    step_reward: float
+    render_mode: str | None
+
+
+class Scores(NamedTuple):
+    """How each game stands. `winner` is a seat or -1, and a snake that is out has no health."""
+
+    turn: NDArray[np.int64]
+    over: NDArray[np.bool_]
+    winner: NDArray[np.int64]
+    health: NDArray[np.int32]
+    length: NDArray[np.int32]
+
+
+class Totals(TypedDict):
+    """Sums over the games as they stand, with `wins` by seat."""
+
+    games: int
+    turns: int
+    wins: list[int]
+    draws: int
+    unfinished: int
+    causes: dict[str, int]
+
+
+class Advice(TypedDict):
+    """The best move, and a rating of each from 0 for a sure loss to 1 for a sure win."""
+
+    move: str
+    ratings: dict[str, float]
+    rollouts: int

@@ -1,0 +1,107 @@
+//! `viperpit arena watch`: games under built-in policies, in the terminal or in a picture.
+
+use super::flags::{ArenaRules, Seats, placed};
+use crate::arena::{Arena, Position, Rules};
+use crate::cli::flags::{BackendFlags, GameFlags, count};
+use crate::cli::output::{self, bad_input};
+use crate::cli::show::ShowFlags;
+use crate::cli::{files, terminal};
+use crate::draw::arena::{letters, standing};
+use crate::draw::picture::{Picture, too_long};
+use crate::draw::scene::Film;
+use crate::playback::Bouts;
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+const MAX_GAMES: usize = 1024;
+
+#[derive(clap::Args)]
+#[command(after_help = "By default, one game is shown.
+
+Examples:
+  viperpit arena watch --policy greedy
+  viperpit arena watch --mode royale --games 6 --out royale.gif
+  viperpit arena watch request.json --turns 0 --out board.png")]
+#[command(mut_arg("speed", |flag| flag.help("Turns a second")))]
+pub struct Watch {
+    /// A request to play on from, under its own rules; - is standard input [default: a new game]
+    #[arg(conflicts_with = "ArenaRules")]
+    file: Option<PathBuf>,
+    /// Show only this game: the one that `arena run` plays with the same flags
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    #[arg(conflicts_with_all = ["games", "first_game"])]
+    game: Option<u64>,
+    #[command(flatten)]
+    show: ShowFlags,
+    #[command(flatten)]
+    games: GameFlags,
+    #[command(flatten)]
+    seats: Seats,
+    #[command(flatten)]
+    rules: ArenaRules,
+    #[command(flatten)]
+    backend: BackendFlags,
+}
+
+impl Watch {
+    pub fn run(self) -> Result<()> {
+        let [out] = files::create(
+            &[("the request", self.file.as_deref())],
+            [("--out", self.show.out.as_deref())],
+        )?;
+        let (rules, position, names) = self.opening()?;
+        let (games, seed, speed) =
+            (self.games.games.unwrap_or(1), self.games.seed(), self.show.speed);
+        if !(1..=MAX_GAMES).contains(&games) {
+            return Err(bad_input(format!("a wall has 1 to {MAX_GAMES} games: change --games")));
+        }
+        let first_game = self.game.or(self.games.first_game).unwrap_or(0);
+        let builder = Arena::builder(rules.clone()).games(games).seed(seed).first_game(first_game);
+        let start = || {
+            let mut arena = placed(builder.clone(), &self.backend).build()?;
+            position.iter().try_for_each(|position| arena.fill(position))?;
+            Bouts::new(arena, &self.seats.policies, &names, self.seats.turns())
+        };
+
+        let mut bouts = start()?;
+        if let Some(file) = out {
+            let picture = Picture::new(file, &rules, games)?;
+            let limit = picture.most_steps(speed);
+            bouts.advance(limit.map_or(u32::MAX, |limit| limit as u32))?;
+            match limit {
+                None => picture.png(&bouts.scenes())?,
+                Some(limit) if !bouts.is_over() => return Err(too_long(limit, "turns").into()),
+                Some(_) => {
+                    let turn = |it: &Bouts| it.games.iter().map(|it| it.position.turn).max();
+                    let bar = output::progress(turn(&bouts).unwrap_or(0).into());
+                    picture.gif(&mut start()?, speed, |it| {
+                        bar.set_position(turn(it).unwrap_or(0).into())
+                    })?;
+                }
+            }
+        } else {
+            let fix = "draw a picture with --out FILE.gif or --out FILE.png";
+            terminal::view(&mut bouts, speed, terminal::require_window(fix)?)?;
+        }
+        Ok(output::print(match &bouts.games[..] {
+            [game] => format!("seed {seed}, game {first_game}: {}", standing(game, &names)),
+            _ => format!("seed {seed}, {games} games from {first_game} on"),
+        })?)
+    }
+
+    /// The rules, the position unless the games are new, and the name of each seat.
+    fn opening(&self) -> Result<(Rules, Option<Position>, Vec<String>)> {
+        let Some(path) = &self.file else {
+            let rules = self.rules.rules()?;
+            return Ok((rules.clone(), None, letters(&rules)));
+        };
+        let mut text = String::new();
+        let mut requests = super::read(path, &mut text, |requests| {
+            ensure!(requests.len() == 1, "there are {} requests: give one", requests.len());
+            Ok(())
+        })?;
+        let request = requests.remove(0);
+        let names = request.players.into_iter().map(|player| player.label).collect();
+        Ok((request.rules, Some(request.position), names))
+    }
+}

@@ -1,0 +1,71 @@
+//! A file of requests: one a line, or each on as many lines as it likes.
+
+use super::Request;
+use super::field::Field;
+use crate::error::{Error, Result, require};
+use crate::formats::input::{excerpt, is_markup};
+use serde::de::IgnoredAny;
+use serde_json::{Deserializer, Value};
+
+/// A full board of the largest size, with deep indents, takes a tenth of this.
+const MAX_REQUEST_BYTES: usize = 4 << 20;
+const SHAPE: &str = r#"give {"game": …, "turn": …, "board": …, "you": …}, one a line"#;
+
+pub fn parse(text: &str) -> Result<Vec<Request<'_>>> {
+    let (mut rest, mut line, mut requests) = (text, 1, Vec::new());
+    while let Some(first_line) = rest.split_inclusive('\n').next() {
+        let blank = first_line.len() - first_line.trim_start().len();
+        let length = match blank {
+            0 if is_markup(first_line) => first_line.len(),
+            0 => {
+                let length = extent(rest, line)?;
+                requests.push(request(&rest[..length], line)?);
+                length
+            }
+            _ => blank,
+        };
+        line += rest[..length].matches('\n').count();
+        rest = &rest[length..];
+    }
+    require!(!requests.is_empty(), "there is no request: {SHAPE}");
+    Ok(requests)
+}
+
+/// The bytes of the object with which `text` begins.
+fn extent(text: &str, line: usize) -> Result<usize> {
+    let (first_line, others) = text.split_once('\n').unwrap_or((text, ""));
+    require!(
+        text.starts_with('{'),
+        "line {line}: `{}` is no request: {SHAPE}",
+        excerpt(first_line)
+    );
+    let mut values = Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    if let Some(Err(error)) = values.next() {
+        // A line that is cut short must not put the blame on the next.
+        let is_whole =
+            others.trim().is_empty() || others.trim_start_matches(['\r', '\n']).starts_with('{');
+        let own = serde_json::from_str::<IgnoredAny>(first_line).err().filter(|_| is_whole);
+        return Err(not_json(&own.unwrap_or(error), line));
+    }
+    require!(
+        values.byte_offset() <= MAX_REQUEST_BYTES,
+        "line {line}: the request is larger than the limit of {} MiB",
+        MAX_REQUEST_BYTES >> 20
+    );
+    Ok(values.byte_offset())
+}
+
+fn request(text: &str, line: usize) -> Result<Request<'_>> {
+    let tree: Value = serde_json::from_str(text).map_err(|error| not_json(&error, line))?;
+    Request::read(text, line, &Field::root(&tree)).map_err(|fault| fault.located(text, line))
+}
+
+fn not_json(error: &serde_json::Error, first_line: usize) -> Error {
+    let (line, column, text) = (first_line + error.line() - 1, error.column(), error.to_string());
+    let why = if error.is_eof() {
+        "it is cut short"
+    } else {
+        text.split(" at line").next().unwrap_or("")
+    };
+    Error::Input(format!("line {line}, column {column}: this is not JSON: {why}"))
+}

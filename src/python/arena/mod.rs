@@ -1,0 +1,303 @@
+//! The class behind `viperpit.Arena`.
+
+pub mod functions;
+mod options;
+mod tensors;
+
+use super::arrays::{ActionArray, Object, borrow, copied, fill, new_array};
+use super::batch::{PyFile, lock};
+use super::options::{Options, whole};
+use crate::arena::{Arena, Cause, Game, Mode, Rules, Status};
+use crate::device::Home;
+use crate::draw::arena::{letters, scene, text};
+use crate::draw::picture::Stills;
+use crate::error::{Error, Result, require};
+use crate::formats::out_file::OutFile;
+use crate::formats::request;
+use crate::memory;
+use numpy::PyReadonlyArray1;
+use options::{builder, one_request, placed};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::json;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use strum::VariantArray;
+
+/// A run looks for Ctrl-C after so many turns of each game.
+const TURNS_AT_ONCE: u32 = 128;
+
+type Indices<'py> = PyReadonlyArray1<'py, usize>;
+
+#[pyclass(name = "Arena", module = "viperpit._native", frozen)]
+pub struct NativeArena {
+    arena: Mutex<Arena>,
+    stills: Mutex<Option<Stills>>,
+    rules: Rules,
+    /// The games, and the seats of each.
+    shape: [usize; 2],
+}
+
+impl From<Arena> for NativeArena {
+    fn from(arena: Arena) -> Self {
+        let (rules, shape) = (arena.rules().clone(), [arena.len(), arena.rules().snakes]);
+        Self { arena: Mutex::new(arena), stills: Mutex::default(), rules, shape }
+    }
+}
+
+impl NativeArena {
+    /// Does `work` while other Python threads run.
+    fn detached<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut Arena) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let arena = &mut *lock(&self.arena)?;
+        Ok(py.detach(|| work(arena))?)
+    }
+
+    /// A new array with a byte for each seat. It comes first, so that no game moves without one.
+    fn by_seat<'py>(
+        &self,
+        py: Python<'py>,
+        work: impl FnOnce(&mut Arena, &mut [u8]) -> Result<()> + Send,
+    ) -> PyResult<Object<'py>> {
+        let array = new_array::<u8>(py, &self.shape)?;
+        let mut bytes = borrow::<u8>(array.clone())?;
+        let bytes = bytes.as_slice_mut()?;
+        self.detached(py, |arena| work(arena, bytes))?;
+        Ok(array)
+    }
+
+    fn game(&self, index: &Object) -> PyResult<Game> {
+        let (py, index) = (index.py(), whole::<usize>("game", index)?);
+        self.detached(py, |arena| Ok(arena.games(index..=index)?.remove(0)))
+    }
+
+    /// A copy, which no other thread can change while the games move.
+    fn moves(&self, moves: &ActionArray) -> PyResult<Vec<u8>> {
+        let wide = match moves {
+            ActionArray::Bytes(bytes) => return Ok(copied(bytes.as_slice()?)?),
+            ActionArray::Wide(wide) => wide.as_slice()?,
+        };
+        // The arena checks the range. Only what a byte would wrap must be caught here.
+        if u8::try_from(wide.iter().fold(0, |a, b| a | b)).is_err() {
+            let at = wide.iter().take_while(|&&way| u8::try_from(way).is_ok()).count();
+            return Err(lock(&self.arena)?.no_such_move(wide[at], at).into());
+        }
+        let mut bytes = memory::reserved(wide.len())?;
+        bytes.extend(wide.iter().map(|&way| way as u8));
+        Ok(bytes)
+    }
+}
+
+#[pymethods]
+impl NativeArena {
+    #[new]
+    fn new(py: Python, options: Bound<PyDict>) -> PyResult<Self> {
+        let mut options = Options::new(options);
+        let builder = builder(options::rules(&mut options)?, options)?;
+        Ok(py.detach(|| builder.build())?.into())
+    }
+
+    #[staticmethod]
+    fn from_request(py: Python, request: &str, options: Bound<PyDict>) -> PyResult<Self> {
+        let request = one_request(request)?;
+        let builder = builder(request.rules.clone(), Options::new(options))?;
+        let native = Self::from(py.detach(|| builder.build())?);
+        native.detached(py, |arena| arena.fill(&request.position))?;
+        Ok(native)
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python, bytes: &[u8], options: Bound<PyDict>) -> PyResult<Self> {
+        let builder = placed(Arena::builder(Rules::new(Mode::Standard)), Options::new(options))?;
+        Ok(py.detach(|| builder.load(bytes))?.into())
+    }
+
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        PyFile::bytes(py, |file| self.detached(py, |arena| arena.save(file)))
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        self.detached(py, |arena| {
+            let mut file = OutFile::create(&path)?;
+            arena.save(&mut file)?;
+            Ok(file.commit()?)
+        })
+    }
+
+    /// As JSON.
+    fn settings(&self) -> PyResult<String> {
+        let arena = lock(&self.arena)?;
+        let settings = json!({
+            "games": arena.len(),
+            "rules": arena.rules(),
+            "restart": arena.restart(),
+            "seed": arena.seed(),
+            "backend": arena.backend(),
+            "adapter": arena.adapter().map(|adapter| &adapter.name),
+        });
+        Ok(settings.to_string())
+    }
+
+    /// Returns the byte of each seat's outcome.
+    fn step<'py>(&self, py: Python<'py>, moves: ActionArray) -> PyResult<Object<'py>> {
+        let moves = self.moves(&moves)?;
+        self.by_seat(py, |arena, out| {
+            out.copy_from_slice(bytemuck::cast_slice(arena.step(&moves)?));
+            Ok(())
+        })
+    }
+
+    fn choose<'py>(&self, py: Python<'py>, policies: Vec<Object>) -> PyResult<Object<'py>> {
+        let policies = options::policies(&policies)?;
+        self.by_seat(py, |arena, moves| arena.choose(&policies, moves))
+    }
+
+    fn run(&self, py: Python, policies: Vec<Object>, turns: Option<Object>) -> PyResult<u64> {
+        let policies = options::policies(&policies)?;
+        let mut left = turns.map_or(Ok(u32::MAX), |turns| whole("turns", &turns))?;
+        let mut all = 0;
+        loop {
+            let turns = left.min(TURNS_AT_ONCE);
+            let played = self.detached(py, |arena| arena.run(&policies, turns))?;
+            (all, left) = (all + played, left - turns);
+            if left == 0 || played < turns.into() {
+                return Ok(all);
+            }
+            py.check_signals()?;
+        }
+    }
+
+    /// The shape of one seat's observation.
+    fn layout(&self, name: Object, window: Object) -> PyResult<Vec<usize>> {
+        Ok(options::observation(&name, &window)?.shape(&self.rules))
+    }
+
+    fn observe(&self, py: Python, name: Object, window: Object, out: Object) -> PyResult<()> {
+        let (observation, mut out) = (options::observation(&name, &window)?, borrow::<u8>(out)?);
+        let out = out.as_slice_mut()?;
+        self.detached(py, |arena| arena.observe(observation, out))
+    }
+
+    fn reset(&self, py: Python, games: Option<Indices>) -> PyResult<()> {
+        let Some(games) = games else { return self.detached(py, Arena::reset) };
+        let games = copied(games.as_slice()?)?;
+        self.detached(py, |arena| arena.reset_games(&games))
+    }
+
+    fn reseed(&self, seed: Object) -> PyResult<()> {
+        let number = whole("a seed", &seed)?;
+        self.detached(seed.py(), |arena| arena.reseed(number))
+    }
+
+    fn copy_games(&self, sources: Indices, targets: Indices, seed: Option<Object>) -> PyResult<()> {
+        let (py, seed) = (sources.py(), seed.map(|seed| whole("a seed", &seed)).transpose()?);
+        let (sources, targets) = (copied(sources.as_slice()?)?, copied(targets.as_slice()?)?);
+        self.detached(py, |arena| arena.copy_games(&sources, &targets, seed))
+    }
+
+    /// `requests` has one a line.
+    fn set_requests(&self, requests: &str, first: Object) -> PyResult<()> {
+        let (py, first) = (first.py(), whole("first", &first)?);
+        let Rules { width, height, .. } = self.rules;
+        self.detached(py, |arena| {
+            let mut positions = Vec::new();
+            for request in request::parse(requests)? {
+                require!(
+                    (request.rules.width, request.rules.height) == (width, height),
+                    "line {}: board: it is not {width}x{height}, as this arena's boards are",
+                    request.line
+                );
+                positions.push(request.position);
+            }
+            arena.set_positions(first, &positions)
+        })
+    }
+
+    /// As JSON.
+    fn request(&self, game: Object, seat: Object) -> PyResult<String> {
+        let (Game { position, episode, .. }, seat) = (self.game(&game)?, whole("seat", &seat)?);
+        if seat >= self.rules.snakes {
+            let last = self.rules.snakes - 1;
+            return Err(Error::Input(format!("there is no seat {seat}: give 0 to {last}")).into());
+        }
+        let id = format!("{}-{game}-{episode}", lock(&self.arena)?.seed());
+        Ok(request::compose(&self.rules, &id, &position, &letters(&self.rules), seat).to_string())
+    }
+
+    /// Each game's turn, end and winner, and each seat's health and length.
+    fn scores<'py>(&self, py: Python<'py>) -> PyResult<[Object<'py>; 5]> {
+        let scores = self.detached(py, |arena| arena.scores(..))?;
+        let [turn, winner] = [(); 2].map(|()| new_array::<i64>(py, &self.shape[..1]));
+        let [health, length] = [(); 2].map(|()| new_array::<i32>(py, &self.shape));
+        let arrays = [turn?, new_array::<bool>(py, &self.shape[..1])?, winner?, health?, length?];
+        let winner = |status| match status {
+            Status::Won(seat) => seat as i64,
+            Status::Playing | Status::Drawn | Status::Truncated => -1,
+        };
+        let standings = scores.iter().flat_map(|score| score.standings());
+        fill(&arrays[0], scores.iter().map(|score| i64::from(score.turn)))?;
+        fill(&arrays[1], scores.iter().map(|score| score.status.is_over()))?;
+        fill(&arrays[2], scores.iter().map(|score| winner(score.status)))?;
+        fill(&arrays[3], standings.clone().map(|standing| standing.health as i32))?;
+        fill(&arrays[4], standings.map(|standing| standing.length as i32))?;
+        Ok(arrays)
+    }
+
+    /// As JSON.
+    fn totals(&self, py: Python) -> PyResult<String> {
+        let totals = self.detached(py, Arena::totals)?;
+        let deaths = |&cause: &Cause| (cause.to_string(), totals.eliminations(cause));
+        let totals = json!({
+            "games": totals.games,
+            "turns": totals.turns,
+            "wins": totals.wins,
+            "draws": totals.draws,
+            "unfinished": totals.unfinished,
+            "causes": BTreeMap::from_iter(Cause::VARIANTS.iter().map(deaths)),
+        });
+        Ok(totals.to_string())
+    }
+
+    fn checksum(&self, py: Python) -> PyResult<u64> {
+        self.detached(py, Arena::checksum)
+    }
+
+    fn share<'py>(
+        &self,
+        name: Object<'py>,
+        window: Object,
+        rewards: [f32; 5],
+        cuda: Option<u32>,
+    ) -> PyResult<Object<'py>> {
+        let (observation, rewards) =
+            (options::observation(&name, &window)?, functions::rewards(rewards)?);
+        let home = cuda.map_or(Home::Host, Home::Cuda);
+        tensors::share(name.py(), &mut *lock(&self.arena)?, observation, rewards, home)
+    }
+
+    fn step_shared(&self, py: Python) -> PyResult<()> {
+        self.detached(py, Arena::step_shared)
+    }
+
+    fn observe_shared(&self, py: Python) -> PyResult<()> {
+        self.detached(py, Arena::observe_shared)
+    }
+
+    fn text(&self, game: Object) -> PyResult<String> {
+        Ok(text(&self.rules, &self.game(&game)?.position))
+    }
+
+    /// One game as an array of RGB pixels.
+    fn picture<'py>(&self, game: Object<'py>) -> PyResult<Object<'py>> {
+        let scene = scene(&self.rules, 0, &self.game(&game)?, &letters(&self.rules));
+        let mut stills = lock(&self.stills)?;
+        let stills = stills.get_or_insert_with(|| Stills::new(&self.rules));
+        let frame = new_array::<u8>(game.py(), &stills.shape())?;
+        stills.draw(&scene, borrow(frame.clone())?.as_slice_mut()?);
+        Ok(frame)
+    }
+}
