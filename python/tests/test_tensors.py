@@ -179,7 +179,7 @@ def use_the_stand_in(folder):
         return from_dlpack(capsule)
 
     card = type("Empty", (), {"device": torch.device("cuda:0")})
-    torch.from_dlpack = as_if_on_the_host
+    torch.utils.dlpack.from_dlpack = as_if_on_the_host
     torch.empty = lambda *shape, **rest: (
         card if rest == {"device": "cuda"} else empty(*shape, **rest)
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.utils.dlpack import from_dlpack
 
 from viperpit import _native
 from viperpit._arrays import action_shape, as_actions
@@ -54,7 +55,7 @@ def as_tensor(actions: Any) -> torch.Tensor:
     if isinstance(actions, torch.Tensor):
         tensor = actions
     elif hasattr(actions, "__dlpack__") and not isinstance(actions, np.ndarray):
-        tensor = torch.from_dlpack(actions)
+        tensor = from_dlpack(actions)
     else:
         array = np.asarray(actions)
         tensor = torch.tensor(as_actions(array.ravel(), array.size)).view(array.shape)
@@ -92,7 +93,7 @@ class Tensors:
 
         def tensor(capsule: Any, shape: list[int], dtype: Any) -> torch.Tensor:
             kind = getattr(torch, np.dtype(dtype).name)
-            return torch.from_dlpack(capsule).view(kind).view(games, *shape)
+            return from_dlpack(capsule).view(kind).view(games, *shape)
 
         def results(capsules: list[Any], prefix: str) -> tuple[Any, Info]:
             layouts = zip(capsules, self._games.native.layouts(), strict=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.utils.dlpack import from_dlpack
 
 from viperpit._games import Info
 from viperpit._tensors import as_tensor, each, warn_of_copies
@@ -52,7 +53,7 @@ class Tensors:
     def _adopt(self, capsules: list[tuple[str, Any]], shape: list[int]) -> None:
         shapes = {"observations": shape, "action_mask": [-1]}
         for name, capsule in capsules:
-            tensor = torch.from_dlpack(capsule).view(_TYPES[name])
+            tensor = from_dlpack(capsule).view(_TYPES[name])
             self._shared[name] = tensor.view(*self._arena.shape, *shapes.get(name, []))
         self._facts = self.convert(FACTS)
 
