@@ -3,9 +3,7 @@
 use super::visit;
 use rustc_hash::FxHashMap;
 use wgpu::naga::BinaryOperator::{Add, Less, LessEqual};
-use wgpu::naga::{
-    Arena, Expression, Function, Handle, Literal, LocalVariable, Module, Range, Statement,
-};
+use wgpu::naga::{Arena, Expression, Function, Handle, Literal, LocalVariable, Module, Statement};
 
 type Expressions = Arena<Expression>;
 
@@ -43,25 +41,23 @@ impl<'a> Counters<'a> {
 
     /// The most turns of a loop that counts up by one to a constant.
     pub fn most_turns(&self, expressions: &Expressions, statement: &mut Statement) -> Option<u32> {
-        use Statement::{Break, Emit, If, Loop, Store};
+        use Statement::{Break, If, Loop, Store};
         let Loop { body, continuing, .. } = statement else { return None };
-        let (
-            [Emit(tested), If { condition, reject, .. }, ..],
-            [Emit(added), Store { pointer, value }],
-        ) = (&**body, &**continuing)
+        let ((tested, [If { condition, reject, .. }, ..]), (added, [Store { pointer, value }])) =
+            (split_emits(body), split_emits(continuing))
         else {
             return None;
         };
         let counter = local(expressions, *pointer)?;
         // The operator and the constant of `counter op constant`, with the counter read just then.
-        let parts = |whole: Handle<Expression>, emitted: &Range<Expression>| {
+        let parts = |whole: Handle<Expression>, emitted: &[Handle<Expression>]| {
             let Expression::Binary { op, left, right } = expressions[whole] else { return None };
             let Expression::Load { pointer } = expressions[left] else { return None };
-            let is_fresh = emitted.clone().any(|expression| expression == left);
+            let is_fresh = emitted.contains(&left);
             (is_fresh && local(expressions, pointer) == Some(counter)).then_some(())?;
             Some((op, integer(self.module, expressions, right)?))
         };
-        let end = match (parts(*condition, tested)?, &**reject, parts(*value, added)?) {
+        let end = match (parts(*condition, &tested)?, &**reject, parts(*value, &added)?) {
             ((Less, end), [Break], (Add, 1)) => end,
             ((LessEqual, last), [Break], (Add, 1)) => last + 1,
             _ => return None,
@@ -74,6 +70,16 @@ impl<'a> Counters<'a> {
         let is_sound = !is_set_within && end < i32::MAX.into();
         u32::try_from((end - self.least.get(&counter)?).max(0)).ok().filter(|_| is_sound)
     }
+}
+
+/// The expressions that a block evaluates before it does anything, and the rest of the block.
+fn split_emits(mut block: &[Statement]) -> (Vec<Handle<Expression>>, &[Statement]) {
+    let mut emitted = Vec::new();
+    while let [Statement::Emit(range), rest @ ..] = block {
+        emitted.extend(range.clone());
+        block = rest;
+    }
+    (emitted, block)
 }
 
 fn local(expressions: &Expressions, pointer: Handle<Expression>) -> Option<Handle<LocalVariable>> {
