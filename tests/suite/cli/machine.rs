@@ -159,7 +159,7 @@ fn every_command_has_an_example_in_its_help_and_is_completed() {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names = listed.map_while(|line| line.split_whitespace().next());
     let names = Vec::from_iter(names.take_while(|&name| name != "help"));
-    assert_eq!(names.len(), 11, "{help}");
+    assert_eq!(names.len(), 12, "{help}");
     for name in names {
         let help = folder.text(&format!("{name} --help"));
         assert!(help.split("Example").nth(1).unwrap().contains(&format!("viperpit {name}")));
