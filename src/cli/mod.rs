@@ -53,7 +53,7 @@ enum Verb {
     /// Show a recorded game, in the terminal or in a picture
     Replay(replay::Replay),
     /// Several snakes on one board, under the rules of Battlesnake
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  viperpit arena run --games 1M")]
     Arena(arena::ArenaCommand),
     /// Check this machine's adapter against the reference, step by step
     ///
