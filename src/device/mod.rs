@@ -16,10 +16,9 @@ mod visible;
 mod work;
 
 pub use adapter::{Adapter, AdapterKind};
-pub(crate) use advice::advice;
 pub(crate) use channel::{CHUNK_BYTES, Channel, Ticket};
 pub use find::adapters;
-pub(crate) use find::{default_adapter, hardware_is_available, is_forked};
+pub(crate) use find::{hardware_is_available, is_forked};
 #[cfg(feature = "python")]
 pub(crate) use native::dlpack;
 pub(crate) use open::Device;
@@ -27,3 +26,5 @@ pub(crate) use shared::Shared;
 pub use shared::{Home, Tensor};
 pub(crate) use wgpu::{Buffer, ComputePipeline as Pipeline, ShaderSource};
 pub(crate) use work::{ALIGNMENT, Bindings, Work};
+#[cfg(feature = "cli")]
+pub(crate) use {advice::advice, find::default_adapter};
