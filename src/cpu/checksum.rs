@@ -1,10 +1,10 @@
-//! The twin of `Game::hash`, across lanes, for rules with one food at a time and no levels.
+//! The twin of `Game::hash`, across lanes, for rules with one food at a time.
 
 use super::block::Block;
 use super::brief::Brief;
 use super::span::Span;
 use super::walk::Walk;
-use crate::lanes::{Lanes, Mask, PARTS, Parts, Vectors, Wide, vectorized};
+use crate::lanes::{Lanes, Mask, PARTS, Parts, SimdMask, Vectors, Wide, vectorized};
 use crate::random::{GOLDEN, STIR};
 
 /// A 64-bit number for each game of a block.
@@ -19,6 +19,18 @@ fn stir<V: Vectors>(mut x: Lanes<V>) -> Lanes<V> {
     x = (x ^ x >> 16) * STIR[0];
     x = (x ^ x >> 15) * STIR[1];
     x ^ x >> 16
+}
+
+/// Which bit is the one that is set.
+#[inline(always)]
+fn place_of<V: Vectors>(bit: Lanes<V>) -> Lanes<V> {
+    const UPPER_HALVES: [u32; 5] =
+        [0xffff_0000, 0xff00_ff00, 0xf0f0_f0f0, 0xcccc_cccc, 0xaaaa_aaaa];
+    let mut place = bit & 0;
+    for halves in UPPER_HALVES {
+        place = (place + place).counting(!(bit & halves).is(0));
+    }
+    place
 }
 
 impl<V: Vectors> Hashes<V> {
@@ -84,6 +96,14 @@ pub(super) fn checksum<V: Vectors>(brief: &Brief<V>, span: &mut Span<V>) -> u64 
                 hashes.absorb(walk.mask, [walk.index]);
             }
             hashes.absorb(all, [block.index(block.head())]);
+            for digit in 0..block.wall_digits() {
+                let mut walls = block.wall_digit(digit).only(all);
+                while (!walls.is(0)).any_true() {
+                    let rest = walls & (walls - 1);
+                    hashes.absorb(!walls.is(0), [place_of(walls ^ rest) + digit * V::BITS]);
+                    walls = rest;
+                }
+            }
             sum = sum.wrapping_add(hashes.sum(lanes));
         }
         sum

@@ -10,6 +10,23 @@ impl<V: Vectors> Block<'_, V> {
         self.codes.layout.wall_words > 0
     }
 
+    /// How many digits hold a game's walls.
+    #[inline(always)]
+    pub fn wall_digits(&self) -> u32 {
+        if self.has_levels() { self.terms.area().div_ceil(V::BITS) } else { 0 }
+    }
+
+    /// One of those digits in every game, with a bit for each cell.
+    #[inline(always)]
+    pub fn wall_digit(&self, at: u32) -> Lanes<V> {
+        match V::IS_NARROW {
+            true => Lanes::load(self.simd, self.wall_lines(), at as usize),
+            false => {
+                self.codes.gather(self.simd, self.all(self.codes.layout.walls_at() as u32 + at))
+            }
+        }
+    }
+
     /// The lines of a narrow block's walls, of which each has eight cells.
     #[inline(always)]
     fn wall_lines(&self) -> &[V::Digit] {
@@ -100,7 +117,7 @@ impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
     pub fn walls_on(&self, row: u32, column: u32) -> (Cells<V>, Mask<V>) {
         let index = row * self.terms.width + column;
-        let line = Lanes::load(self.simd, self.wall_lines(), index as usize / 8);
+        let line = self.wall_digit(index / 8);
         (Cells { row: self.all(row), column: self.all(column) }, line.has(1 << (index % 8)))
     }
 }

@@ -256,7 +256,7 @@ impl<V: Vectors> Engine for CpuEngine<V> {
     }
 
     fn checksum(&mut self) -> Result<u64> {
-        if self.store.layout.food_words + self.store.layout.wall_words > 0 {
+        if self.store.layout.food_words > 0 {
             return engine::checksum_plainly(self);
         }
         let (Self { brief, store, workers, .. }, sum) = (self, AtomicU64::new(0));
