@@ -39,7 +39,8 @@ impl GpuEngine {
         for shard in &*shards {
             let (mut work, workgroups) = (Work::default(), plan.workgroups(shard.games.len()));
             let mut job = shard.job(setup, &shard.games);
-            let input = &policy_input(channel, shard, policy, setup.games, &mut job)?;
+            let whole = (shard, shard.games.clone());
+            let input = &policy_input(channel, &whole, policy, setup.games, &mut job)?;
             let bindings = Bindings { output: output.slice(..), input, ..shard.bindings() };
             Dispatch { pipeline, bindings, job, workgroups }.record(&mut work);
             work.download(output, 0..size_of::<u32>() * shard.games.len());

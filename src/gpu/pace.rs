@@ -1,4 +1,4 @@
-//! Chooses how many steps a dispatch of a run plays, so that it stays far from any watchdog.
+//! Chooses how much a dispatch of a run plays, so that it stays far from any watchdog.
 
 use super::plan::FUEL;
 use crate::device::{Adapter, AdapterKind};
@@ -32,6 +32,16 @@ impl Pace {
         let milliseconds = if adapter.kind == AdapterKind::Software { 250 } else { 30 };
         let target = Duration::from_millis(milliseconds);
         Self { game_steps: game_steps.into(), steps: 64.0, most: FUEL as u32, target }
+    }
+
+    /// The most games in a dispatch. With more, loading and storing them would use up its
+    /// time, and every dispatch would play a single step.
+    pub fn games(adapter: &Adapter) -> usize {
+        match adapter.kind {
+            AdapterKind::Discrete => 1 << 30,
+            AdapterKind::Integrated | AdapterKind::Other => 1 << 22,
+            AdapterKind::Software => 1 << 18,
+        }
     }
 
     /// The steps of the next dispatch, which has this many games.

@@ -1,10 +1,10 @@
-//! Runs under a policy, a shard at a time, in dispatches that are sized by the clock.
+//! Runs under a policy, a part of a shard at a time, in dispatches that are sized by the clock.
 
 use super::GpuEngine;
 use super::job::{self, Dispatch, Job, REPORT_BYTES, Report};
 use super::pace::Pace;
 use super::plan::FUEL;
-use super::shard::{Shard, filled};
+use super::shard::{Part, filled, parts};
 use super::source::Kernel;
 use crate::device::{Bindings, Buffer, Channel, Work};
 use crate::engine::{Length, Run};
@@ -26,9 +26,10 @@ impl GpuEngine {
         let (bins, largest) = (4 * plan.bins(), shards[0].games.len());
         let log_bytes = bins + largest * (4 + size_of::<Entry>());
         let with_log = run.logs().then(|| channel.device.storage(log_bytes)).transpose()?;
-        for shard in &*shards {
-            let (games, workgroups) = (shard.games.len(), plan.workgroups(shard.games.len()));
-            let first = setup.number(shard.games.start);
+        let size = Pace::games(&channel.device.adapter);
+        for ref part @ (shard, ref indices) in parts(shards, 0..setup.games, size) {
+            let (games, workgroups) = (indices.len(), plan.workgroups(indices.len()));
+            let first = setup.number(indices.start);
             let mut job = Job {
                 restart: run.restart as u32,
                 unit: match run.length {
@@ -38,9 +39,9 @@ impl GpuEngine {
                 },
                 amount: run.length.left(0),
                 logs: run.logs().into(),
-                ..shard.job(setup, &shard.games)
+                ..shard.job(setup, indices)
             };
-            let input = &policy_input(channel, shard, run.policy, setup.games, &mut job)?;
+            let input = &policy_input(channel, part, run.policy, setup.games, &mut job)?;
             let output = with_log.as_ref().unwrap_or(&shard.output);
             let bindings = Bindings { output: output.slice(..), input, ..shard.bindings() };
             loop {
@@ -99,21 +100,21 @@ fn tell(run: &mut Run, first: u64, log: &[u8]) {
     }
 }
 
-/// Uploads the parameters of the groups that a shard has games of, and tells the job about them.
+/// Uploads the parameters of the groups that a part has games of, and tells the job about them.
 pub(super) fn policy_input(
     channel: &mut Channel,
-    shard: &Shard,
+    (shard, indices): &Part,
     policy: &Policy,
     games: usize,
     job: &mut Job,
 ) -> Result<Buffer> {
     let Policy::Wgsl(shader) = policy else { return Ok(shard.input.clone()) };
     let (size, each) = (games / shader.groups, shader.parameters.len() / shader.groups);
-    let groups = shard.games.start / size..shard.games.end.div_ceil(size);
+    let groups = indices.start / size..indices.end.div_ceil(size);
     // A group larger than any shard behaves like one that just fits in 32 bits.
     let capped = size.min(1 << 30);
     job.group_games = capped as u32;
-    job.into_group = (capped - capped.min(size - shard.games.start % size)) as u32;
+    job.into_group = (capped - capped.min(size - indices.start % size)) as u32;
     job.group_parameters = each as u32;
     let parameters = &shader.parameters[groups.start * each..groups.end * each];
     filled(channel, 0, bytemuck::cast_slice(parameters), "the list of parameters")

@@ -72,6 +72,23 @@ fn each_group_reads_its_own_parameters_across_shards() {
 }
 
 #[test]
+fn a_run_that_takes_a_shard_in_parts_keeps_each_games_parameters_stream_and_number() {
+    // More than a software adapter takes in one dispatch.
+    const GROUP: usize = 100_000;
+    let source = "fn policy(view: View) -> u32 { return u32(parameter(0u)); }";
+    let shader = Policy::Wgsl(Shader::new("turn", source).with_parameters(&[2., 0., 1.], 3));
+    let closure = Policy::from_fn(|view| [2, 0, 1][view.index / GROUP]);
+    let play = |backend, own: &Policy| {
+        let builder = Batch::builder(board(4, 4)).games(3 * GROUP).seed(1).backend(backend);
+        let mut batch = builder.build().unwrap();
+        batch.reseed_games(&[(3 * GROUP - 1, 7)]).unwrap();
+        let groups = batch.run_groups(own, Length::Episodes(1), 30).unwrap();
+        (groups, batch.run(&Policy::Greedy, Length::Steps(9)).unwrap(), batch.checksum().unwrap())
+    };
+    assert_eq!(play(Backend::Gpu, &shader), play(Backend::Cpu, &closure));
+}
+
+#[test]
 fn a_compile_error_points_at_the_users_line() {
     let valid = "fn policy(view: View) -> u32 { return 0u; }";
     refused(
