@@ -30,13 +30,13 @@ fn add_digits(a: Digits, b: Digits) -> Digits {
 
 fn shift_up(digits: Digits, bits: u32) -> Digits {
     let words = select(select(digits, Digits(0u, digits.xy), bits >= 32u), Digits(0u, 0u, digits.x), bits >= 64u);
-    return (words << Digits(bits & 31u)) | (Digits(0u, words.xy) >> Digits(1u) >> Digits(~bits & 31u));
+    return (words << Digits(bits & 31u)) | ((Digits(0u, words.xy) >> Digits(1u)) >> Digits(~bits & 31u));
 }
 
 // Whatever falls off is kept as a 1 in the last bit, which is all that rounding needs of it.
 fn shift_down(digits: Digits, bits: u32) -> Digits {
     let words = select(select(digits, Digits(digits.yz, 0u), bits >= 32u), Digits(digits.z, 0u, 0u), bits >= 64u);
-    let kept = (words >> Digits(bits & 31u)) | (Digits(words.yz, 0u) << Digits(1u) << Digits(~bits & 31u));
+    let kept = (words >> Digits(bits & 31u)) | ((Digits(words.yz, 0u) << Digits(1u)) << Digits(~bits & 31u));
     return kept | Digits(u32(any(shift_up(kept, bits) != digits)), 0u, 0u);
 }
 

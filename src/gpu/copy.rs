@@ -41,10 +41,9 @@ impl Stage {
     }
 }
 
-/// The size of the shader's `Row`.
+/// The size of the shader's `ROW` of pieces.
 fn row_bytes(plan: &Plan) -> usize {
-    let alignment = if plan.layout.in_place { 8 } else { 16 };
-    (plan.bytes_per_game() + size_of::<u64>()).next_multiple_of(alignment)
+    plan.bytes_per_game() + if plan.layout.in_place { 8 } else { 16 }
 }
 
 /// The copies that one dispatch makes. Their targets are all in one shard.

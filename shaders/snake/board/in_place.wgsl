@@ -18,9 +18,14 @@ fn board_address(word: u32) -> u32 {
     return address(HEADER_WORDS) + (job.stored_at + lane) % TILE * (BOARD_WORDS - 1u) + word;
 }
 
-// A game is copied as so many pieces.
+// A game is copied as so many pieces, and its stream as so many more.
 alias Piece = u32;
 const PIECES = HEADER_WORDS + BOARD_WORDS;
+const STREAM_PIECES = 2u;
+
+fn stream_piece(stream: vec2<u32>, piece: u32) -> Piece {
+    return select(stream.x, stream.y, piece == 1u);
+}
 
 fn piece_address(piece: u32) -> u32 {
     return select(board_address(piece - HEADER_WORDS), address(piece), piece < HEADER_WORDS);

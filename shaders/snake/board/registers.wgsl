@@ -28,9 +28,14 @@ fn address(quad: u32) -> u32 {
     return (stored / TILE * (HEADER_QUADS + BOARD_QUADS) + quad) * TILE + stored % TILE;
 }
 
-// A game is copied as so many pieces.
+// A game is copied as so many pieces, and its stream as so many more.
 alias Piece = vec4<u32>;
 const PIECES = HEADER_QUADS + BOARD_QUADS;
+const STREAM_PIECES = 1u;
+
+fn stream_piece(stream: vec2<u32>, piece: u32) -> Piece {
+    return Piece(stream, stream);
+}
 
 fn piece_address(piece: u32) -> u32 {
     return address(piece);

@@ -6,14 +6,13 @@
 // import common/random: add_wide, current_stream
 // import snake/chores: begin_episode, do_chores, has_chores
 // import snake/game: game, has_ended
-// import board: PIECES, Piece, load_game, piece_address, state, store_game
+// import board: PIECES, Piece, STREAM_PIECES, load_game, piece_address, state, store_game
+// import board: stream_piece
 
-struct Row {
-    pieces: array<Piece, PIECES>,
-    stream: vec2<u32>,
-}
+// A row is a game and its stream. It is no struct, since FXC refuses one with a long array.
+const ROW = PIECES + STREAM_PIECES;
 
-@group(0) @binding(2) var<storage, read_write> rows: array<Row>;
+@group(0) @binding(2) var<storage, read_write> rows: array<Piece>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
@@ -27,26 +26,28 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
         }
         // A source may be in another shard.
         if lane < job.games {
-            do_stage(row, id.x % SHARERS);
+            do_stage(row * ROW, id.x % SHARERS);
         }
     }
     finish(local);
 }
 
-fn do_stage(row: u32, first: u32) {
+fn do_stage(row_at: u32, first: u32) {
     if STAGE == LIFT {
         for (var piece = first; piece < PIECES; piece += SHARERS) {
-            rows[row].pieces[piece] = state[piece_address(piece)];
+            rows[row_at + piece] = state[piece_address(piece)];
         }
         if first == 0u {
-            rows[row].stream = current_stream();
+            let stream = current_stream();
+            rows[row_at + PIECES] = stream_piece(stream, 0u);
+            rows[row_at + ROW - 1u] = stream_piece(stream, 1u);
         }
     } else if STAGE == LAY {
         for (var piece = first; piece < PIECES; piece += SHARERS) {
-            state[piece_address(piece)] = rows[row].pieces[piece];
+            state[piece_address(piece)] = rows[row_at + piece];
         }
         if OWN_STREAMS && first == 0u {
-            set_stream(rows[row].stream);
+            set_stream(vec2(vec4(rows[row_at + PIECES]).x, vec4(rows[row_at + ROW - 1u]).y));
         }
     } else if STAGE == RESTART {
         restart_if_ended();

@@ -1,12 +1,19 @@
 //! Finds what FXC, the old HLSL compiler of most DX12 users, rejects and naga accepts.
 
-use naga::{Block, Expression, Function, Handle, Module, Statement, TypeInner};
+use naga::{ArraySize, Block, Expression, Function, Handle, Module, Statement, TypeInner};
 
 /// The most items of a constant table that may be indexed at run time.
 const SMALL_TABLE: usize = 16;
+const LONGEST_ARRAY: u32 = 65_536;
 
 /// The first construct of a module that FXC would reject.
 pub fn objection(module: &Module) -> Option<&'static str> {
+    if module.types.iter().any(|(_, ty)| {
+        matches!(ty.inner, TypeInner::Array { size: ArraySize::Constant(items), .. }
+            if items.get() > LONGEST_ARRAY)
+    }) {
+        return Some("an array of over 65,536 items");
+    }
     let entries = module.entry_points.iter().map(|entry| &entry.function);
     module.functions.iter().map(|(_, function)| function).chain(entries).find_map(|function| {
         let mut has_returned = false;
