@@ -61,7 +61,7 @@ impl View<'_> {
         let (columns, rows) = (span(origin.x, self.rules.width), span(origin.y, self.rules.height));
         let stripe = &mut easel.stripes[head.x as usize];
         if stripe.is_empty() {
-            *stripe = Vec::from_iter((0..side).map(|x| columns.contains(&x).into()))
+            *stripe = Vec::from_iter((0..side).map(|x| u8::from(columns.contains(&x))))
                 .repeat(side as usize);
         }
         let bytes = (rows.start * side) as usize..(rows.end * side) as usize;

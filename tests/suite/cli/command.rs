@@ -3,7 +3,6 @@
 use serde_json::Value;
 use std::path::PathBuf;
 use std::process::{Command, Output};
-use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_viperpit");
 
@@ -73,7 +72,9 @@ pub fn errors(output: &Output) -> String {
 
 /// Says whether `condition` came true. The deadline only keeps a failure from hanging.
 #[must_use]
+#[cfg(unix)]
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
+    use std::time::{Duration, Instant};
     let deadline = Instant::now() + Duration::from_secs(60);
     while Instant::now() < deadline {
         if condition() {

@@ -5,8 +5,8 @@ mod command;
 #[cfg(unix)]
 mod files;
 mod judge;
-#[cfg(target_os = "linux")]
 mod levels;
+#[cfg(target_os = "linux")]
 mod limits;
 mod machine;
 mod released;
