@@ -23,10 +23,10 @@ fn stir<V: Vectors>(mut x: Lanes<V>) -> Lanes<V> {
 
 /// Which bit is the one that is set.
 #[inline(always)]
-fn place_of<V: Vectors>(bit: Lanes<V>) -> Lanes<V> {
+fn place_of<V: Vectors>(simd: V, bit: Lanes<V>) -> Lanes<V> {
     const UPPER_HALVES: [u32; 5] =
         [0xffff_0000, 0xff00_ff00, 0xf0f0_f0f0, 0xcccc_cccc, 0xaaaa_aaaa];
-    let mut place = bit & 0;
+    let mut place = Lanes::all(simd, 0);
     for halves in UPPER_HALVES {
         place = (place + place).counting(!(bit & halves).is(0));
     }
@@ -100,7 +100,8 @@ pub(super) fn checksum<V: Vectors>(brief: &Brief<V>, span: &mut Span<V>) -> u64 
                 let mut walls = block.wall_digit(digit).only(all);
                 while (!walls.is(0)).any_true() {
                     let rest = walls & (walls - 1);
-                    hashes.absorb(!walls.is(0), [place_of(walls ^ rest) + digit * V::BITS]);
+                    let cell = place_of(brief.simd, walls ^ rest) + digit * V::BITS;
+                    hashes.absorb(!walls.is(0), [cell]);
                     walls = rest;
                 }
             }
