@@ -5,32 +5,13 @@ use super::brief::Brief;
 use super::span::Span;
 use super::walk::Walk;
 use crate::lanes::{Lanes, Mask, PARTS, Parts, SimdMask, Vectors, Wide, vectorized};
-use crate::random::{GOLDEN, STIR};
+use crate::random::GOLDEN;
 
 /// A 64-bit number for each game of a block.
 struct Hashes<V: Vectors> {
     simd: V,
     low: [Lanes<Wide<V::Simd>>; PARTS],
     high: [Lanes<Wide<V::Simd>>; PARTS],
-}
-
-#[inline(always)]
-fn stir<V: Vectors>(mut x: Lanes<V>) -> Lanes<V> {
-    x = (x ^ x >> 16) * STIR[0];
-    x = (x ^ x >> 15) * STIR[1];
-    x ^ x >> 16
-}
-
-/// Which bit is the one that is set.
-#[inline(always)]
-fn place_of<V: Vectors>(simd: V, bit: Lanes<V>) -> Lanes<V> {
-    const UPPER_HALVES: [u32; 5] =
-        [0xffff_0000, 0xff00_ff00, 0xf0f0_f0f0, 0xcccc_cccc, 0xaaaa_aaaa];
-    let mut place = Lanes::all(simd, 0);
-    for halves in UPPER_HALVES {
-        place = (place + place).counting(!(bit & halves).is(0));
-    }
-    place
 }
 
 impl<V: Vectors> Hashes<V> {
@@ -54,8 +35,8 @@ impl<V: Vectors> Hashes<V> {
     fn absorb<const BYTES: usize>(&mut self, mask: Mask<V>, digits: [Lanes<V>; BYTES]) {
         let masks = Parts::of([Lanes::all(self.simd, u32::MAX).only(mask); PARTS]).0;
         for (part, word) in Parts::of(digits).0.into_iter().enumerate().take(V::DIGITS) {
-            self.high[part] = self.high[part] + (stir(self.low[part] ^ word) & masks[part]);
-            self.low[part] = self.low[part] + (stir(self.high[part]) & masks[part]);
+            self.high[part] = self.high[part] + ((self.low[part] ^ word).stir() & masks[part]);
+            self.low[part] = self.low[part] + (self.high[part].stir() & masks[part]);
         }
     }
 
@@ -100,7 +81,7 @@ pub(super) fn checksum<V: Vectors>(brief: &Brief<V>, span: &mut Span<V>) -> u64 
                 let mut walls = block.wall_digit(digit).only(all);
                 while (!walls.is(0)).any_true() {
                     let rest = walls & (walls - 1);
-                    let cell = place_of(brief.simd, walls ^ rest) + digit * V::BITS;
+                    let cell = ((walls ^ rest) - 1).count_ones() + digit * V::BITS;
                     hashes.absorb(!walls.is(0), [cell]);
                     walls = rest;
                 }

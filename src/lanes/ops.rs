@@ -1,6 +1,7 @@
 //! A vector of either size of lane. Arithmetic wraps, and a `u32` stands for its low bits in every lane.
 
 use super::vectors::{Digit, Vectors};
+use crate::random::STIR;
 use fearless_simd::prelude::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
@@ -186,6 +187,19 @@ impl<V: Vectors> Lanes<V> {
     #[inline(always)]
     pub fn saturating_add(self, other: u32) -> Self {
         Self(self.0.saturating_add(other.beside(self)))
+    }
+
+    #[inline(always)]
+    pub fn count_ones(self) -> Self {
+        Self(self.0.count_ones())
+    }
+
+    /// The twin of `random::stir`, for wide lanes.
+    #[inline(always)]
+    pub fn stir(self) -> Self {
+        let x = (self ^ self >> 16) * STIR[0];
+        let x = (x ^ x >> 15) * STIR[1];
+        x ^ x >> 16
     }
 
     /// Brings a value from `0..2 * side` into `0..side`.

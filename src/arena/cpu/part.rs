@@ -51,26 +51,12 @@ pub(super) fn get<V: Vectors>(words: Lanes<V>, field: Field) -> Lanes<V> {
     words >> field.shift & field.mask()
 }
 
-#[inline(always)]
-pub(super) fn count_ones<V: Vectors>(x: Lanes<V>) -> Lanes<V> {
-    let pairs = x - (x >> 1 & 0x5555_5555);
-    let fours = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
-    (((fours + (fours >> 4)) & 0x0f0f_0f0f) * 0x0101_0101) >> 24
-}
-
-#[inline(always)]
-fn stir<V: Vectors>(x: Lanes<V>) -> Lanes<V> {
-    let x = (x ^ x >> 16) * STIR[0];
-    let x = (x ^ x >> 15) * STIR[1];
-    x ^ x >> 16
-}
-
 /// The twin of `Key::new`.
 #[inline(always)]
 pub(super) fn key<V: Vectors>([low, high]: [Lanes<V>; 2], episode: Lanes<V>) -> [Lanes<V>; 2] {
-    let high = high + stir(low);
-    let low = low + stir(high + episode * GOLDEN);
-    [low, high + stir(low)]
+    let high = high + low.stir();
+    let low = low + (high + episode * GOLDEN).stir();
+    [low, high + low.stir()]
 }
 
 impl<V: Vectors> Dice<V> {

@@ -1,6 +1,6 @@
 //! The built-in policies, across lanes.
 
-use super::part::{Points, count_ones};
+use super::part::Points;
 use crate::arena::game::{Policy, Rules};
 use crate::lanes::{Lanes, SimdMask, Vectors};
 
@@ -85,7 +85,7 @@ impl<V: Vectors> Geometry<V> {
         for (word, &(mut bits)) in (0u32..).zip(food) {
             while bits.is(0).any_false() {
                 let rest = bits & (bits - 1);
-                let Points { x, y } = self.points(count_ones((bits ^ rest) - 1) + 32 * word);
+                let Points { x, y } = self.points(((bits ^ rest) - 1).count_ones() + 32 * word);
                 let food = y << 5 | x | none.only(bits.is(0));
                 for (nearest, head) in nearest.iter_mut().zip(heads) {
                     let distance =

@@ -1,7 +1,7 @@
 //! A turn of a tile.
 
 use super::chores::ON_BODY;
-use super::part::{Dice, Part, Points, count_ones, get, key};
+use super::part::{Dice, Part, Points, get, key};
 use super::policy::Geometry;
 use super::terms::Terms;
 use super::tile::{Row, Sheet, Slot};
@@ -301,7 +301,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
         for (word, &heads) in heads.iter().enumerate().take(self.board.len()) {
             let food = self.layer(word, FOOD) & (heads ^ u32::MAX);
             self.set_layer(word, FOOD, food);
-            left = if minimum_food > 1 { left + count_ones(food) } else { left | food };
+            left = if minimum_food > 1 { left + food.count_ones() } else { left | food };
         }
         let lacks = left.is_below(if constrictor { 0 } else { minimum_food });
         match self.terms.lucky.filter(|_| !constrictor) {
