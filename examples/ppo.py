@@ -20,17 +20,17 @@ from tqdm import tqdm
 
 import viperpit
 
-GAMES, HORIZON = 1024, 32  # An update learns from this many steps of this many games.
+HORIZON = 32  # An update learns from this many steps of every game.
+GAMES, GAMES_ON_A_CARD = 1024, 65536
 EPOCHS, MINIBATCHES = 2, 16
 LEARNING_RATE, DISCOUNT, LAMBDA, CLIP, ENTROPY = 3e-3, 0.97, 0.9, 0.2, 0.01
 WINDOW, HIDDEN = 7, 128
 ENOUGH_EPISODES = 20
 
 
-def make_envs(games: int, size: int, seed: int, **options: Any) -> Any:
+def make_envs(games: int, **options: Any) -> Any:
     options |= {"observation": ["window", "features"], "window": WINDOW, "death_reward": -1}
-    options["device"] = torch.get_default_device()
-    return gymnasium.make_vec("viperpit/Snake-v1", games, size=size, seed=seed, **options)
+    return gymnasium.make_vec("viperpit/Snake-v1", games, copy=False, **options)
 
 
 class View(NamedTuple):
@@ -46,12 +46,11 @@ class View(NamedTuple):
         heading = features[:, 3:7].argmax(1, keepdim=True)
         actions = (heading + torch.arange(4)) % 4
         food_sides = features[:, 7:].gather(1, actions)
-        inputs = torch.cat([window == -1, window == 1, window == 2, food_sides], 1).float()
-        safe = info["action_mask"].bool()
-        return cls(inputs, safe.gather(1, actions), actions)
+        inputs = torch.cat([window == -1, window == 1, window == 2, food_sides == 1], 1)
+        return cls(inputs, info["action_mask"].gather(1, actions), actions)
 
     def action(self, ways: Tensor) -> Tensor:
-        return self.actions.gather(1, ways[:, None])
+        return self.actions.gather(1, ways[:, None])[:, 0]
 
 
 class Agent(nn.Module):
@@ -63,46 +62,60 @@ class Agent(nn.Module):
         self.actor, self.critic = nn.Linear(HIDDEN, 4), nn.Linear(HIDDEN, 1)
 
     def forward(self, inputs: Tensor, safe: Tensor) -> tuple[Categorical, Tensor]:
-        hidden = self.body(inputs)
+        hidden = self.body(inputs.float())
         logits = self.actor(hidden).masked_fill(~safe, -1e4)
         return Categorical(logits=logits, validate_args=False), self.critic(hidden)[:, 0]
 
 
 class Collector:
-    """Plays the training games, and keeps the time that the simulator takes."""
+    """Plays the training games. On a card, a whole rollout is one CUDA graph."""
 
-    def __init__(self, envs: Any) -> None:
-        self.envs = envs
-        self.view = View.of(*envs.reset())
+    def __init__(self, envs: Any, agent: Agent, in_a_graph: bool) -> None:
+        self.envs, self.agent = envs, agent
+        self.observations, self.info = envs.reset()
         self.ended = torch.zeros(envs.num_envs, dtype=torch.bool)
-        self.seconds = 0.0
+        # This first one loads PyTorch's kernels, which a capture cannot.
+        self.results, self.graph = self.roll_out(), None
+        if in_a_graph:
+            self.graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(self.graph):
+                self.results = self.roll_out()
+
+    def collect(self) -> tuple[list[Tensor], Tensor]:
+        """Returns samples to learn from, and the scores of the episodes that ended."""
+        if self.graph:
+            self.graph.replay()
+        else:
+            self.results = self.roll_out()
+        *samples, moved, scores = self.results
+        return [column[moved] for column in samples], scores[scores >= 0]
 
     @torch.no_grad()
-    def collect(self, agent: Agent) -> tuple[list[Tensor], list[int]]:
-        """Returns samples to learn from, and the scores of the episodes that ended."""
-        rows, scores = [], []
+    def roll_out(self) -> list[Tensor]:
+        """Nothing here waits for the device, and all that changes is in tensors."""
+        rows = []
         for _ in range(HORIZON):
-            inputs, safe, _ = self.view
-            policy, value = agent(inputs, safe)
-            ways = policy.sample()
-            actions = self.view.action(ways)
-            start = time.perf_counter()
-            observations, reward, terminated, truncated, info = self.envs.step(actions)
-            self.seconds += time.perf_counter() - start
+            view = View.of(self.observations, self.info)
+            policy, value = self.agent(view.inputs, view.safe)
+            ways = (policy.probs / torch.empty_like(policy.probs).exponential_()).argmax(1)
+            step = self.envs.step(view.action(ways))
+            self.observations, reward, terminated, truncated, self.info = step
             # The step after an episode's end only restarts the game, and teaches nothing.
-            moved, goes_on = ~self.ended, ~terminated
-            outcome = (reward.float(), goes_on, moved)
-            rows.append((inputs, safe, ways, policy.log_prob(ways), value, *outcome))
-            scores += info["score"][terminated | truncated].tolist()
-            self.view = View.of(observations, info)
-            self.ended = terminated | truncated
+            moved = ~self.ended
+            self.ended.copy_(terminated | truncated)
+            score = torch.where(self.ended, self.info["score"], -1)
+            choice = (view.inputs, view.safe, ways, policy.log_prob(ways))
+            rows.append((*choice, value, reward.clone(), ~terminated, moved, score))
 
-        *choices, values, rewards, goes_on, moved = map(torch.stack, zip(*rows, strict=True))
-        next_values = torch.cat([values[1:], agent(self.view.inputs, self.view.safe)[1][None]])
+        *choices, values, rewards, goes_on, moved, scores = map(
+            torch.stack, zip(*rows, strict=True)
+        )
+        view = View.of(self.observations, self.info)
+        next_values = torch.cat([values[1:], self.agent(view.inputs, view.safe)[1][None]])
         advantages = (rewards + DISCOUNT * goes_on * next_values - values) * moved
-        for step in reversed(range(HORIZON - 1)):
-            advantages[step] += DISCOUNT * LAMBDA * moved[step] * advantages[step + 1]
-        return [column[moved] for column in (*choices, advantages, advantages + values)], scores
+        for turn in reversed(range(HORIZON - 1)):
+            advantages[turn] += DISCOUNT * LAMBDA * moved[turn] * advantages[turn + 1]
+        return [*choices, advantages, advantages + values, moved, scores]
 
 
 def learn(agent: Agent, optimizer: torch.optim.Optimizer, samples: list[Tensor]) -> None:
@@ -120,25 +133,23 @@ def learn(agent: Agent, optimizer: torch.optim.Optimizer, samples: list[Tensor])
             optimizer.step()
 
 
-def train(agent: Agent, size: int, seed: int, target: float, minutes: float) -> list[float]:
+def train(collector: Collector, target: float, minutes: float) -> list[float]:
     """Trains until the target or the time is reached. Returns each update's mean score."""
-    collector = Collector(make_envs(GAMES, size, seed))
+    agent = collector.agent
     optimizer = torch.optim.Adam(agent.parameters(), LEARNING_RATE)
     curve, start = [], time.perf_counter()
     with tqdm(total=target, bar_format="Score {n:.1f} of {total:g} |{bar}| {elapsed}") as progress:
         while progress.n < target and time.perf_counter() - start < 60 * minutes:
-            samples, scores = collector.collect(agent)
+            samples, scores = collector.collect()
             learn(agent, optimizer, samples)
-            curve.append(float(np.mean(scores)) if scores else np.nan)
+            curve.append(scores.float().mean().item())
             # A mean of a few episodes is noise.
             if len(scores) >= ENOUGH_EPISODES:
                 progress.n = min(curve[-1], target)
             progress.refresh()
-    seconds = time.perf_counter() - start
-    print(
-        f"Trained on {len(curve) * GAMES * HORIZON:,} steps in {seconds:.0f} s, "
-        f"{collector.seconds / seconds:.1%} of it in the simulator."
-    )
+    steps, seconds = len(curve) * collector.envs.num_envs * HORIZON, time.perf_counter() - start
+    how = ", with each rollout in a CUDA graph" if collector.graph else ""
+    print(f"Trained on {steps:,} steps in {seconds:.0f} s, {steps / seconds:,.0f} a second{how}.")
     return curve
 
 
@@ -164,18 +175,24 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10, help="the longest time to train")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--device", default="cpu", help="where to play and learn, such as cuda")
+    parser.add_argument("--games", type=int, help="at once (default: 1,024, or 65,536 on cuda)")
     parser.add_argument("--out", type=Path, default=Path(), help="the folder for the pictures")
     arguments = parser.parse_args()
     size, seed, out = arguments.size, arguments.seed, arguments.out
     out.mkdir(parents=True, exist_ok=True)
 
-    torch.set_default_device(arguments.device)
+    device = torch.device(arguments.device)
+    games = arguments.games or (GAMES_ON_A_CARD if device.type == "cuda" else GAMES)
+    torch.set_default_device(device)
+    torch.backends.cuda.matmul.fp32_precision = "tf32"
     torch.manual_seed(seed)
     agent = Agent()
-    curve = train(agent, size, seed, arguments.target, arguments.minutes)
+    envs = make_envs(games, size=size, seed=seed, device=device)
+    collector = Collector(envs, agent, device.type == "cuda" and envs.shares_memory)
+    curve = train(collector, arguments.target, arguments.minutes)
 
     # Another seed shares no game with the training.
-    fresh = {"size": size, "seed": seed + 1, "autoreset_mode": "Disabled"}
+    fresh = {"size": size, "seed": seed + 1, "autoreset_mode": "Disabled", "device": device}
     scores, _ = play(agent, make_envs(GAMES, **fresh))
     greedy = viperpit.run("greedy", GAMES, size=size, seed=seed + 1)["mean_score"] or 0
     print(f"Mean score of {GAMES} fresh games: {scores.mean():.1f} (greedy policy: {greedy:.1f}).")
@@ -183,7 +200,7 @@ def main() -> None:
     _, frames = play(agent, make_envs(1, render_mode="rgb_array", **fresh))
     frames[0].save(out / "ppo.gif", save_all=True, append_images=frames[1:], duration=70, loop=0)
     figure, axes = plt.subplots(figsize=(6, 3), layout="constrained")
-    axes.plot(np.arange(1, len(curve) + 1) * GAMES * HORIZON / 1e6, curve, label="PPO, training")
+    axes.plot(np.arange(1, len(curve) + 1) * games * HORIZON / 1e6, curve, label="PPO, training")
     axes.axhline(greedy, color="gray", linestyle="--", label="greedy policy")
     axes.set(xlabel="Steps (millions)", ylabel="Mean score", title=f"classic {size}x{size}")
     axes.legend()

@@ -21,6 +21,7 @@ mod error;
 mod memory;
 mod named;
 mod random;
+mod table;
 
 mod device;
 mod lanes;
@@ -77,7 +78,7 @@ mod python;
 struct Manual;
 
 pub use batch::{Backend, Batch, Builder, Copies};
-pub use device::{Adapter, AdapterKind, Home, Tensor, adapters};
+pub use device::{Adapter, AdapterKind, CudaStream, Home, Tensor, adapters};
 pub use engine::{Column, Hooks, Length, Storage, Tuning};
 pub use env::{Env, EpisodeTotals, Evaluation, Rewards, Sight, Tensors, Transition, evaluate};
 pub use error::{Error, Result};
@@ -91,4 +92,5 @@ pub use lanes::Instructions;
 pub use leetcode::{Budget, SnakeGame, Solution};
 pub use policy::{Closure, Policy, Shader};
 pub use reference::View;
+pub use table::DataType;
 pub use verify::{Verdict, Verification};

@@ -27,32 +27,41 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def measure(trial: Trial, names: list[str]) -> None:
+    shares = sum(STAGES[name].share for name in names)
+    for name in names:
+        # Time that one stage leaves goes to those after it.
+        trial.begin(name, STAGES[name].share / shares)
+        STAGES[name].measure(trial)
+        shares -= STAGES[name].share
+
+
 def main() -> None:
     arguments = parse_arguments()
-    stages = {name: stage for name, stage in STAGES.items() if name in arguments.stages}
-    trial = Trial(arguments.out, 60 * arguments.minutes, arguments.adapter, arguments.small)
+    names = [name for name in STAGES if name in arguments.stages]
+    first = Trial(arguments.out, 60 * arguments.minutes, arguments.adapter, arguments.small)
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
-        trial.identify()
+        first.identify()
+        trials = [first, *first.twins()]
     except (OSError, OutOfTimeError, ProcessError) as error:
         sys.exit(f"Nothing was measured: {error}")
 
     status = 0
     try:
-        shares = sum(stage.share for stage in stages.values())
-        for name, stage in stages.items():
-            # Time that one stage leaves goes to those after it.
-            trial.begin(name, stage.share / shares)
-            stage.measure(trial)
-            shares -= stage.share
+        for trial in trials:
+            # What needs CUDA's tensors is measured under CUDA alone, if that is among them.
+            is_left = len(trials) > 1 and trial.record["adapter"]["api"] != "cuda"
+            measure(trial, [name for name in names if not (is_left and STAGES[name].is_for_cuda)])
     except KeyboardInterrupt:
         status = 130
 
-    text = summary.markdown(trial.record)
+    text = "\n".join(summary.markdown(trial.record) for trial in trials)
     (arguments.out / "hardware.md").write_text(text, encoding="utf-8")
     print(text, end="")
     print(f"Wrote hardware.json and hardware.md in {arguments.out}.", file=sys.stderr)
-    sys.exit(status or any(gap["is_failure"] for gap in trial.record["gaps"]))
+    gaps = [gap for trial in trials for gap in trial.record["gaps"]]
+    sys.exit(status or any(gap["is_failure"] for gap in gaps))
 
 
 main()

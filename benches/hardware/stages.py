@@ -1,6 +1,7 @@
 """What is measured, in order. A new stage is a function here, and its rows in summary.py."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,16 +13,21 @@ MODES = ["step", "rollout", "host"]
 # `bench` plays this many steps at least: one to compile, one to warm up, and five samples.
 FEWEST_STEPS = 7
 CHECKED_ARENA_GAMES = 10**6
+FEW_TENSORS, MANY_TENSORS, PLANES = 4096, 2**22, 2**18
+HERE = Path(__file__).parent
 
 
 class Stage(NamedTuple):
     measure: Callable[[Trial], None]
     # Its part of the time budget.
     share: int
+    is_for_cuda: bool = False
 
 
 def verify(trial: Trial) -> None:
-    one_case = [*RULES, "--games=3"] if trial.is_small else []
+    # NVRTC would take longer over the whole sweep than all the stages have.
+    one_case = RULES if trial.record["adapter"]["api"] == "cuda" else []
+    one_case = [*RULES, "--games=3"] if trial.is_small else one_case
     with trial.attempt("the sweep of rules"):
         trial.add(
             trial.python(*VIPERPIT, "verify", "--json", "--backend=gpu", *trial.gpu, *one_case)
@@ -72,16 +78,44 @@ def crossover(trial: Trial) -> None:
             trial.bench(256 * 4**power, 0.25)
 
 
-def pytorch(trial: Trial) -> None:
-    script, adapter = Path(__file__).with_name("torch_on_card.py"), trial.record["adapter"]
+def on_card(trial: Trial, script: str, work: str, games: int) -> Json:
+    adapter, seconds = json.dumps(trial.record["adapter"]), "0.01" if trial.is_small else "1"
+    result = trial.python(str(HERE / script), work, adapter, str(games), seconds)
+    trial.add(result)
+    return result
 
+
+def pytorch(trial: Trial) -> None:
     def measure(games: int) -> float:
-        seconds = "0.01" if trial.is_small else "1"
-        result = trial.python(str(script), trial.stage, json.dumps(adapter), str(games), seconds)
-        trial.add(result)
+        result = on_card(trial, "torch_on_card.py", "pytorch", games)
         return float(result["fewest_steps"] * games / result["steps_per_second"])
 
-    climb(trial, 10**7 if trial.stage == "tensors" else 10**8, measure)
+    climb(trial, 10**8, measure)
+
+
+def tensors(trial: Trial) -> None:
+    for games in [10_000] if trial.is_small else [FEW_TENSORS, MANY_TENSORS]:
+        with trial.attempt(f"{games:,} games"):
+            on_card(trial, "torch_on_card.py", "tensors", games)
+
+
+def planes(trial: Trial) -> None:
+    is_software = trial.record["adapter"]["kind"] == "software"
+    games = 100 if trial.is_small else FEW_TENSORS if is_software else PLANES
+    for script, work in [("torch_on_card.py", "planes"), ("jumanji_on_card.py", "jumanji")]:
+        with trial.attempt(work):
+            on_card(trial, script, work, games)
+
+
+def ppo(trial: Trial) -> None:
+    """The example as it is, to its usual target. It learns on a card only with CUDA."""
+    device = "cuda" if trial.record["adapter"]["api"] == "cuda" else "cpu"
+    flags = [f"--device={device}", f"--out={trial.path.parent}"]
+    flags += ["--size=4", "--games=64", "--target=0.1"] if trial.is_small else []
+    with trial.attempt("examples/ppo.py"):
+        printed = trial.output(str(HERE.parents[1] / "examples/ppo.py"), *flags)
+        (speed,) = re.findall(r"([\d,]+) a second", printed)
+        trial.add({"device": device, "steps_per_second": float(speed.replace(",", ""))})
 
 
 def arena(trial: Trial) -> None:
@@ -109,7 +143,9 @@ STAGES = {
     **{mode: Stage(partial(sizes, mode=mode), 3) for mode in MODES},
     "tuning": Stage(tuning, 2),
     "crossover": Stage(crossover, 2),
-    "pytorch": Stage(pytorch, 3),
-    "tensors": Stage(pytorch, 3),
+    "pytorch": Stage(pytorch, 3, is_for_cuda=True),
+    "tensors": Stage(tensors, 3),
+    "planes": Stage(planes, 4, is_for_cuda=True),
+    "ppo": Stage(ppo, 4, is_for_cuda=True),
     "arena": Stage(arena, 2),
 }

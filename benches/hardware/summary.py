@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from stages import MODES
+from stages import FEW_TENSORS, MANY_TENSORS, MODES
 from trial import Json
 
 Stages = dict[str, list[Json]]
@@ -18,7 +18,7 @@ COLUMNS = {
 # With less state than this, a batch may sit in a cache.
 CACHED_BYTES = 100_000_000
 # The state twice, an action, a grid, a mask, a reward, two flags and the four totals.
-TENSOR_STEP_BYTES = 2 * 32 + 8 + 64 + 3 + 8 + 2 + 17
+TENSOR_STEP_BYTES = 2 * 32 + 8 + 64 + 3 + 4 + 2 + 13
 
 
 def markdown(record: Json) -> str:
@@ -75,13 +75,17 @@ def marks(stages: Stages) -> str:
     share = large[-1]["bandwidth_share"] if large else None
     billion = next((it["ms_per_step"] for it in large if it["games"] == 10**9), None)
     rollout = fastest(stages["rollout"])["steps_per_second"] / 1e9 if stages["rollout"] else None
-    tensors = stages.get("tensors", [])[-1:]
-    copies = [it["copy_bytes_per_second"] for it in stages["step"][-1:] if tensors]
-    moved = tensors[0]["steps_per_second"] * TENSOR_STEP_BYTES / copies[0] if copies else None
-    pairs = [
-        (one, it) for one in tensors for it in stages["pytorch"] if it["games"] == one["games"]
-    ]
-    lead = next((one["steps_per_second"] / it["steps_per_second"] for one, it in pairs), None)
+    tensors = {it["games"]: it for it in stages.get("tensors", [])}
+    few, many = tensors.get(FEW_TENSORS, {}), tensors.get(MANY_TENSORS)
+    copies = [it["copy_bytes_per_second"] for it in stages["step"][-1:]]
+    moved = many["steps_per_second"] * TENSOR_STEP_BYTES / copies[0] if many and copies else None
+    called, replayed = (
+        1e6 * FEW_TENSORS / few[key] if key in few else None
+        for key in ("steps_per_second", "in_a_graph")
+    )
+    planes = {it["work"]: it["steps_per_second"] for it in stages.get("planes", [])}
+    lead = planes["planes"] / planes["jumanji"] if len(planes) == 2 else None
+    ppo = next((it["steps_per_second"] / 1e6 for it in stages.get("ppo", [])), None)
 
     def row(name: str, style: str, mark: float, found: float | None, sign: int = 1) -> list[str]:
         if found is None:
@@ -93,8 +97,11 @@ def marks(stages: Stages) -> str:
         row("`step`'s share of a copy's bandwidth, in the largest batch", "{:.0%}", 0.8, share),
         row("A step of a billion games", "{:,.1f} ms", 25, billion, sign=-1),
         row("`rollout`, in billions of steps a second", "{:.3g}", 100, rollout),
-        row("`tensors`' share of a copy's bandwidth, in the largest batch", "{:.0%}", 0.6, moved),
-        row("`tensors` against the PyTorch grid there", "{:.2g}", 1, lead),
+        row("`tensors`' share of a copy's bandwidth, with 4 million games", "{:.0%}", 0.6, moved),
+        row("A step of 4,096 games with `tensors`, from Python", "{:,.1f} µs", 20, called, sign=-1),
+        row("The same in a CUDA graph", "{:,.1f} µs", 6, replayed, sign=-1),
+        row("`planes` at 12x12 against Jumanji under `scan`", "{:.3g}", 10, lead),
+        row("`ppo`, in millions of steps a second", "{:.3g}", 20, ppo),
     ]
     return table(["Mark", "For an H100", "Here", "Met"], rows)
 

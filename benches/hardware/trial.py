@@ -28,6 +28,11 @@ class ProcessError(Exception):
     """A measurement's process failed, and this is what it said."""
 
 
+def is_missing(error: ProcessError) -> bool:
+    """Whether a peer or an example lacks a library, or a library lacks the card."""
+    return any(words in str(error) for words in ["ModuleNotFoundError", "install a build that can"])
+
+
 def is_too_large(error: ProcessError) -> bool:
     """Whether viperpit or PyTorch refused a batch for its memory."""
     return any(words in str(error) for words in ["use at most", "out of memory"])
@@ -49,6 +54,18 @@ class Trial:
         self.record |= {"version": found["version"], "adapter": found["adapter"]}
         self.save()
 
+    def twins(self) -> list["Trial"]:
+        """That of the same card under the other of Vulkan and CUDA, which gets half the time."""
+        own = self.record["adapter"]
+        for adapter in self.python(*VIPERPIT, "adapters", "--json")["adapters"]:
+            if own["uuid"] and adapter["uuid"] == own["uuid"] and adapter["api"] != own["api"]:
+                twin = Trial(self.path.parent, 0, str(adapter["index"]), self.is_small)
+                twin.path = self.path.with_name(f"hardware-{adapter['api']}.json")
+                twin.record |= {"version": self.record["version"], "adapter": adapter}
+                twin.end, self.end = self.end, (time.monotonic() + self.end) / 2
+                return [twin]
+        return []
+
     def begin(self, stage: str, share: float) -> None:
         """Gives a stage its share of the time that is left."""
         now = time.monotonic()
@@ -60,7 +77,12 @@ class Trial:
         return self.stage_end - time.monotonic()
 
     def python(self, *arguments: str) -> Json:
-        """The JSON that a Python process prints. It is killed when the stage's time ends."""
+        """The JSON that a Python process prints."""
+        printed: Json = json.loads(self.output(*arguments))
+        return printed
+
+    def output(self, *arguments: str) -> str:
+        """What a Python process prints. It is killed when the stage's time ends."""
         command = [sys.executable, *arguments]
         try:
             done = subprocess.run(
@@ -70,8 +92,7 @@ class Trial:
             raise OutOfTimeError("the time ran out") from None
         if done.returncode != 0:
             raise ProcessError(done.stderr.strip() or f"exit status {done.returncode}")
-        printed: Json = json.loads(done.stdout)
-        return printed
+        return done.stdout
 
     def bench(self, games: int, seconds: float, *flags: str) -> list[Json]:
         """Adds the results of a `viperpit bench`, and returns them."""
@@ -91,7 +112,9 @@ class Trial:
         try:
             yield
         except (OutOfTimeError, ProcessError) as error:
-            is_failure = isinstance(error, ProcessError) and not is_too_large(error)
+            is_failure = isinstance(error, ProcessError) and not (
+                is_too_large(error) or is_missing(error)
+            )
             gap = {"stage": self.stage, "what": what, "why": str(error), "is_failure": is_failure}
             self.record["gaps"].append(gap)
             self.save()

@@ -10,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike
 
 from viperpit import _native, _spaces
-from viperpit._arrays import as_grids, as_indices, as_seeds
+from viperpit._arrays import action_shape, as_grids, as_indices, as_seeds
 from viperpit._batch import Batch
 from viperpit._types import Array, Observation, Options, Restart
 
@@ -29,6 +29,8 @@ FIRST_TOTALS: Info = {key: scalar(0).item() for key, scalar in TOTALS.items()}
 
 
 class Games:
+    # The columns of its table that hold the `TOTALS`.
+    totals = ("status", "scores", "steps", "returns")
     # A pickle from viperpit 1.0 lacks these.
     version, _copy = 0, True
     _render_games: Array | None = None
@@ -98,10 +100,25 @@ class Games:
     def copies(self) -> bool:
         return self._copy
 
+    @property
+    def backend(self) -> str:
+        return self.batch.backend
+
+    def table(self) -> _native.Table:
+        return self.native.table()
+
+    def check_actions(self, shape: tuple[int, ...]) -> None:
+        action_shape(shape, len(self.batch))
+
     def join(self, observations: list[Any]) -> Any:
         """The only observation, or a dictionary if they were asked for as a list."""
-        named = dict(zip(self._names, observations, strict=True))
-        return named if self._is_dict else observations[0]
+        if self._is_dict:
+            return dict(zip(self._names, observations, strict=False))
+        return observations[0]
+
+    @property
+    def has_started(self) -> bool:
+        return not self._is_new
 
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self.batch.action_count)

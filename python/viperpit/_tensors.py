@@ -1,26 +1,29 @@
-"""A vector environment's arrays as PyTorch tensors: shared with the GPU, or else copied."""
+"""A learner's table of either game as PyTorch tensors: shared with the GPU, or else copied."""
 
 import warnings
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Container
+from typing import Any, Protocol
 
 import numpy as np
 import torch
-from torch.utils.dlpack import from_dlpack
+from torch import Tensor
+from torch.autograd.graph import increment_version
 
 from viperpit import _native
-from viperpit._arrays import action_shape, as_actions
-from viperpit._games import TOTALS, Games, Info
+from viperpit._arrays import as_actions
+from viperpit._table import Arrays, Columns, Field, Order, by_name
 from viperpit._types import Place
 
-# The native column behind each of an `info`'s totals.
-_TOTAL_COLUMNS = dict(zip(TOTALS, ["status", "scores", "steps", "returns"], strict=True))
-_TYPES = {"actions": np.int64, "rewards": np.float64, "terminated": bool, "truncated": bool} | {
-    prefix + column: TOTALS[key]
-    for key, column in _TOTAL_COLUMNS.items()
-    for prefix in ("", "final_")
-}
-Step = tuple[Any, Any, Any, Any, Info]
+
+class Games(Protocol):
+    @property
+    def copies(self) -> bool: ...
+    @property
+    def backend(self) -> str: ...
+    @property
+    def totals(self) -> Container[str]: ...
+    def table(self) -> _native.Table: ...
+    def check_actions(self, shape: tuple[int, ...]) -> object: ...
 
 
 def settle(wish: Any, options: Place) -> tuple[torch.device, str | None]:
@@ -39,128 +42,127 @@ def settle(wish: Any, options: Place) -> tuple[torch.device, str | None]:
     return device, None
 
 
-def each(change: Callable[[Any], Any], value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: each(change, item) for key, item in value.items()}
-    return change(value)
-
-
-def warn_of_copies(obstacle: str) -> None:
-    message = f"viperpit copies its tensors through the host, which is slower: {obstacle}"
-    warnings.warn(message, RuntimeWarning, stacklevel=4)
-
-
-def as_tensor(actions: Any) -> torch.Tensor:
+def _as_tensor(actions: Any) -> Tensor:
     """Integers from PyTorch, NumPy or anything with DLPack, on whichever device they are."""
-    if isinstance(actions, torch.Tensor):
+    if isinstance(actions, Tensor):
         tensor = actions
     elif hasattr(actions, "__dlpack__") and not isinstance(actions, np.ndarray):
-        tensor = from_dlpack(actions)
+        tensor = torch.from_dlpack(actions)
     else:
         array = np.asarray(actions)
-        tensor = torch.tensor(as_actions(array.ravel(), array.size)).view(array.shape)
+        flat = as_actions(array.ravel(), array.size)
+        tensor = torch.tensor(flat, device="cpu").view(array.shape)
     if tensor.is_floating_point() or tensor.is_complex() or tensor.dtype == torch.bool:
         raise TypeError(f"actions must be integers, not {tensor.dtype}")
     return tensor
 
 
-def _info(values: Info, holds: Any) -> Info:
-    return values | {f"_{key}": holds for key in values}
-
-
-def _with_finals(info: Info, observations: Any, values: Info, ended: Any) -> Info:
-    return info | _info({"final_obs": observations, "final_info": _info(values, ended)}, ended)
-
-
 class Tensors:
+    # What is made under inference mode could not be written or saved for a gradient outside it.
+    @torch.inference_mode(False)
     def __init__(self, games: Games, device: torch.device, obstacle: str | None) -> None:
         self._games, self.device, self._obstacle = games, device, obstacle
-        self._columns: dict[str, torch.Tensor] = {}
-        if obstacle is None and games.batch.backend == "gpu" and device.type in ("cpu", "cuda"):
-            shared = games.native.share(device.index if device.type == "cuda" else None)
-            if isinstance(shared, str):
-                obstacle = shared
-            else:
-                self._adopt(*shared)
-        if obstacle is not None:
-            warn_of_copies(obstacle)
+        self._native, self._copies = games.table(), games.copies
+        self._fields = [Field(*field) for field in self._native.fields()]
+        self._card = device.index if device.type == "cuda" else None
+        shared = None
+        if obstacle is None and games.backend == "gpu" and device.type in ("cpu", "cuda"):
+            shared = self._native.share(self._card)
+        self.are_shared = isinstance(shared, list)
+        if isinstance(shared, list):
+            self._actions, self._mask, *self._tensors = map(torch.from_dlpack, shared)
+        else:
+            self._arrays = Arrays(
+                self._native, [] if self._copies else [it.name for it in self._fields]
+            )
+            self._mask = torch.zeros(self._fields[0].shape[0], dtype=torch.bool, device=device)
+            self._tensors = []
+            if obstacle or shared:
+                message = "viperpit copies its tensors through the host, which is slower: "
+                warnings.warn(f"{message}{obstacle or shared}", RuntimeWarning, stacklevel=4)
+        self._columns = by_name(self._fields, self._tensors)
+        self._constants = {"everywhere": torch.ones_like(self._mask)} | {
+            name: torch.zeros_like(self._mask, dtype=getattr(torch, dtype))
+            for name, _, dtype, _ in self._fields
+            if name in games.totals
+        }
+        self._observed = sum(not field.is_result for field in self._fields)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tensors, (self._games, self.device, self._obstacle)
 
-    def _adopt(self, columns: list[tuple[str, Any]], views: list[Any], finals: list[Any]) -> None:
-        games = len(self._games.batch)
-
-        def tensor(capsule: Any, shape: list[int], dtype: Any) -> torch.Tensor:
-            kind = getattr(torch, np.dtype(dtype).name)
-            return from_dlpack(capsule).view(kind).view(games, *shape)
-
-        def results(capsules: list[Any], prefix: str) -> tuple[Any, Info]:
-            layouts = zip(capsules, self._games.native.layouts(), strict=True)
-            *observations, masks = (tensor(capsule, *layout) for capsule, layout in layouts)
-            totals = {key: self._columns[prefix + name] for key, name in _TOTAL_COLUMNS.items()}
-            return self._games.join(observations), totals | {"action_mask": masks}
-
-        self._columns = {name: tensor(capsule, [], _TYPES[name]) for name, capsule in columns}
-        self._now = results(views, "")
-        self._finals = results(finals, "final_") if finals else None
-        self._everywhere = torch.ones_like(self._columns["terminated"])
-
-    @property
-    def are_shared(self) -> bool:
-        return bool(self._columns)
-
-    def convert(self, arrays: Any) -> Any:
-        return each(lambda array: torch.from_numpy(array).to(self.device), arrays)
-
-    def _lend(self, tensors: Any) -> Any:
-        return each(torch.clone if self._games.copies else lambda tensor: tensor, tensors)
-
-    def observe(self) -> tuple[Any, Any]:
-        """The observations and the action masks."""
+    def step(self, actions: Any) -> Columns:
+        if (
+            self.are_shared
+            and self._card is not None
+            and type(actions) is Tensor
+            and actions.dtype == torch.int64
+            and actions.shape == self._actions.shape
+            and actions.device == self._actions.device
+            and actions.is_contiguous()
+        ):
+            return self._follow("step", actions.data_ptr())
+        actions = _as_tensor(actions)
+        self._games.check_actions(tuple(actions.shape))
         if not self.are_shared:
-            observations, masks = self._games.native.observe(is_single=False)
-            return self.convert(observations), self.convert(masks)
-        self._games.native.observe_shared()
-        return self._lend(self._now[0]), self._lend(self._now[1]["action_mask"])
+            flat = actions.cpu().numpy().ravel()
+            return self._copied("step", as_actions(flat, len(flat)))
+        self._actions.copy_(actions.view(self._actions.shape))
+        return self._follow("step")
 
-    def step(self, actions: Any, has_finals: bool) -> Step:
-        games = len(self._games.batch)
-        if not self.are_shared:
-            actions = actions.cpu() if isinstance(actions, torch.Tensor) else actions
-            return self._step_by_copying(as_actions(actions, games), has_finals)
-        actions = as_tensor(actions)
-        self._columns["actions"].copy_(actions.reshape(action_shape(tuple(actions.shape), games)))
-        self._games.step(self._games.native.step_shared)
-
-        rewards, terminated, truncated = (
-            self._columns[name] for name in ("rewards", "terminated", "truncated")
+    def is_mask(self, picked: Any) -> bool:
+        """Whether it is one that `reset` can take without the host's looking at it."""
+        mask = self._mask
+        return isinstance(picked, Tensor) and (picked.dtype, picked.shape) == (
+            mask.dtype,
+            mask.shape,
         )
-        info = _info(self._now[1], self._everywhere)
-        if self._finals:
-            info = _with_finals(info, *self._finals, terminated | truncated)
-        lend = self._lend
-        return lend(self._now[0]), lend(rewards), lend(terminated), lend(truncated), lend(info)
 
-    def _step_by_copying(self, actions: Any, has_finals: bool) -> Step:
-        step = self._games.step(self._games.native.step_vector, actions)
-        observations, rewards, terminated, truncated, info = step
-        if has_finals:
-            ended, last = terminated | truncated, info.pop("final_info", info)
-            finals = each(np.copy, observations)
-            for game in np.flatnonzero(ended):
-                if isinstance(finals, dict):
-                    for name, array in finals.items():
-                        array[game] = info["final_obs"][game][name]
-                else:
-                    finals[game] = info["final_obs"][game]
-            values = {key: last[key].copy() for key in (*TOTALS, "action_mask")}
-            info = _with_finals(info, finals, values, ended)
-        convert = self.convert
-        return (
-            convert(observations),
-            convert(rewards),
-            convert(terminated),
-            convert(truncated),
-            convert(info),
-        )
+    def reset(self, picked: Any, order: Order) -> Columns:
+        """Resets the games of a mask, or with "observe", shows those that have just been reset."""
+        self._mask.copy_(picked if isinstance(picked, Tensor) else torch.from_numpy(picked))
+        if self.are_shared:
+            return self._follow(order)
+        return self._copied(order, self._mask.cpu().numpy().view(np.uint8))
+
+    def picked(self) -> Tensor:
+        """The mask of the last reset."""
+        return self.lend(self._mask)
+
+    def constant(self, name: str) -> Tensor:
+        """All true for "everywhere", or else the zeros of a column with one value for each game."""
+        return self.lend(self._constants[name])
+
+    def close(self) -> None:
+        if self.are_shared:
+            self._native.settle()
+
+    def lend(self, tensor: Tensor) -> Tensor:
+        return tensor.clone() if self._copies else tensor
+
+    def _follow(self, order: Order, actions: int | None = None) -> Columns:
+        tensors = self._tensors if order == "step" else self._tensors[: self._observed]
+        if not self._copies:
+            # Autograd cannot see that these are written, and would go on using them.
+            increment_version(tensors)
+        if self._card is None:
+            self._native.run(order)
+        else:
+            self._native.launch(order, _current_stream(self._card), actions)
+        return by_name(self._fields, map(Tensor.clone, tensors)) if self._copies else self._columns
+
+    def _copied(self, order: Order, given: Any) -> Columns:
+        arrays = self._arrays.fill(order, given)
+        if self._copies or self.device.type != "cpu":
+            return by_name(self._fields, (torch.from_numpy(it).to(self.device) for it in arrays))
+        if len(arrays) > len(self._tensors):
+            with torch.inference_mode(False):
+                self._tensors += map(torch.from_numpy, arrays[len(self._tensors) :])
+            self._columns = by_name(self._fields, self._tensors)
+        increment_version(self._tensors[: len(arrays)])
+        return self._columns
+
+
+def _current_stream(card: int) -> int:
+    # `torch.cuda.current_stream` takes longer than a launch. PyTorch's own compiler calls this too.
+    return torch._C._cuda_getCurrentRawStream(card)

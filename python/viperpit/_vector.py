@@ -1,6 +1,7 @@
 """Gymnasium's vector environment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -13,6 +14,7 @@ from viperpit._arrays import as_actions, as_indices
 from viperpit._batch import Batch
 from viperpit._env import SnakeEnv
 from viperpit._games import TOTALS, Games, Info
+from viperpit._table import Columns
 from viperpit._types import Array, EnvOptions, Restart
 
 if TYPE_CHECKING:
@@ -23,6 +25,13 @@ _RESTARTS: dict[AutoresetMode, Restart] = {
     AutoresetMode.SAME_STEP: "same-step",
     AutoresetMode.DISABLED: "manual",
 }
+
+_KEYS = (*TOTALS, "action_mask")
+
+
+def _info(values: list[Any], holds: Callable[[], Any]) -> Info:
+    """Gymnasium's `_key` entries say for which games a key holds."""
+    return dict(zip(_KEYS, values, strict=True)) | {f"_{key}": holds() for key in _KEYS}
 
 
 class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
@@ -85,30 +94,46 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         """
         self._check_open()
         self._games.check_reset_options(options, "reset_mask", "grids")
-        picked = np.ones(self.num_envs, bool)
-        if options and "reset_mask" in options:
-            picked[:] = False
-            picked[as_indices(self._on_host(options["reset_mask"]), self.num_envs)] = True
-        if options and "grids" in options:
-            options = {"grids": self._on_host(options["grids"])}
-        self._games.reset_with(options, seed, picked)
+        options, tensors = options or {}, self._tensors
+        mask, is_plain = options.get("reset_mask"), seed is None and options.get("grids") is None
+        if tensors is not None and tensors.is_mask(mask) and is_plain and self._games.has_started:
+            return self._first(tensors, tensors.reset(mask, "reset"))
+        picked = np.full(self.num_envs, mask is None)
+        if mask is not None:
+            picked[as_indices(self._on_host(mask), self.num_envs)] = True
+        self._games.reset_with({"grids": self._on_host(options.get("grids"))}, seed, picked)
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
-        info = {key: np.zeros(self.num_envs, dtype) for key, dtype in TOTALS.items()}
-        # Gymnasium's `_key` entries say for which games a key holds.
-        holds = {f"_{key}": picked.copy() for key in (*info, "action_mask")}
-        if self._tensors is None:
-            observations, masks = self._games.native.observe(is_single=False)
-        else:
-            observations, masks = self._tensors.observe()
-            info, holds = self._tensors.convert(info), self._tensors.convert(holds)
-        return observations, info | {"action_mask": masks} | holds
+        if tensors is not None:
+            return self._first(tensors, tensors.reset(picked, "observe"))
+        observations, masks = self._games.native.observe(is_single=False)
+        zeros = [np.zeros(self.num_envs, dtype) for dtype in TOTALS.values()]
+        return observations, _info([*zeros, masks], picked.copy)
 
-    def step(self, actions: ArrayLike) -> tuple[Any, Array, Array, Array, Info]:
+    def step(self, actions: ArrayLike) -> tuple[Any, Any, Any, Any, Info]:
         self._check_open()
+        games, tensors = self._games, self._tensors
+        if tensors is None:
+            return games.step(games.native.step_vector, as_actions(actions, self.num_envs))
+        columns = games.step(tensors.step, actions)
+        observations, finals = columns["observations"], columns["final_observations"]
+        totals = [columns[name] for name in games.totals]
+        info = _info([*totals, observations[-1]], partial(tensors.constant, "everywhere"))
+        if finals:
+            ended = partial(tensors.lend, columns["ended"])
+            totals = [columns[f"final_{name}"] for name in games.totals]
+            info["final_obs"], info["_final_obs"] = games.join(finals), columns["ended"]
+            info["final_info"], info["_final_info"] = _info([*totals, finals[-1]], ended), ended()
+        flags = columns["terminated"], columns["truncated"]
+        return games.join(observations), columns["rewards"], *flags, info
+
+    def _first(self, tensors: "Tensors", columns: Columns) -> tuple[Any, Info]:
+        observations, zeros = columns["observations"], map(tensors.constant, self._games.totals)
+        return self._games.join(observations), _info([*zeros, observations[-1]], tensors.picked)
+
+    def close_extras(self, **kwargs: Any) -> None:
         if self._tensors is not None:
-            return self._tensors.step(actions, self.autoreset_mode == AutoresetMode.SAME_STEP)
-        return self._games.step(self._games.native.step_vector, as_actions(actions, self.num_envs))
+            self._tensors.close()
 
     @property
     def batch(self) -> Batch:

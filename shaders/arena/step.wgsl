@@ -1,13 +1,12 @@
-// A step: a turn, with the restart that the job asks for.
+// A step's turn, and whether the job then asks for a restart.
 
 // import constants: NEXT_STEP, SAME_STEP, SEATS
 // import common/job: job
-// import arena/game: ending, episode, store_game
-// import arena/start: start
+// import arena/game: ending
 // import arena/turn: lift, outcomes, play
 
 // Leaves each seat's outcome in `outcomes`, which must hold zeros.
-fn take_step(moves: u32) {
+fn take_turn(moves: u32) -> bool {
     let was_over = ending() != 0u;
     if !was_over {
         lift();
@@ -18,8 +17,5 @@ fn take_step(moves: u32) {
     for (var seat = 0u; seat < SEATS; seat++) {
         outcomes[seat] |= end;
     }
-    if is_due || (end != 0u && job.restart == SAME_STEP) {
-        start(episode + 1u);
-    }
-    store_game();
+    return is_due || (end != 0u && job.restart == SAME_STEP);
 }

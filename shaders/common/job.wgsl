@@ -22,10 +22,12 @@ struct Job {
     group_games: u32,
     group_parameters: u32,
     output_at: u32,
-    opens_masks: u32,
+    order: u32,
+    capacity: u32,
+    spare_at: u32,
+    own_streams: u32,
     two: u32,
-    levels_at: u32,
-    padding: u32,
+    @size(12) levels_at: u32,
 }
 
 // The twin of `Report` in src/gpu/job.rs.

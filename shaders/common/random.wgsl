@@ -31,7 +31,7 @@ fn below(bits: u32, count: u32) -> u32 {
 
 fn current_stream() -> vec2<u32> {
     var stream = add_wide(job.stream, vec2(lane, 0u));
-    if OWN_STREAMS {
+    if OWN_STREAMS && job.own_streams == 1u {
         let at = 2u * (job.first + lane);
         stream = vec2(notes.tables[at], notes.tables[at + 1u]);
     }

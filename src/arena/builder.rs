@@ -104,7 +104,7 @@ impl Builder {
             backend,
             adapter,
             tuning: self.tuning.clone(),
-            exchange: None,
+            requested: Default::default(),
         })
     }
 

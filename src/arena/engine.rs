@@ -1,10 +1,13 @@
 //! What every backend does for an arena. Arguments arrive checked, and games cross as packed words.
 
-use super::exchange::Sharer;
 use super::game::{Observation, Outcome, Policy, Rules};
+use super::output::Output;
 use super::packed::Packing;
+use crate::device::Device;
+use crate::engine::Commands;
 use crate::error::Result;
 use crate::game::Restart;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(super) struct Setup {
@@ -29,7 +32,7 @@ pub(super) enum Reset<'a> {
 pub(super) trait Engine: Send + Sync {
     fn reset(&mut self, reset: Reset) -> Result<()>;
 
-    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()>;
+    fn step(&mut self, moves: &[u8], restart: Restart, outcomes: &mut [Outcome]) -> Result<()>;
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()>;
 
@@ -38,18 +41,28 @@ pub(super) trait Engine: Send + Sync {
 
     fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()>;
 
+    /// As [`observe`](Self::observe), but only the games at `indices` need be written.
+    fn observe_picked(
+        &mut self,
+        observation: Observation,
+        _indices: &[usize],
+        out: &mut [u8],
+    ) -> Result<()> {
+        self.observe(observation, out)
+    }
+
     /// Fills `words` with the games at these indices, one after the other.
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()>;
 
     /// Replaces the games at these indices, which all differ.
     fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()>;
 
-    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
+    fn device(&self) -> Option<&Arc<Device>> {
         None
     }
 
-    /// Whether it belongs to the parent of this process.
-    fn is_orphaned(&self) -> bool {
-        false
+    /// Writes down how the device fills a table of `outputs`, or says why it cannot.
+    fn fill_on_device(&mut self, _outputs: &[Output], _commands: &mut Commands) -> Result<()> {
+        unreachable!("only an engine with a device is asked")
     }
 }

@@ -17,7 +17,7 @@ mod slots;
 
 // What the engines have in common, and the engines.
 mod engine;
-mod exchange;
+mod output;
 mod packed;
 
 mod cpu;
@@ -41,15 +41,16 @@ pub use game::{
 };
 #[cfg(test)]
 pub(crate) use gpu::samples;
+pub(crate) use play::no_such_move;
 pub use tensors::Tensors;
 
 use crate::batch::{Backend, Guarded, Held};
-use crate::device::Adapter;
+use crate::device::{Adapter, Device};
 use crate::engine::Tuning;
 use crate::error::{Result, require};
 use crate::game::Restart;
 use engine::{Engine, Setup};
-use exchange::Exchange;
+use std::sync::Arc;
 
 /// Many games under one set of [`Rules`], advanced together. It works the same on every backend.
 ///
@@ -64,7 +65,7 @@ pub struct Arena {
     adapter: Option<Adapter>,
     tuning: Tuning,
     outcomes: Vec<Outcome>,
-    exchange: Option<Exchange>,
+    requested: tensors::Requested,
 }
 
 impl Arena {
@@ -125,8 +126,8 @@ impl Arena {
 }
 
 impl Held for dyn Engine {
-    fn is_orphaned(&self) -> bool {
-        Engine::is_orphaned(self)
+    fn device(&self) -> Option<&Arc<Device>> {
+        Engine::device(self)
     }
 }
 

@@ -47,8 +47,8 @@ impl Engine for PlainEngine {
         Ok(())
     }
 
-    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
-        let (rules, when) = (&self.setup.packing.rules, self.setup.restart);
+    fn step(&mut self, moves: &[u8], when: Restart, outcomes: &mut [Outcome]) -> Result<()> {
+        let rules = &self.setup.packing.rules;
         let seats = moves.chunks(rules.snakes).zip(outcomes.chunks_mut(rules.snakes));
         for (game, (moves, outcomes)) in self.games.iter_mut().zip(seats) {
             if when == Restart::NextStep && game.score(rules).status.is_over() {

@@ -4,6 +4,7 @@ use super::Arena;
 use super::engine::Policies;
 use super::game::{Move, Observation, Outcome, Policy};
 use crate::error::{Error, Result, require};
+use crate::game::Restart;
 
 impl Arena {
     /// Plays a turn of every game, and tells what it did to each seat.
@@ -11,13 +12,21 @@ impl Arena {
     /// `moves` has a byte for each seat: a [`Move`], or [`Move::NONE`]. A game that is over does
     /// not move, and restarts as [`restart`](Self::restart) says.
     pub fn step(&mut self, moves: &[u8]) -> Result<&[Outcome]> {
+        self.step_and_restart(moves, self.restart())
+    }
+
+    pub(super) fn step_and_restart(
+        &mut self,
+        moves: &[u8],
+        restart: Restart,
+    ) -> Result<&[Outcome]> {
         self.check_seats(moves.len(), 1, "moves")?;
         // The first pass has no branch, and so is done across lanes.
         if moves.iter().fold(0, |most, &way| most.max(way)) > Move::NONE {
             let at = moves.iter().take_while(|&&way| way <= Move::NONE).count();
-            return Err(self.no_such_move(moves[at].into(), at));
+            return Err(no_such_move(self.rules().snakes, moves[at].into(), at));
         }
-        self.engine.call(|engine| engine.step(moves, &mut self.outcomes))?;
+        self.engine.call(|engine| engine.step(moves, restart, &mut self.outcomes))?;
         Ok(&self.outcomes)
     }
 
@@ -44,15 +53,6 @@ impl Arena {
         self.engine.call(|engine| engine.observe(observation, out))
     }
 
-    /// The error for the move at an index of all games' moves.
-    pub(crate) fn no_such_move(&self, way: i64, at: usize) -> Error {
-        let (game, seat) = (at / self.rules().snakes, at % self.rules().snakes);
-        Error::Input(format!(
-            "move {way} for snake {seat} of game {game} is out of range: give 0 (up), 1 (down), \
-             2 (left), 3 (right) or 4 (none)"
-        ))
-    }
-
     fn check_seats(&self, given: usize, each: usize, what: &str) -> Result<()> {
         let (games, snakes) = (self.len(), self.rules().snakes);
         let wanted = (games * snakes).saturating_mul(each);
@@ -71,4 +71,13 @@ impl Arena {
         );
         Ok(std::array::from_fn(|seat| policies[seat % given]))
     }
+}
+
+/// The error for the move at an index of all games' moves.
+pub(crate) fn no_such_move(seats: usize, way: i64, at: usize) -> Error {
+    let (game, seat) = (at / seats, at % seats);
+    Error::Input(format!(
+        "move {way} for snake {seat} of game {game} is out of range: give 0 (up), 1 (down), 2 \
+         (left), 3 (right) or 4 (none)"
+    ))
 }

@@ -130,7 +130,7 @@ impl Arena {
             }
             engine.call(|engine| engine.write(&indices, &new))?;
         }
-        (self.engine, self.setup) = (engine, setup);
-        Ok(())
+        self.setup = setup;
+        self.engine.replace(engine)
     }
 }

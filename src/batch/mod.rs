@@ -10,10 +10,13 @@ mod run;
 mod step;
 #[cfg(feature = "cli")]
 pub(crate) mod summary;
+mod tabular;
 
 pub use builder::{Backend, Builder};
 pub use copy::Copies;
 pub(crate) use guarded::{Guarded, Held};
+pub(crate) use step::out_of_range;
+pub(crate) use tabular::Tabular;
 
 use crate::device::Adapter;
 use crate::engine::Setup;

@@ -1,9 +1,10 @@
 //! Stepping with the caller's actions.
 
 use super::Batch;
-use crate::engine::{PAUSE, Sharer, Tape};
+use crate::engine::{PAUSE, Tape};
 use crate::error::{Error, Result, require};
-use crate::game::{Observation, Outcome};
+use crate::game::{Actions, Observation, Outcome};
+use crate::gpu::SharedTable;
 use crate::memory;
 
 /// Where the outcomes of the last step are.
@@ -162,28 +163,22 @@ impl Batch {
             return Ok(());
         }
         let at = actions.iter().take_while(|&&action| action < count).count();
-        Err(self.out_of_range(actions[at].into(), &name(at)))
-    }
-
-    pub(crate) fn out_of_range(&self, action: i64, whose: &str) -> Error {
-        let (kind, last) = (self.rules().actions, self.rules().action_count() - 1);
-        Error::Input(format!(
-            "action {action} for {whose} is out of range: {kind} actions are 0 to {last}"
-        ))
+        Err(out_of_range(self.rules().actions, count, actions[at].into(), &name(at)))
     }
 
     /// Lets `work` step the games in memory that is shared with their device.
-    pub(crate) fn with_sharer<T>(
+    pub(crate) fn with_shared(
         &mut self,
-        work: impl FnOnce(&mut dyn Sharer) -> Result<T>,
-    ) -> Result<T> {
-        let backend = self.backend;
+        work: impl FnOnce(&mut SharedTable) -> Result<()>,
+    ) -> Result<()> {
         self.last_step = LastStep::Gone;
-        self.engine.call(|engine| match engine.sharer() {
-            Some(sharer) => work(sharer),
-            None => Err(Error::Adapter(format!(
-                "the {backend} backend has no memory to share: use gpu"
-            ))),
-        })
+        self.engine.with_shared(work)
     }
+}
+
+pub(crate) fn out_of_range(kind: Actions, count: u8, action: i64, whose: &str) -> Error {
+    let last = count - 1;
+    Error::Input(format!(
+        "action {action} for {whose} is out of range: {kind} actions are 0 to {last}"
+    ))
 }

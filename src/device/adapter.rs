@@ -1,8 +1,11 @@
 //! What an adapter is.
 
 use super::native;
+use crate::error::Error;
 use crate::named::named_option;
 use serde::Serialize;
+
+pub(super) const NVIDIA: u32 = 0x10de;
 
 named_option! {
     /// What an adapter is, fastest kind first.
@@ -18,7 +21,7 @@ named_option! {
     }
 }
 
-/// A device that can run the shaders, as one graphics API offers it.
+/// A device that can run the shaders, as one API offers it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Adapter {
@@ -28,7 +31,7 @@ pub struct Adapter {
     pub name: String,
     /// What it is.
     pub kind: AdapterKind,
-    /// `vulkan`, `metal`, `dx12` or `gl`.
+    /// `vulkan`, `metal`, `dx12`, `gl` or `cuda`.
     pub api: String,
     /// The driver's name and version.
     pub driver: String,
@@ -38,7 +41,7 @@ pub struct Adapter {
     pub device_id: u32,
     /// The PCI address, such as `0000:01:00.0`, or empty if the driver does not say.
     pub pci_address: String,
-    /// The UUID in 32 hexadecimal digits, which CUDA knows the card by too. Only Vulkan has one.
+    /// The UUID in 32 hexadecimal digits. Only Vulkan and CUDA have one.
     pub uuid: String,
     /// The largest buffer that a shader can use. A batch spreads over as many as it needs.
     pub max_buffer_bytes: u64,
@@ -80,8 +83,27 @@ impl Adapter {
         matches!(self.kind, AdapterKind::Software | AdapterKind::Integrated)
     }
 
+    /// Whether it is in Mesa's software driver, which ends all loops after 65,535 turns.
+    pub(crate) fn limits_loops(&self) -> bool {
+        self.name.starts_with("llvmpipe")
+    }
+
     pub(super) fn is_nvidia(&self) -> bool {
-        self.vendor_id == 0x10de
+        self.vendor_id == NVIDIA
+    }
+
+    pub(super) fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Device(format!(
+            "{self} failed: {cause}. Try again with fewer games, another adapter or the cpu backend"
+        ))
+    }
+
+    pub(super) fn out_of_memory(&self) -> Error {
+        Error::Memory(format!("{self} is out of memory: use fewer games"))
+    }
+
+    pub(crate) fn cannot_share(&self, why: &str) -> Error {
+        Error::Adapter(format!("{self} cannot share its memory: {why}"))
     }
 
     pub(super) fn answers_to(&self, wish: &str) -> bool {

@@ -13,6 +13,15 @@ pub(crate) fn advice() -> Option<String> {
     if default.is_some_and(|adapter| adapter.kind != AdapterKind::Software) {
         return None;
     }
+    if let (None, Some(apis)) = (default, find::narrowing()) {
+        return Some(format!(
+            "WGPU_BACKEND={apis} hides the other graphics APIs, and this machine has no adapter \
+             for that one: unset it, or name another."
+        ));
+    }
+    if !find::cards().is_empty() {
+        return native::nvrtc::check_present().err().map(|error| format!("{error}."));
+    }
     if find::adapters().iter().any(Adapter::is_nvidia) {
         let (name, value) = (visible::VARIABLE, std::env::var(visible::VARIABLE).ok()?);
         return Some(format!(
@@ -21,14 +30,10 @@ pub(crate) fn advice() -> Option<String> {
     }
     let has_card = ["/dev/nvidiactl", "/proc/driver/nvidia/gpus"].map(Path::new).map(Path::exists);
     if has_card.contains(&true) && find::allowed_apis().ok()?.contains(wgpu::Backends::VULKAN) {
-        return Some(for_this_card());
+        let capabilities = std::env::var("NVIDIA_DRIVER_CAPABILITIES").ok();
+        return Some(for_nvidia(capabilities.as_deref(), |name| native::can_load(name)));
     }
     default.is_none().then(|| Adapter::HOW_TO_GET_ONE.into())
-}
-
-/// Advice for an NVIDIA card that is known to be there.
-pub(super) fn for_this_card() -> String {
-    for_nvidia(std::env::var("NVIDIA_DRIVER_CAPABILITIES").ok().as_deref(), native::can_load)
 }
 
 fn for_nvidia(capabilities: Option<&str>, can_load: impl Fn(&str) -> bool) -> String {
@@ -54,7 +59,7 @@ fn for_nvidia(capabilities: Option<&str>, can_load: impl Fn(&str) -> bool) -> St
         list => format!("This system lacks {list}"),
     };
     format!(
-        "There is an NVIDIA card, but no Vulkan driver for it. {cause}. Installing Mesa would \
+        "There is an NVIDIA card, but neither CUDA nor Vulkan offers it. {cause}. Installing Mesa would \
          give only a software adapter."
     )
 }

@@ -1,6 +1,6 @@
 //! One user's line to a device. No result leaves it before all work up to it is proved to have run.
 
-use super::submission::{Carrier, Submission};
+use super::driver::Queue;
 use super::{Buffer, Device, Work};
 use crate::error::Result;
 use std::sync::Arc;
@@ -12,9 +12,7 @@ pub(crate) struct Channel {
     pub device: Arc<Device>,
     /// The submissions so far, and so the serial of the last.
     submitted: u64,
-    /// Oldest first.
-    unclaimed: Vec<Submission>,
-    spare: Vec<Carrier>,
+    queue: Box<dyn Queue>,
 }
 
 /// A claim to the results of submitted work.
@@ -23,30 +21,20 @@ pub(crate) struct Ticket(u64);
 
 impl Channel {
     pub fn new(device: Arc<Device>) -> Self {
-        Self { device, submitted: 0, unclaimed: Vec::new(), spare: Vec::new() }
+        Self { queue: device.driver.clone().queue(), device, submitted: 0 }
     }
 
     /// Starts `work`, and does not wait for it.
     pub fn submit(&mut self, work: &Work) -> Result<Ticket> {
-        let Self { device, submitted, unclaimed, spare } = self;
-        *submitted += 1;
-        let carrier = spare.pop().unwrap_or_default();
-        let submission = device.guard(|| Submission::new(device, carrier, work, *submitted))?;
-        unclaimed.push(submission);
-        Ok(Ticket(*submitted))
+        self.submitted += 1;
+        self.queue.submit(work, self.submitted).map(|()| Ticket(self.submitted))
     }
 
     /// Waits for some work and all before it, and shows its downloads to `read`.
     pub fn wait<T>(&mut self, ticket: Ticket, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        let Self { device, unclaimed, spare, .. } = self;
-        let index = unclaimed.partition_point(|submission| submission.serial < ticket.0);
-        device.guard(|| {
-            unclaimed[..=index].iter_mut().try_for_each(|submission| submission.prove(device))?;
-            let submission = unclaimed.remove(index);
-            let result = read(&submission.view(device)?[..submission.download_bytes]);
-            spare.push(submission.into_carrier());
-            result
-        })
+        let (mut read, mut result) = (Some(read), None);
+        self.queue.wait(ticket.0, &mut |bytes| result = read.take().map(|read| read(bytes)))?;
+        result.expect("the downloads were shown")
     }
 
     /// Submits `work` and waits for it.

@@ -1,7 +1,8 @@
 //! Lets a test make the device go wrong, for its own thread alone.
 
-use super::Device;
-use crate::error::Result;
+use super::find::Handle;
+use super::graphics::Gpu;
+use super::{Adapter, Device};
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ thread_local! {
     /// The bytes of storage that can still be allocated.
     pub(crate) static FREE_BYTES: Cell<usize> = const { Cell::new(usize::MAX) };
     static WANTS_OWN_DEVICE: Cell<bool> = const { Cell::new(false) };
-    static OWN_DEVICE: RefCell<Option<Arc<Device>>> = const { RefCell::new(None) };
+    static OWN_DEVICE: RefCell<Option<(Arc<Device>, Arc<Gpu>)>> = const { RefCell::new(None) };
 }
 
 pub(super) fn drops_submission() -> bool {
@@ -27,19 +28,17 @@ pub(crate) fn use_own_device() {
     WANTS_OWN_DEVICE.set(true);
 }
 
-pub(super) fn own_device(
-    open: impl FnOnce(wgpu::Limits) -> Result<Arc<Device>>,
-) -> Option<Arc<Device>> {
-    if WANTS_OWN_DEVICE.take() {
-        let own = open(wgpu::Limits::downlevel_defaults()).unwrap();
-        assert!(own.device.limits().check_limits(&wgpu::Limits::downlevel_defaults()));
-        assert!((own.device.features() - wgpu::Features::CORE_FEATURES_AND_LIMITS).is_empty());
-        OWN_DEVICE.set(Some(own));
+pub(super) fn own_device(adapter: &Adapter, handle: &Handle) -> Option<Arc<Device>> {
+    if let (true, Handle::Wgpu(handle)) = (WANTS_OWN_DEVICE.take(), handle) {
+        let gpu = Arc::new(Gpu::open(adapter, handle, wgpu::Limits::downlevel_defaults()).unwrap());
+        assert!(gpu.device.limits().check_limits(&wgpu::Limits::downlevel_defaults()));
+        assert!((gpu.device.features() - wgpu::Features::CORE_FEATURES_AND_LIMITS).is_empty());
+        OWN_DEVICE.set(Some((Device::new(adapter, gpu.clone()), gpu)));
     }
-    OWN_DEVICE.with_borrow(Clone::clone)
+    OWN_DEVICE.with_borrow(|own| own.as_ref().map(|(device, _)| device.clone()))
 }
 
 /// Destroys the thread's own device, and goes back to the shared one.
 pub(crate) fn lose_own_device() {
-    OWN_DEVICE.take().inspect(|own| own.device.destroy());
+    OWN_DEVICE.take().inspect(|(_, gpu)| gpu.device.destroy());
 }

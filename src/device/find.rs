@@ -1,38 +1,72 @@
 //! Finds adapters, and picks one.
 
 use super::adapter::{Adapter, AdapterKind, kind};
-use super::advice::{advice, for_this_card};
-use super::{native, visible};
+use super::advice::advice;
+use super::{cuda, native, visible};
 use crate::error::{Error, Result};
 use std::sync::OnceLock;
 use wgpu::Backends;
 
-pub(super) type Found = (Adapter, wgpu::Adapter);
+pub(super) enum Handle {
+    Wgpu(wgpu::Adapter),
+    /// The number of a device.
+    Cuda(u32),
+}
+
+pub(super) type Found = (Adapter, Handle);
 
 /// The process that first loaded a driver.
 static LOADER: OnceLock<u32> = OnceLock::new();
 
-/// The adapters of this machine, fastest kind first. wgpu's `WGPU_BACKEND` variable narrows them.
+/// The adapters of this machine: those of the graphics APIs, fastest kind first, and then CUDA's.
+/// wgpu's `WGPU_BACKEND` variable narrows the first.
 ///
 /// Those of OpenGL are listed only if there are no others. The name `gl` picks one regardless.
 pub fn adapters() -> Vec<Adapter> {
-    listed().iter().map(|(adapter, _)| adapter.clone()).collect()
+    listed().map(|(adapter, _)| adapter.clone()).collect()
 }
 
-/// Mesa's OpenGL driver makes its LLVM's symbols global, and a library that later brings its own
-/// LLVM, as PyTorch does, then crashes. So OpenGL is loaded only on demand.
-fn listed() -> &'static [Found] {
-    if primary().is_empty() { opengl() } else { primary() }
+/// Each driver is loaded only once it is reached. That matters for Mesa's OpenGL, which makes its
+/// LLVM's symbols global: a library that later brings its own LLVM, as PyTorch does, then crashes.
+fn listed() -> impl Iterator<Item = &'static Found> {
+    [primary, cards, last_resort].into_iter().flat_map(|some| some())
 }
 
-pub(super) fn primary() -> &'static [Found] {
+fn last_resort() -> &'static [Found] {
+    if primary().is_empty() && usable_cards().is_empty() { opengl() } else { &[] }
+}
+
+fn primary() -> &'static [Found] {
     static FOUND: OnceLock<Vec<Found>> = OnceLock::new();
     FOUND.get_or_init(|| find(&[Backends::VULKAN, Backends::METAL, Backends::DX12], 0))
 }
 
+/// CUDA's devices. Its driver has left out those that `CUDA_VISIBLE_DEVICES` hides.
+pub(super) fn cards() -> &'static [Found] {
+    static FOUND: OnceLock<Vec<Found>> = OnceLock::new();
+    FOUND.get_or_init(|| {
+        LOADER.get_or_init(std::process::id);
+        let adapters = cuda::adapters(primary().len()).into_iter();
+        adapters.zip((0..).map(Handle::Cuda)).collect()
+    })
+}
+
+/// The same, if one of them can be the default.
+fn usable_cards() -> &'static [Found] {
+    let is_usable =
+        narrowing().is_none() && !cards().is_empty() && native::nvrtc::check_present().is_ok();
+    if is_usable { cards() } else { &[] }
+}
+
+/// The value of `WGPU_BACKEND`, if it leaves out some graphics API.
+pub(super) fn narrowing() -> Option<String> {
+    let is_narrowed = allowed_apis().is_ok_and(|apis| apis != Backends::all());
+    std::env::var("WGPU_BACKEND").ok().filter(|_| is_narrowed)
+}
+
 fn opengl() -> &'static [Found] {
     static FOUND: OnceLock<Vec<Found>> = OnceLock::new();
-    FOUND.get_or_init(|| find(&[Backends::GL], primary().len()))
+    FOUND.get_or_init(|| find(&[Backends::GL], primary().len() + cards().len()))
 }
 
 /// The graphics APIs that `WGPU_BACKEND` allows. wgpu itself takes a typing error to mean none.
@@ -62,7 +96,7 @@ fn find(apis: &[Backends], first_index: usize) -> Vec<Found> {
         flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
     });
     adapters.sort_by_key(|adapter| kind(adapter.get_info().device_type) as u8);
-    let described = |(index, adapter)| (Adapter::describe(index, &adapter), adapter);
+    let described = |(index, adapter)| (Adapter::describe(index, &adapter), Handle::Wgpu(adapter));
     (first_index..).zip(adapters).map(described).collect()
 }
 
@@ -90,13 +124,24 @@ pub(crate) fn is_forked() -> bool {
 pub(crate) fn hardware_is_available() -> Result<bool> {
     allowed_apis()?;
     let is_hardware = |(adapter, _): &Found| adapter.kind != AdapterKind::Software;
-    Ok(!is_forked() && first_visible(primary()).is_some_and(is_hardware))
+    Ok(!is_forked() && fastest().is_some_and(is_hardware))
 }
 
 /// The adapter that is used when none is named, if there is one.
 pub(crate) fn default_adapter() -> Result<Option<&'static Adapter>> {
     allowed_apis()?;
-    Ok(first_visible(listed()).map(|(adapter, _)| adapter))
+    Ok(default().map(|(adapter, _)| adapter))
+}
+
+fn default() -> Option<&'static Found> {
+    fastest().or_else(|| first_visible(last_resort()))
+}
+
+/// CUDA stands in for a card that no graphics API offers.
+fn fastest() -> Option<&'static Found> {
+    let first = first_visible(primary());
+    let card = first.filter(|(adapter, _)| adapter.kind == AdapterKind::Discrete);
+    card.or_else(|| usable_cards().first()).or(first)
 }
 
 fn first_visible(found: &[Found]) -> Option<&Found> {
@@ -107,14 +152,14 @@ fn first_visible(found: &[Found]) -> Option<&Found> {
 }
 
 impl Adapter {
-    /// The adapter that is CUDA's device of this number. This loads CUDA's driver.
+    /// The adapter that is CUDA's device of this number, if kernels can be compiled for it.
     pub fn for_cuda(number: u32) -> Result<Self> {
-        let uuid = native::cuda::uuid(number).map_err(Error::Adapter)?;
-        let found = primary().iter().find(|(adapter, _)| adapter.uuid == uuid);
-        found.map(|(adapter, _)| adapter.clone()).ok_or_else(|| {
-            let advice = allowed_apis().map_or_else(|error| error.to_string(), |_| for_this_card());
-            Error::Adapter(format!("Vulkan does not offer CUDA's device {number}. {advice}"))
-        })
+        let Some((adapter, _)) = cards().get(number as usize) else {
+            let why =
+                native::cuda::count().map_or_else(|why| why, |count| format!("it has {count}"));
+            return Err(Error::Adapter(format!("CUDA has no device {number}: {why}")));
+        };
+        native::nvrtc::check_present().map(|()| adapter.clone())
     }
 }
 
@@ -126,12 +171,16 @@ pub(super) fn pick(wish: Option<&str>) -> Result<&'static Found> {
         return Ok(found);
     }
     let advice = || advice().unwrap_or_default();
-    if wish.is_empty() || listed().is_empty() {
-        return first_visible(listed())
+    if wish.is_empty() || listed().next().is_none() {
+        return default()
             .ok_or_else(|| Error::Adapter(format!("no GPU adapter was found. {}", advice())));
     }
-    listed().iter().find(|(adapter, _)| adapter.answers_to(&wish)).ok_or_else(|| {
-        let list = listed().iter().map(|(adapter, _)| format!("\n  {}: {adapter}", adapter.index));
+    let answers = |(adapter, handle): &&Found| match handle {
+        Handle::Cuda(number) if wish == format!("cuda:{number}") => true,
+        Handle::Cuda(_) | Handle::Wgpu(_) => adapter.answers_to(&wish),
+    };
+    listed().find(answers).ok_or_else(|| {
+        let list = listed().map(|(adapter, _)| format!("\n  {}: {adapter}", adapter.index));
         let message = format!(
             "no adapter matches `{wish}`. Give the index, or a part of the name, of one of \
              these:{}\n{}",

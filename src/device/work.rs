@@ -3,29 +3,27 @@
 use super::{Buffer, Pipeline};
 use std::ops::Range;
 
-/// Any adapter can bind a buffer from a multiple of this.
-pub(crate) const ALIGNMENT: usize = 256;
-/// The room for each dispatch's job.
-pub(super) const JOB_BYTES: usize = ALIGNMENT;
+/// The room for each dispatch's job. Any adapter can bind a buffer from a multiple of this.
+pub(super) const JOB_BYTES: usize = 256;
 
 /// The storage buffers of a dispatch, which are bindings 1 to 4. Its job is binding 0.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Bindings<'a> {
     pub state: &'a Buffer,
-    /// A part must start at a multiple of [`ALIGNMENT`].
-    pub output: wgpu::BufferSlice<'a>,
+    pub output: &'a Buffer,
     /// Read only.
     pub input: &'a Buffer,
     pub notes: &'a Buffer,
 }
 
+#[derive(Clone)]
 pub(super) enum Command<'a> {
-    Upload { bytes: &'a [u8], to: &'a Buffer, at: usize },
-    Download { from: &'a Buffer, range: Range<usize> },
-    Copy { from: &'a Buffer, range: Range<usize>, to: &'a Buffer, at: usize },
-    Clear { buffer: &'a Buffer, range: Range<usize> },
-    Release { buffer: &'a Buffer },
-    Dispatch { pipeline: &'a Pipeline, bindings: Bindings<'a>, workgroups: u32 },
+    Upload { bytes: &'a [u8], to: Buffer, at: usize },
+    Download { from: Buffer, range: Range<usize> },
+    Copy { from: Buffer, range: Range<usize>, to: Buffer, at: usize },
+    Clear { buffer: Buffer, range: Range<usize> },
+    Release { buffer: Buffer },
+    Dispatch { pipeline: Pipeline, buffers: [Buffer; 4], workgroups: u32 },
 }
 
 /// Commands that run in order, in one submission. Each moves whole words, and so rounds its end up.
@@ -44,49 +42,65 @@ fn whole_words(range: Range<usize>) -> Range<usize> {
 
 impl<'a> Work<'a> {
     /// Work whose only job is to bring a part of a buffer to the host.
-    pub fn reading(from: &'a Buffer, range: Range<usize>) -> Self {
+    pub fn reading(from: &Buffer, range: Range<usize>) -> Self {
         let mut work = Self::default();
         work.download(from, range);
         work
     }
 
     /// Writes `bytes`, and zeros up to the next whole word.
-    pub fn upload(&mut self, bytes: &'a [u8], to: &'a Buffer, at: usize) {
+    pub fn upload(&mut self, bytes: &'a [u8], to: &Buffer, at: usize) {
         self.upload_bytes += bytes.len().next_multiple_of(4);
-        self.commands.push(Command::Upload { bytes, to, at });
+        self.commands.push(Command::Upload { bytes, to: to.clone(), at });
     }
 
     /// Adds a part of a buffer to the results, as it is after the commands so far.
-    pub fn download(&mut self, from: &'a Buffer, range: Range<usize>) {
+    pub fn download(&mut self, from: &Buffer, range: Range<usize>) {
         let range = whole_words(range);
         self.download_bytes += range.len();
-        self.commands.push(Command::Download { from, range });
+        self.commands.push(Command::Download { from: from.clone(), range });
     }
 
-    pub fn copy(&mut self, from: &'a Buffer, range: Range<usize>, to: &'a Buffer, at: usize) {
+    pub fn copy(&mut self, from: &Buffer, range: Range<usize>, to: &Buffer, at: usize) {
+        let (from, to) = (from.clone(), to.clone());
         self.commands.push(Command::Copy { from, range: whole_words(range), to, at });
     }
 
-    pub fn clear(&mut self, buffer: &'a Buffer, range: Range<usize>) {
-        self.commands.push(Command::Clear { buffer, range: whole_words(range) });
+    pub fn clear(&mut self, buffer: &Buffer, range: Range<usize>) {
+        self.commands.push(Command::Clear { buffer: buffer.clone(), range: whole_words(range) });
     }
 
     /// Makes what was written to a buffer visible from outside, once the work has been waited for.
-    pub fn release(&mut self, buffer: &'a Buffer) {
-        self.commands.push(Command::Release { buffer });
+    pub fn release(&mut self, buffer: &Buffer) {
+        self.commands.push(Command::Release { buffer: buffer.clone() });
     }
 
     /// Runs a kernel. Dispatches that follow one another share a pass, and cost no copy.
     pub fn dispatch<J: bytemuck::Pod>(
         &mut self,
-        pipeline: &'a Pipeline,
-        bindings: Bindings<'a>,
+        pipeline: &Pipeline,
+        bindings: Bindings,
         job: J,
         workgroups: u32,
     ) {
-        const { assert!(size_of::<J>() <= JOB_BYTES) };
+        const { assert!(2 * size_of::<J>() <= JOB_BYTES) };
         self.jobs.extend(bytemuck::bytes_of(&job));
         self.jobs.resize(self.jobs.len().next_multiple_of(JOB_BYTES), 0);
-        self.commands.push(Command::Dispatch { pipeline, bindings, workgroups });
+        let Bindings { state, output, input, notes } = bindings;
+        let buffers = [state, output, input, notes].map(Buffer::clone);
+        self.commands.push(Command::Dispatch { pipeline: pipeline.clone(), buffers, workgroups });
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.commands.extend_from_slice(&other.commands);
+        self.jobs.extend_from_slice(&other.jobs);
+        self.upload_bytes += other.upload_bytes;
+        self.download_bytes += other.download_bytes;
+    }
+
+    pub(super) fn uploads(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.commands.iter().filter_map(|command| {
+            if let Command::Upload { bytes, .. } = command { Some(*bytes) } else { None }
+        })
     }
 }

@@ -2,8 +2,9 @@
 
 mod bandwidth;
 mod choose;
+mod commands;
 mod copy;
-mod exchange;
+mod output;
 mod picked;
 mod plain;
 mod run;
@@ -12,15 +13,17 @@ mod tuning;
 
 pub(crate) use bandwidth::{COPIED_BYTES, best_bandwidth, host_bandwidth};
 pub(crate) use choose::choose_plainly;
+pub(crate) use commands::Commands;
 pub(crate) use copy::{Copying, origin_as};
-pub use exchange::Column;
-pub(crate) use exchange::{Exchange, Map, Preamble, Sharer};
+pub use output::Column;
+pub(crate) use output::{Output, lookup};
 pub(crate) use plain::PlainEngine;
 pub(crate) use run::Run;
 pub use run::{Hooks, Length};
 pub(crate) use tape::Tape;
 pub use tuning::{Storage, Tuning};
 
+use crate::device::Device;
 use crate::error::Result;
 use crate::game::{Game, Observation, Outcome, Restart, Rules};
 use crate::policy::Policy;
@@ -160,14 +163,7 @@ pub(crate) trait Engine: Any + Send + Sync {
         outcomes: &mut [Outcome],
         outs: &mut [(Observation, &mut [u8])],
     ) -> Result<()> {
-        self.play(actions, outcomes)?;
-        let restarts = self.setup().restart == Restart::SameStep;
-        outs.iter_mut().try_for_each(|(observation, out)| {
-            self.observe(
-                &Look { observation: *observation, range: 0..actions.len(), restarts },
-                out,
-            )
-        })
+        play_then_observe(self, actions, outcomes, outs)
     }
 
     fn checksum(&mut self) -> Result<u64>;
@@ -175,14 +171,13 @@ pub(crate) trait Engine: Any + Send + Sync {
     /// The bytes a second that the device reads and writes in a plain copy.
     fn copy_bandwidth(&mut self) -> Result<f64>;
 
-    /// Whether the engine belongs to the process from which this one was forked.
-    fn is_orphaned(&self) -> bool {
-        false
+    fn device(&self) -> Option<&Arc<Device>> {
+        None
     }
 
-    /// The engine, if it has a device whose memory may be shared.
-    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
-        None
+    /// Writes down how the device fills a table of `outputs`, or says why it cannot.
+    fn fill_on_device(&mut self, _outputs: &[Output], _commands: &mut Commands) -> Result<()> {
+        unreachable!("only an engine with a device is asked")
     }
 
     /// Copies rows of actions to the device, if the engine has one.
@@ -204,6 +199,20 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn fetch_outcomes(&mut self, _outcomes: &mut [Outcome]) -> Result<()> {
         Ok(())
     }
+}
+
+/// [`Engine::play_and_observe`] as calls of their own.
+pub(crate) fn play_then_observe(
+    engine: &mut (impl Engine + ?Sized),
+    actions: &[u8],
+    outcomes: &mut [Outcome],
+    outs: &mut [(Observation, &mut [u8])],
+) -> Result<()> {
+    engine.play(actions, outcomes)?;
+    let restarts = engine.setup().restart == Restart::SameStep;
+    outs.iter_mut().try_for_each(|(observation, out)| {
+        engine.observe(&Look { observation: *observation, range: 0..actions.len(), restarts }, out)
+    })
 }
 
 /// Observes by reading whole games, for the cases that an engine has no fast path for.

@@ -29,6 +29,19 @@ impl<'a> Sight<'a> {
         Self { observation, element: T::ELEMENT, bytes, finals }
     }
 
+    /// Moves the last observations of the `restarted` games to those games' places, and gives the
+    /// other games theirs. Going backwards, none is written over before it has been moved.
+    pub(super) fn spread_finals(&mut self, games: usize, mut restarted: &[usize]) {
+        let (each, mut end) = (self.finals.len() / games, self.finals.len());
+        while let [rest @ .., game] = restarted {
+            let (from, to) = (rest.len() * each, game * each);
+            self.finals[to + each..end].copy_from_slice(&self.bytes[to + each..end]);
+            self.finals.copy_within(from..from + each, to);
+            (restarted, end) = (rest, to);
+        }
+        self.finals[..end].copy_from_slice(&self.bytes[..end]);
+    }
+
     pub(super) fn check(&self, rules: &Rules, games: usize) -> Result<()> {
         let check = |bytes: &[u8]| self.observation.check_buffer(rules, games, self.element, bytes);
         check(self.bytes)?;

@@ -14,8 +14,7 @@ pub use rewards::Rewards;
 pub use tensors::Tensors;
 
 use crate::batch::{Batch, Builder};
-use crate::device::Tensor;
-use crate::engine::Exchange;
+use crate::engine::Output;
 use crate::error::{Error, Result, require};
 use crate::game::{Grid, Observation, Position, Restart};
 use crate::memory;
@@ -40,8 +39,8 @@ pub struct Env {
     batch: Batch,
     /// It is up to date while the batch is marked.
     ledger: Ledger,
-    /// What [`share`](Self::share) made, and the actions in it.
-    shared: Option<(Exchange, Tensor)>,
+    /// The columns of its table.
+    outputs: Vec<Output>,
     /// Room for the indices of the games that a step restarts.
     restarted: Vec<usize>,
     /// Leaves the mask of a snake with no safe move all zeros, as `Snake-v0` does.
@@ -83,7 +82,7 @@ impl Env {
         Ok(Self {
             batch,
             ledger,
-            shared: None,
+            outputs: Vec::new(),
             restarted: memory::zeroed(room)?,
             has_empty_masks: false,
         })

@@ -1,21 +1,23 @@
-//! An environment's step with actions and results that stay on the device.
+//! An environment's outputs as a table: on the device, or filled through the host.
 
-use super::ledger::Ledger;
-use super::{Env, Rewards};
-use crate::device::{Home, Tensor};
-use crate::engine::{Column, Exchange, Map, Preamble};
-use crate::error::{Error, Result};
-use crate::game::Observation;
-
-/// The shaders' floats neither overflow nor underflow with rewards of these sizes.
-const REWARD_SIZES: std::ops::Range<f64> = 1e-100..1e100;
+use super::rewards::terminates;
+use super::{Env, EpisodeTotals, Rewards, Sight, Transition};
+use crate::batch::{Tabular, out_of_range};
+use crate::device::{CudaStream, Home, Tensor};
+use crate::engine::{Column, Output, lookup};
+use crate::error::{Result, require};
+use crate::game::{Observation, Restart, Status};
+use crate::gpu::{SharedTable, SharedTensors, Terms};
+use crate::memory;
+use crate::table::{Order, Table};
+use strum::VariantArray;
 
 impl Env {
     /// Makes tensors in the `gpu` backend's memory, which `home` sees too, in place of any earlier
     /// ones. For CUDA, the adapter must be [`Adapter::for_cuda`](crate::Adapter::for_cuda).
     ///
-    /// Where memory cannot be shared, an [`Error::Adapter`] says why, and [`step`](Self::step) is
-    /// the way.
+    /// Where memory cannot be shared, an [`Error::Adapter`](crate::Error::Adapter) says why, and
+    /// [`step`](Self::step) is the way.
     ///
     /// ```no_run
     /// use viperpit::{Adapter, Batch, Column, Env, Home, Observation, Rewards, Rules};
@@ -30,46 +32,184 @@ impl Env {
     /// # Ok::<(), viperpit::Error>(())
     /// ```
     pub fn share(&mut self, observations: &[Observation], home: Home) -> Result<Tensors> {
-        observations.iter().try_for_each(|observation| observation.validate())?;
-        let map = Map::new(self.batch.setup(), observations);
-        let preamble = preamble(&self.ledger, &map)?;
-        let memory = self.batch.with_sharer(|sharer| sharer.share(&map, &preamble, home))?;
-        let drawn = |is_final| {
-            let drawings = map.drawings.iter().filter(|drawing| drawing.is_final == is_final);
-            drawings.map(|drawing| memory.tensor(drawing.bytes.clone())).collect()
-        };
+        self.ask_for(observations)?;
+        let SharedTensors { actions, columns, .. } = self.share_table(home)?;
+        let all = || self.outputs.iter().zip(columns.iter().cloned());
+        let those =
+            |is: fn(&Output) -> bool| all().filter(|(it, _)| is(it)).map(|(_, it)| it).collect();
+        let mut own: Vec<Tensor> = those(|it| matches!(it, Output::Column(_)));
+        own.insert(0, actions);
+        if own.len() < Column::VARIANTS.len() {
+            own.extend_from_within(Column::Status as usize..);
+        }
         let tensors = Tensors {
-            observations: drawn(false),
-            final_observations: drawn(true),
-            columns: map.columns.iter().map(|bytes| memory.tensor(bytes.clone())).collect(),
+            observations: those(|it| matches!(it, Output::Observation(_))),
+            final_observations: those(|it| matches!(it, Output::Final(_))),
+            columns: own,
         };
-        let exchange = Exchange { memory, map, opens_masks: !self.has_empty_masks };
-        self.shared = Some((exchange, tensors.column(Column::Actions).clone()));
         self.observe_shared().map(|()| tensors)
     }
 
-    /// As [`step`](Self::step), in one submission, from and to the [shared](Self::share) tensors.
+    /// As [`step`](Self::step), in one kernel, from and to the [shared](Self::share) tensors.
     ///
     /// It first waits for all work in CUDA's context, and returns when its own is done. Only a few
     /// words cross to the host. If any action is out of range, no game moves.
     pub fn step_shared(&mut self) -> Result<()> {
-        let Some(game) = self.exchange(true)? else { return Ok(()) };
-        let actions =
-            self.shared.as_ref().map_or(Ok(Vec::new()), |(_, actions)| actions.to_vec())?;
-        let action: i64 = bytemuck::pod_read_unaligned(&actions[8 * game..][..8]);
-        Err(self.batch.out_of_range(action, &format!("game {game}")))
+        self.batch.with_shared(|table| table.run(Order::Step))
+    }
+
+    /// As [`step_shared`](Self::step_shared), but queued on a stream. It neither waits nor allocates,
+    /// so it can be captured in a CUDA graph.
+    ///
+    /// After an action that is out of range, no game moves until some later call has given the error.
+    pub fn step_on(&mut self, stream: CudaStream) -> Result<()> {
+        self.batch.with_shared(|table| table.launch(Order::Step, stream, None))
     }
 
     /// Draws the games into the shared observations again, as after a reset.
     pub fn observe_shared(&mut self) -> Result<()> {
-        self.exchange(false).map(drop)
+        self.batch.with_shared(|table| table.run(Order::Observe))
     }
 
-    fn exchange(&mut self, moves: bool) -> Result<Option<usize>> {
-        let Some((exchange, _)) = &self.shared else {
-            return Err(Error::Input("there are no tensors: call `share` first".into()));
+    /// Gives the table these observations, and all else that a learner gets.
+    pub(crate) fn ask_for(&mut self, observations: &[Observation]) -> Result<()> {
+        observations.iter().try_for_each(|observation| observation.validate())?;
+        let Rewards { food, death, win, step } = self.ledger.rewards;
+        require!(
+            self.lookup().iter().all(|reward| reward.is_finite()),
+            "tensors have rewards of 32 bits, which cannot hold {:?}: use smaller ones",
+            [food, death, win, step]
+        );
+        let (now, finals) = Column::VARIANTS[1..].split_at(Column::FinalStatus as usize - 1);
+        self.outputs = observations.iter().copied().map(Output::Observation).collect();
+        self.outputs.extend(now.iter().copied().map(Output::Column));
+        if self.batch.restart() == Restart::SameStep {
+            self.outputs.extend(finals.iter().copied().map(Output::Column).chain([Output::Ended]));
+            self.outputs.extend(observations.iter().copied().map(Output::Final));
+        }
+        Ok(())
+    }
+
+    fn lookup(&self) -> Vec<f32> {
+        let (ledger, Rewards { food, step, .. }) = (&self.ledger, self.ledger.rewards);
+        let all = [&ledger.step_rewards[..], &ledger.end_rewards, &[food, step]].concat();
+        all.into_iter().map(|reward| reward as f32).collect()
+    }
+
+    /// Steps on the host, and narrows the results as `shaders/snake/results.wgsl` does.
+    fn put_results(&mut self, actions: &[u8], columns: &mut [&mut [u8]]) -> Result<()> {
+        let (games, outputs, lookup) = (self.batch.len(), self.outputs.clone(), self.lookup());
+        let (mut rewards, mut status) = (memory::zeroed(games)?, memory::zeroed(games)?);
+        let (mut scores, mut steps) = (memory::zeroed(games)?, memory::zeroed(games)?);
+        let transition = Transition {
+            rewards: &mut rewards,
+            final_totals: EpisodeTotals {
+                status: &mut status,
+                scores: &mut scores,
+                steps: &mut steps,
+                returns: &mut [],
+            },
+            ..Transition::default()
         };
-        self.batch.with_sharer(|sharer| sharer.exchange(exchange, moves))
+        let mut sights = self.sights(columns);
+        let restarted = self.step(actions, &mut sights, transition)?;
+        sights.iter_mut().for_each(|sight| sight.spread_finals(games, restarted));
+
+        let reward = |entry: u32| lookup[entry as usize];
+        let (food, step) = (reward(lookup::FOOD_REWARD), reward(lookup::MOVE_REWARD));
+        let ends = |game: usize| Status::from_bits(status[game].into());
+        for (output, column) in outputs.into_iter().zip(columns) {
+            let Output::Column(name) = output else {
+                if output == Output::Ended {
+                    put(column, |game| u8::from(ends(game).is_end()));
+                }
+                continue;
+            };
+            match name {
+                Column::Actions => {}
+                Column::Rewards => put(column, |game| rewards[game] as f32),
+                Column::Terminated => put(column, |game| u8::from(terminates(ends(game)))),
+                Column::Truncated => put(column, |game| u8::from(ends(game) == Status::Truncated)),
+                Column::Status | Column::FinalStatus => put(column, |game| status[game]),
+                Column::Scores | Column::FinalScores => put(column, |game| scores[game]),
+                Column::Steps | Column::FinalSteps => put(column, |game| steps[game]),
+                Column::Returns | Column::FinalReturns => put(column, |game| {
+                    let play = food * scores[game] as f32 + step * steps[game] as f32;
+                    play + reward(lookup::END_REWARDS + u32::from(status[game]))
+                }),
+            }
+            if matches!(name, Column::Status | Column::Scores | Column::Steps | Column::Returns) {
+                let each = column.len() / games;
+                restarted.iter().for_each(|&game| column[game * each..][..each].fill(0));
+            }
+        }
+        Ok(())
+    }
+
+    /// The columns of observations, each with that of its finals if there is one.
+    fn sights<'a>(&self, columns: &'a mut [&mut [u8]]) -> Vec<Sight<'a>> {
+        let mut sights = Vec::<Sight>::new();
+        let mut finals = 0..;
+        for (&output, bytes) in self.outputs.iter().zip(columns) {
+            if let Output::Observation(observation) = output {
+                let element = observation.element(self.batch.rules());
+                sights.push(Sight { observation, element, bytes, finals: &mut [] });
+            } else if let Output::Final(_) = output {
+                sights[finals.next().unwrap_or_default()].finals = bytes;
+            }
+        }
+        sights
+    }
+}
+
+fn put<T: bytemuck::Pod>(column: &mut [u8], value: impl Fn(usize) -> T) {
+    bytemuck::cast_slice_mut(column)
+        .iter_mut()
+        .enumerate()
+        .for_each(|(game, out)| *out = value(game));
+}
+
+impl Tabular for Env {
+    fn table(&self) -> Table {
+        Output::table(&self.outputs, self.batch.rules(), self.batch.len())
+    }
+
+    fn fill(&mut self, order: Order, input: &[u8], columns: &mut [&mut [u8]]) -> Result<()> {
+        match order {
+            Order::Step => return self.put_results(input, columns),
+            Order::Reset => {
+                self.reset_games(&Vec::from_iter((0..input.len()).filter(|&it| input[it] != 0)))?
+            }
+            Order::Observe => {}
+        }
+        let mut sights = self.sights(columns);
+        self.observe(&mut sights)
+    }
+
+    fn terms(&self) -> Terms {
+        let (kind, count) = (self.batch.rules().actions, self.batch.rules().action_count());
+        Terms {
+            seats: Vec::new(),
+            action_count: count.into(),
+            lookup: bytemuck::cast_vec(self.lookup()),
+            refusal: Box::new(move |action, game| {
+                out_of_range(kind, count, action, &format!("game {game}"))
+            }),
+        }
+    }
+
+    fn share_table(&mut self, home: Home) -> Result<SharedTensors> {
+        let (table, terms, outputs) = (self.table(), self.terms(), self.outputs.clone());
+        self.batch.engine.share(
+            table,
+            terms,
+            home,
+            Box::new(move |engine, it| engine.fill_on_device(&outputs, it)),
+        )
+    }
+
+    fn with_shared(&mut self, work: &mut dyn FnMut(&mut SharedTable) -> Result<()>) -> Result<()> {
+        self.batch.with_shared(work)
     }
 }
 
@@ -89,27 +229,4 @@ impl Tensors {
     pub fn column(&self, column: Column) -> &Tensor {
         &self.columns[column as usize]
     }
-}
-
-fn preamble(ledger: &Ledger, map: &Map) -> Result<Preamble> {
-    let Rewards { food, death, win, step } = ledger.rewards;
-    if [food, death, win, step]
-        .iter()
-        .any(|&part| part != 0.0 && !REWARD_SIZES.contains(&part.abs()))
-    {
-        return Err(Error::Adapter(format!(
-            "a device adds only rewards of sizes {REWARD_SIZES:?}"
-        )));
-    }
-    Ok(Preamble {
-        refusal: 0,
-        padding: 0,
-        food,
-        step,
-        step_rewards: ledger.step_rewards,
-        end_rewards: ledger.end_rewards,
-        starts: std::array::from_fn(|column| {
-            ((map.columns[column].start - size_of::<Preamble>()) / 4) as u32
-        }),
-    })
 }

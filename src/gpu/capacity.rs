@@ -51,7 +51,7 @@ fn games_per_shard(device: &Device, plan: &Plan) -> usize {
     let games = (device.max_binding() / bytes)
         .min(device.adapter.max_workgroups as usize * plan.workgroup as usize)
         .min(1 << plan.lane_bits());
-    // Four games share a word of an exchange.
+    // Four games share a word of a table.
     let unit = plan.tile().max(4);
     if games < unit { games.max(1) } else { games / unit * unit }
 }

@@ -41,7 +41,7 @@ impl GpuEngine {
             let mut job = shard.job(setup, &shard.games);
             let whole = (shard, shard.games.clone());
             let input = &policy_input(channel, &whole, policy, setup.games, &mut job)?;
-            let bindings = Bindings { output: output.slice(..), input, ..shard.bindings() };
+            let bindings = Bindings { output, input, ..shard.bindings() };
             Dispatch { pipeline, bindings, job, workgroups }.record(&mut work);
             work.download(output, 0..size_of::<u32>() * shard.games.len());
             channel.run(&work, |bytes| {

@@ -2,9 +2,10 @@
 
 use super::copy::Stage;
 use super::job;
-use super::plan::{BLOCK_WORDS, FUEL, OBSERVE_WORKGROUP, Plan};
-use super::source::Kernel;
-use crate::engine::{Column, PAUSE, Reset};
+use super::plan::{BLOCK_WORDS, FUEL, Plan};
+use super::source::{Kernel, observation_file};
+use super::staging::{Staging, column};
+use crate::engine::{Column, Output, PAUSE, Reset, lookup};
 use crate::game::{
     Actions, Direction, Edges, Food, Observation, Outcome, Restart, Reverse, Rules, Status, Tail,
     totals,
@@ -56,20 +57,20 @@ pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> Strin
     rules(&mut text, &plan.rules);
     storage(&mut text, plan);
     text.flags([("OWN_STREAMS", own_streams)]);
-    let is_observing = matches!(kernel, Kernel::Observe(_));
-    text.numbers([("WORKGROUP", if is_observing { OBSERVE_WORKGROUP } else { plan.workgroup })]);
+    if !matches!(kernel, Kernel::EnvStep(_)) {
+        text.numbers([("WORKGROUP", plan.workgroup)]);
+    }
     match kernel {
         Kernel::Step | Kernel::Reset | Kernel::Checksum => {}
-        Kernel::Screen | Kernel::Learn => {
-            text.names::<Column>("COLUMN_");
-            text.numbers([("COLUMNS", Column::VARIANTS.len() as u32)]);
-        }
         Kernel::Copy(stage) => {
             text.names::<Stage>("");
             text.numbers([("STAGE", stage as u32), ("SHARERS", stage.sharers(plan) as u32)]);
         }
         Kernel::Rollout(policy) | Kernel::Choose(policy) => rollout(&mut text, plan, policy),
-        Kernel::Observe(observation) => observe(&mut text, plan, observation),
+        Kernel::EnvStep(outputs) => {
+            text.table(kernel.has_tensors());
+            env_step(&mut text, plan, outputs);
+        }
     }
     text.0
 }
@@ -191,16 +192,26 @@ fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
     ]);
 }
 
-fn observe(text: &mut Text, plan: &Plan, observation: Observation) {
-    let sheet = plan.sheet(observation);
+fn env_step(text: &mut Text, plan: &Plan, outputs: &[Output]) {
+    let table = &Output::table(outputs, &plan.rules, 0);
+    let columns = Column::VARIANTS.iter().copied().map(Output::Column);
+    let names = columns.chain([Output::Ended, Output::Outcomes]).map(Output::name);
+    let draws = outputs.iter().enumerate().filter_map(|(index, output)| {
+        let observation = output.observation()?;
+        let (_, name) = observation_file(observation).rsplit_once('/')?;
+        let side = if let Observation::Window(side) = observation {
+            format!(", {side}u")
+        } else {
+            "".into()
+        };
+        Some((index, format!("draw_{name}({}{side})", column(table, index))))
+    });
+    text.columns(table, Staging::new(table, plan.stages), names, draws);
+    text.flags([("HAS_SPARES", plan.has_spares(outputs))]);
     text.numbers([
-        ("VALUES", observation.values(&plan.rules) as u32),
         ("PLANES", plan.rules.planes() as u32),
-        ("VALUE_BYTES", observation.element(&plan.rules).bytes() as u32),
-        ("GAMES_PER_GROUP", sheet.games as u32),
-        ("SHEET_WORDS", sheet.words as u32),
+        ("END_REWARDS", lookup::END_REWARDS),
+        ("FOOD_REWARD", lookup::FOOD_REWARD),
+        ("MOVE_REWARD", lookup::MOVE_REWARD),
     ]);
-    if let Observation::Window(side) = observation {
-        text.numbers([("WINDOW", side)]);
-    }
 }

@@ -180,6 +180,6 @@ impl Load {
     }
 
     fn bindings<'a>(&'a self, of_shard: Bindings<'a>) -> Bindings<'a> {
-        Bindings { output: self.rows.slice(..), input: &self.input, ..of_shard }
+        Bindings { output: &self.rows, input: &self.input, ..of_shard }
     }
 }

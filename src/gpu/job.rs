@@ -39,15 +39,20 @@ pub(crate) struct Job {
     pub into_group: u32,
     pub group_games: u32,
     pub group_parameters: u32,
-    /// The item of the output that is lane 0's: a word of observations, or a game of the batch.
+    /// Lane 0's game within the output.
     pub output_at: u32,
-    /// 1 if a snake with no safe move gets an action mask of all ones.
-    pub opens_masks: u32,
+    /// What `env_step` does, and the games for which each column of its table has room.
+    pub order: u32,
+    pub capacity: u32,
+    /// How far behind a game its spare is stored.
+    pub spare_at: u32,
+    /// 1 if the games have streams of their own.
+    pub own_streams: u32,
     /// Always 2, but the compiler cannot know it.
     pub two: u32,
     /// The word at which the levels start in the tables.
     pub levels_at: u32,
-    pub padding: u32,
+    pub padding: [u32; 2],
 }
 
 /// Orders for a reset.

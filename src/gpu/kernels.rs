@@ -8,13 +8,12 @@ use crate::device::{Pipeline, ShaderSource};
 use crate::error::Result;
 use crate::policy::Policy;
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
 
 const KEPT: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Kernels {
-    /// By [`Kernel::key`], and whether the games have streams of their own.
+    /// By [`Kernel::key`], and whether the games may have streams of their own.
     pipelines: FxHashMap<(String, bool), Pipeline>,
     pub paces: FxHashMap<String, Pace>,
 }
@@ -22,7 +21,8 @@ pub(super) struct Kernels {
 impl GpuEngine {
     pub(super) fn pipeline(&mut self, kernel: Kernel) -> Result<Pipeline> {
         let Kernels { pipelines, paces } = &mut self.kernels;
-        let key = (kernel.key(), !self.setup.streams.are_consecutive());
+        // A CUDA graph keeps its kernel, which must therefore serve both kinds of streams.
+        let key = (kernel.key(), kernel.has_tensors() || !self.setup.streams.are_consecutive());
         if let Some(pipeline) = pipelines.get(&key) {
             return Ok(pipeline.clone());
         }
@@ -31,10 +31,10 @@ impl GpuEngine {
         let pipeline = match kernel {
             Kernel::Rollout(Policy::Wgsl(shader)) | Kernel::Choose(Policy::Wgsl(shader)) => {
                 user::build(shader, &self.plan.rules, &text, |module| {
-                    device.pipeline(&whole, || Ok(ShaderSource::Naga(Cow::Owned(module))))
+                    device.pipeline(&whole, || ShaderSource::Naga(module.into()))
                 })?
             }
-            _ => device.pipeline(&whole, || Ok(ShaderSource::Wgsl(text.into())))?,
+            _ => device.pipeline(&whole, || ShaderSource::Wgsl(text))?,
         };
         if pipelines.len() == KEPT {
             pipelines.clear();

@@ -4,15 +4,16 @@ mod capacity;
 mod choose;
 mod constants;
 mod copy;
-mod exchange;
+mod env_step;
 mod job;
 mod kernels;
-mod observe;
 mod pace;
 mod plan;
 mod rollout;
 mod shard;
+mod shared_table;
 mod source;
+mod staging;
 mod state;
 mod step;
 #[cfg(test)]
@@ -25,19 +26,23 @@ pub(crate) use {
     constants::Text,
     job::{Dispatch, Job, REPORT_BYTES, Report, halves},
     pace::Pace,
+    shared_table::{SharedTable, SharedTensors, Terms},
     source::join,
+    staging::{Staging, column},
 };
 
-use crate::device::{self, Adapter, AdapterKind, Buffer, Channel, Device, Work};
-use crate::engine::{self, Copying, Engine, Look, Resets, Run, Setup, Sharer, Tape, Tuning};
+use crate::device::{Adapter, Buffer, Channel, Device, Work};
+use crate::engine::{
+    self, Commands, Copying, Engine, Look, Output, Resets, Run, Setup, Tape, Tuning,
+};
 use crate::error::Result;
-use crate::game::{Game, Outcome, Rules};
+use crate::game::{Game, Observation, Outcome, Restart, Rules};
 use crate::lanes::Workers;
 use crate::memory;
 use crate::policy::Policy;
 use crate::random::Streams;
 use kernels::Kernels;
-use plan::{GAMES_DRAWN_AS_ON_A_CARD, MAX_WALKED_AREA, Plan};
+use plan::{MAX_WALKED_AREA, Plan};
 use shard::Shard;
 use std::ops::Range;
 use std::sync::Arc;
@@ -61,8 +66,7 @@ impl GpuEngine {
     pub fn new(setup: Setup, adapter: Option<&str>, tuning: &Tuning) -> Result<Self> {
         let mut plan = Plan::new(setup.rules.clone(), tuning)?;
         let mut channel = Channel::new(Device::shared(adapter)?);
-        plan.has_sheets = channel.device.adapter.kind != AdapterKind::Software
-            || setup.games <= GAMES_DRAWN_AS_ON_A_CARD;
+        plan.stages = Staging::suits(&channel.device.adapter, setup.games);
         let shards = capacity::allocate(&mut channel, &plan, &setup, tuning)?;
         Ok(Self {
             setup,
@@ -91,12 +95,12 @@ impl Engine for GpuEngine {
         self.plan.bytes_per_game()
     }
 
-    fn is_orphaned(&self) -> bool {
-        device::is_forked()
+    fn device(&self) -> Option<&Arc<Device>> {
+        Some(&self.channel.device)
     }
 
-    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
-        Some(self)
+    fn fill_on_device(&mut self, outputs: &[Output], commands: &mut Commands) -> Result<()> {
+        self.fill_shared(outputs, commands)
     }
 
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
@@ -173,9 +177,29 @@ impl Engine for GpuEngine {
 
     fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()> {
         match self.setup.rules.area() {
-            ..=MAX_WALKED_AREA => self.draw(look, out),
+            ..=MAX_WALKED_AREA => {
+                let outs = &mut [(Output::Observation(look.observation), out)];
+                self.fill_on_host(look.range.clone(), None, look.restarts, outs)
+            }
             _ => engine::observe_plainly(self, look, out),
         }
+    }
+
+    fn play_and_observe(
+        &mut self,
+        actions: &[u8],
+        outcomes: &mut [Outcome],
+        outs: &mut [(Observation, &mut [u8])],
+    ) -> Result<()> {
+        let outputs = Vec::from_iter(outs.iter().map(|(it, _)| Output::Observation(*it)));
+        let restarts_a_copy = self.plan.layout.in_place && self.setup.restart == Restart::SameStep;
+        if outs.is_empty() || restarts_a_copy || self.obstacle(&outputs).is_some() {
+            return engine::play_then_observe(self, actions, outcomes, outs);
+        }
+        let mut all =
+            Vec::from_iter(outputs.into_iter().zip(outs.iter_mut().map(|(_, out)| &mut **out)));
+        all.push((Output::Outcomes, bytemuck::cast_slice_mut(outcomes)));
+        self.fill_on_host(0..actions.len(), Some(actions), false, &mut all)
     }
 
     fn checksum(&mut self) -> Result<u64> {

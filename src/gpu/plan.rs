@@ -1,8 +1,8 @@
 //! How games lie in a buffer and how kernels are sized, for one set of rules.
 
-use crate::engine::Tuning;
+use crate::engine::{Output, Tuning};
 use crate::error::Result;
-use crate::game::{Game, Observation, Rules, totals};
+use crate::game::{Game, Rules, totals};
 use crate::packed::{Layout, WIDE, WIDE_WORDS};
 use crate::random::FOOD_TRIES;
 use std::ops::Range;
@@ -18,13 +18,6 @@ pub(super) const FUEL: usize = 6000;
 /// Kernels that walk a whole body stay within that budget up to this area. Larger boards are
 /// drawn and hashed on the host, from the packed state, which is also far less to transfer.
 pub(super) const MAX_WALKED_AREA: u32 = 128 * 128;
-/// The workgroup memory that an observation takes at most, within wgpu's downlevel limit.
-const SHEET_BYTES: usize = 16_000;
-const _: () = assert!(SHEET_BYTES <= crate::engine::Map::SLACK);
-/// A software adapter draws quicker with no sheet, as its workgroup memory is no faster than the
-/// rest. Batches up to this size keep theirs, so that `verify` and the tests run what a card runs.
-pub(super) const GAMES_DRAWN_AS_ON_A_CARD: usize = 1024;
-pub(super) const OBSERVE_WORKGROUP: u32 = 64;
 const FOODS_WITHOUT_A_TREE: u32 = 1024;
 /// The words of the grid that a leaf of that tree counts.
 pub(super) const BLOCK_WORDS: usize = 16;
@@ -34,23 +27,15 @@ pub(super) struct Plan {
     pub rules: Arc<Rules>,
     pub layout: Layout,
     pub workgroup: u32,
-    /// Whether observations are drawn in workgroup memory, where they fit.
-    pub has_sheets: bool,
-}
-
-/// How an observation is shared out between workgroups.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sheet {
-    pub games: usize,
-    /// 0 if the observation is drawn straight into the output.
-    pub words: usize,
+    /// Whether outputs are staged in workgroup memory, where they fit.
+    pub stages: bool,
 }
 
 impl Plan {
     pub fn new(rules: Arc<Rules>, tuning: &Tuning) -> Result<Self> {
         let layout = Layout::new(&rules, tuning.storage)?;
         let workgroup = tuning.workgroup_size.unwrap_or(256);
-        Ok(Self { rules, layout, workgroup, has_sheets: true })
+        Ok(Self { rules, layout, workgroup, stages: true })
     }
 
     /// The words of the header that these rules use. The last few serve only long chores.
@@ -157,13 +142,8 @@ impl Plan {
         totals::bin(self.rules.area()) + 1
     }
 
-    pub fn sheet(&self, observation: Observation) -> Sheet {
-        let bytes = observation.bytes(&self.rules);
-        // A multiple of four games is a whole number of words.
-        let room = if self.has_sheets { SHEET_BYTES } else { 0 };
-        match (room / bytes).min(OBSERVE_WORKGROUP as usize) / 4 * 4 {
-            0 => Sheet { games: OBSERVE_WORKGROUP as usize, words: 0 },
-            games => Sheet { games, words: games * bytes / 4 },
-        }
+    /// Whether the kernel for these outputs shows a restart on a spare board.
+    pub fn has_spares(&self, outputs: &[Output]) -> bool {
+        self.layout.in_place && outputs.contains(&Output::Ended)
     }
 }

@@ -43,7 +43,7 @@ impl GpuEngine {
             };
             let input = &policy_input(channel, part, run.policy, setup.games, &mut job)?;
             let output = with_log.as_ref().unwrap_or(&shard.output);
-            let bindings = Bindings { output: output.slice(..), input, ..shard.bindings() };
+            let bindings = Bindings { output, input, ..shard.bindings() };
             loop {
                 // The histogram's 32-bit bins must hold one dispatch's episodes.
                 let most = (u32::MAX / job.games).min(FUEL as u32);

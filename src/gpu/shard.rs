@@ -47,7 +47,7 @@ impl Shard {
 
     pub fn bindings(&self) -> Bindings<'_> {
         let Self { state, output, input, notes, .. } = self;
-        Bindings { state, output: output.slice(..), input, notes: &notes.buffer }
+        Bindings { state, output, input, notes: &notes.buffer }
     }
 
     /// A job over some of this shard's games, given by their indices in the batch.
@@ -63,6 +63,7 @@ impl Shard {
             restart: setup.restart as u32,
             lists_at: self.notes.lists_at,
             levels_at: self.notes.levels_at,
+            own_streams: stream.is_none().into(),
             two: 2,
             ..Job::zeroed()
         }

@@ -1,11 +1,12 @@
 //! Puts a kernel's WGSL together: its constants, its files, and the files that those import.
 //!
 //! A line `// import common/job: lane` takes a name from a file under `shaders/`. A source with no
-//! slash is `constants`, or the `kernel`, `board`, `policy` or `observation` that is picked here.
+//! slash is `constants` or `generated`, or the `kernel`, `board` or `policy` that is picked here.
 
 use super::constants::constants;
 use super::copy::Stage;
 use super::plan::Plan;
+use crate::engine::Output;
 use crate::game::Observation;
 use crate::policy::Policy;
 
@@ -15,15 +16,15 @@ macro_rules! files {
 
 pub(super) const FILES: &[(&str, &str)] = files! {
     "arena/store" "arena/game" "arena/food" "arena/start" "arena/collisions" "arena/turn"
-    "arena/step" "arena/policy" "arena/rows" "arena/exchange"
-    "arena/kernels/carry" "arena/kernels/choose" "arena/kernels/learn" "arena/kernels/mask"
-    "arena/kernels/observe" "arena/kernels/reset" "arena/kernels/rollout" "arena/kernels/screen"
-    "arena/kernels/step"
-    "common/bits" "common/double" "common/job" "common/random" "common/sums"
+    "arena/step" "arena/policy" "arena/rows" "arena/observations/action_mask"
+    "arena/observations/planes" "arena/kernels/carry" "arena/kernels/choose"
+    "arena/kernels/env_step" "arena/kernels/reset" "arena/kernels/rollout" "arena/kernels/step"
+    "common/bits" "common/columns" "common/job" "common/random" "common/sums" "common/table"
+    "common/validate_actions"
     "snake/game" "snake/header" "snake/rules" "snake/chores" "snake/vacancies" "snake/step"
-    "snake/exchange" "snake/levels" "snake/kernels/learn" "snake/kernels/screen"
+    "snake/levels" "snake/results" "snake/observations/cells"
     "snake/board/in_place" "snake/board/registers"
-    "snake/kernels/checksum" "snake/kernels/observe" "snake/kernels/reset" "snake/kernels/rollout"
+    "snake/kernels/checksum" "snake/kernels/env_step" "snake/kernels/reset" "snake/kernels/rollout"
     "snake/kernels/step" "snake/kernels/tally" "snake/kernels/choose" "snake/kernels/copy"
     "snake/observations/action_mask" "snake/observations/features" "snake/observations/grid"
     "snake/observations/planes" "snake/observations/positions" "snake/observations/window"
@@ -36,12 +37,10 @@ pub(super) enum Kernel<'a> {
     Step,
     Reset,
     Checksum,
-    Screen,
-    Learn,
     Copy(Stage),
     Rollout(&'a Policy),
     Choose(&'a Policy),
-    Observe(Observation),
+    EnvStep(&'a [Output]),
 }
 
 impl Kernel<'_> {
@@ -54,19 +53,23 @@ impl Kernel<'_> {
         }
     }
 
-    /// Its entry point's file, and that of its policy or observation.
+    /// Whether it fills a learner's tensors.
+    pub fn has_tensors(self) -> bool {
+        matches!(self, Self::EnvStep(outputs) if outputs.iter().any(|it| matches!(it, Output::Column(_))))
+    }
+
+    /// Its entry point's file, and those of its policy or observations.
     fn files(self) -> Vec<&'static str> {
         match self {
             Self::Step => vec!["snake/kernels/step"],
             Self::Reset => vec!["snake/kernels/reset"],
             Self::Checksum => vec!["snake/kernels/checksum"],
-            Self::Screen => vec!["snake/kernels/screen"],
-            Self::Learn => vec!["snake/kernels/learn"],
             Self::Rollout(policy) => vec!["snake/kernels/rollout", policy_file(policy)],
             Self::Choose(policy) => vec!["snake/kernels/choose", policy_file(policy)],
             Self::Copy(_) => vec!["snake/kernels/copy"],
-            Self::Observe(observation) => {
-                vec!["snake/kernels/observe", observation_file(observation)]
+            Self::EnvStep(outputs) => {
+                let observations = outputs.iter().filter_map(|output| output.observation());
+                observations.map(observation_file).chain(["snake/kernels/env_step"]).collect()
             }
         }
     }
@@ -82,7 +85,7 @@ fn policy_file(policy: &Policy) -> &'static str {
     }
 }
 
-fn observation_file(observation: Observation) -> &'static str {
+pub(super) fn observation_file(observation: Observation) -> &'static str {
     match observation {
         Observation::Grid => "snake/observations/grid",
         Observation::Planes | Observation::PlaneBytes => "snake/observations/planes",

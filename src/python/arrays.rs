@@ -1,6 +1,7 @@
 //! Actions out of NumPy arrays, and new arrays for results.
 
-use crate::error::Result;
+use crate::batch;
+use crate::error::{Error, Result};
 use crate::game::{Element, Observation, Rules};
 use crate::memory;
 use numpy::{PyArrayDescr, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
@@ -29,6 +30,19 @@ impl ActionArray<'_> {
 
     /// As [`to_bytes`](Self::to_bytes), where the actions may be those of some `games`.
     pub fn to_bytes_for(&self, rules: &Rules, games: Option<&[usize]>) -> PyResult<Vec<u8>> {
+        self.narrow(|action, at| {
+            let game = games.and_then(|games| games.get(at)).unwrap_or(&at);
+            Ok(batch::out_of_range(
+                rules.actions,
+                rules.action_count(),
+                action,
+                &format!("game {game}"),
+            ))
+        })
+    }
+
+    /// The same for either game. `refusal` names an action that no byte holds, given with its index.
+    pub fn narrow(&self, refusal: impl FnOnce(i64, usize) -> PyResult<Error>) -> PyResult<Vec<u8>> {
         let wide = match self {
             Self::Bytes(bytes) => return Ok(copied(bytes.as_slice()?)?),
             Self::Wide(wide) => wide.as_slice()?,
@@ -40,7 +54,7 @@ impl ActionArray<'_> {
             return Ok(bytes);
         }
         let at = wide.iter().take_while(|&&action| u8::try_from(action).is_ok()).count();
-        Err(out_of_range(wide[at], *games.and_then(|games| games.get(at)).unwrap_or(&at), rules))
+        Err(refusal(wide[at], at)?.into())
     }
 }
 

@@ -9,6 +9,7 @@ mod leetcode;
 mod levels;
 mod options;
 mod run;
+mod table;
 
 use crate::error::Error;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
@@ -17,15 +18,24 @@ use std::ffi::OsString;
 
 #[pymodule(name = "_native")]
 mod native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::{
         adapters, arena::NativeArena, arena::functions::advise, arena::functions::arena_facts,
-        arena::functions::arena_rewards, batch::NativeBatch, env::NativeEnv,
-        env::tensors::cuda_adapter, leetcode::NativeGame, main, run::settle, run::summarize,
+        batch::NativeBatch, env::NativeEnv, leetcode::NativeGame, main, run::settle,
+        run::summarize, table::NativeTable, table::cuda_adapter,
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        let folders: Vec<Bound<PyAny>> = module.py().import("sys")?.getattr("path")?.extract()?;
+        crate::device::search_packages(folders.iter().filter_map(|it| it.extract().ok()).collect());
+        Ok(())
+    }
 }
 
 impl From<Error> for PyErr {

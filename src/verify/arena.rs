@@ -1,7 +1,7 @@
 //! Plays the same arena on a backend and on the reference, and compares all that can be seen.
 
-use super::Comparison;
-use crate::arena::{Arena, Mode, Move, Observation, Point, Policy, Rules};
+use super::{Comparison, tensors};
+use crate::arena::{Arena, Mode, Move, Observation, Point, Policy, Rewards, Rules};
 use crate::error::Result;
 use crate::game::Restart;
 use crate::random::{Key, below};
@@ -32,8 +32,9 @@ pub(super) fn cases() -> Vec<Case> {
 
 pub(super) fn compare(subject: Arena, reference: Arena) -> Result<Comparison> {
     let mut pair = Pair { arenas: [subject, reference], turns: 0 };
-    match pair.play() {
-        Ok(()) => Ok(Ok((pair.turns, pair.arenas[1].checksum()?))),
+    let checksum = pair.play().and_then(|()| Ok(pair.arenas[1].checksum()?));
+    match checksum.and_then(|checksum| pair.learn().map(|()| checksum)) {
+        Ok(checksum) => Ok(Ok((pair.turns, checksum))),
         Err(Stop::Failure(error)) => Err(error),
         Err(Stop::Mismatch(what)) => {
             Ok(Err(format!("in an arena under {:?}, {what}", pair.rules())))
@@ -77,6 +78,15 @@ impl Pair {
         self.observe()?;
         self.change("a reset", Arena::reset)?;
         self.run(120)
+    }
+
+    fn learn(&mut self) -> Result<(), Stop> {
+        let rewards = Rewards { draw: 0.25, food: 0.1, step: -0.01, ..Rewards::default() };
+        for arena in &mut self.arenas {
+            arena.ask_for(&[Observation::Planes, Observation::ActionMask], rewards, true)?;
+        }
+        let [subject, reference] = &mut self.arenas;
+        tensors::compare(subject, reference)?.map_or(Ok(()), |what| Err(Stop::Mismatch(what)))
     }
 
     /// Steps by the policies, with a few moves at random and a few that are not valid.

@@ -1,8 +1,10 @@
 //! Makes the same calls on a backend and on the reference, and finds the first difference.
 
 use super::cases::Case;
+use super::tensors;
 use crate::batch::{Backend, Batch, Copies};
 use crate::engine::{Hooks, Length};
+use crate::env::{Env, Rewards};
 use crate::error::{Error, Result};
 use crate::game::{Element, Food, Game, Grid, Observation, Rules, Value};
 use crate::policy::Policy;
@@ -20,8 +22,9 @@ pub(super) fn compare(
 ) -> Result<Result<(u64, u64), String>> {
     let rules = serde_json::to_string(&case.rules).map_err(std::io::Error::from)?;
     let mut pair = Pair { subject, reference, case, step: 0, steps: 0 };
-    match pair.exercise() {
-        Ok(checksum) => Ok(Ok((pair.steps, checksum))),
+    let played = pair.exercise().map(|checksum| (pair.steps, checksum));
+    match played.and_then(|played| pair.learn().map(|()| played)) {
+        Ok(played) => Ok(Ok(played)),
         Err(Stop::Differs(what)) => {
             Ok(Err(format!("{what}\nRules: {rules:.600}\nRestart: {}", case.restart)))
         }
@@ -92,6 +95,33 @@ impl Pair<'_> {
             self.call("a run of `planner`", |batch| batch.run(&Policy::Planner, length))?;
         }
         Ok(checksum)
+    }
+
+    /// A learner's steps: through the host with an observation, and with tensors.
+    fn learn(mut self) -> Result<(), Stop> {
+        let (case, games) = (self.case, self.reference.len());
+        if !case.searches {
+            return Ok(());
+        }
+        let observation = case.observations[0];
+        for step in 0..STEPS_PER_STAGE / 4 {
+            let actions =
+                Vec::from_iter((0..games as u32).map(|game| stir(game << 8 | step) as u8 % 3));
+            self.call(&format!("a step with {observation:?}"), |batch| {
+                let bytes = games * observation.bytes(&case.rules);
+                let mut words = vec![7u32; bytes.div_ceil(size_of::<u32>())];
+                let out = &mut bytemuck::cast_slice_mut(&mut words)[..bytes];
+                Ok((batch.step_and_observe(&actions, &mut [(observation, out)])?.to_vec(), words))
+            })?;
+        }
+        // None of these is exact in binary, so the returns show any wrong rounding.
+        let rewards = Rewards { food: 0.7, death: -1.0 / 3.0, win: 1e9 / 7.0, step: -0.013 };
+        let [subject, reference] = [self.subject, self.reference].map(|batch| {
+            let mut env = Env::resume(batch, rewards)?;
+            env.ask_for(&[observation, Observation::ActionMask]).map(|()| env)
+        });
+        let (mut subject, mut reference) = (subject?, reference?);
+        tensors::compare(&mut subject, &mut reference)?.map_or(Ok(()), |it| Err(Stop::Differs(it)))
     }
 
     /// Copies games in each way, and shows by playing on that they have the right streams.

@@ -3,6 +3,7 @@
 mod arena;
 mod cases;
 mod lockstep;
+mod tensors;
 
 #[cfg(test)]
 pub(crate) use cases::rules;
@@ -22,7 +23,7 @@ type Comparison = Result<(u64, u64), String>;
 /// A check of one backend against the reference, as `viperpit verify` runs it.
 ///
 /// It plays the same games on both, and compares every outcome and every game after every step.
-/// It does the same for resets, copies, observations, policies, totals and checksums, with short
+/// It does the same for resets, copies, observations, tensors, policies, totals and checksums, with short
 /// snakes and on boards that fill up. The sweep ends with an [`Arena`] in each mode.
 #[derive(Clone, Debug)]
 #[must_use]

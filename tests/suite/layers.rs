@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may use those of earlier rows, and those before it in its own.
 const LAYERS: [&str; 8] = [
-    "error named random memory",
+    "error named random memory table",
     "device lanes",
     "game reference policy",
     "engine packed",
     "cpu gpu",
-    "batch arena verify leetcode env",
+    "batch arena env verify leetcode",
     "playback formats draw",
     "cli python",
 ];

@@ -11,17 +11,17 @@ const GAMES: usize = 203;
 
 fn env(backend: Backend, games_per_shard: usize) -> Env {
     let (mut tuning, mut rewards) = (Tuning::default(), Rewards::default());
-    (tuning.games_per_shard, rewards.step) = (Some(games_per_shard), -0.1);
+    (tuning.games_per_shard, rewards.step) = (Some(games_per_shard), -0.125);
     let builder = Batch::builder(Rules::classic().with_size(5, 3)).games(GAMES).seed(2);
     Env::new(builder.backend(backend).tuning(tuning), rewards).unwrap()
 }
 
-fn step_on_the_host(env: &mut Env, actions: &[u8]) -> (Vec<i8>, Vec<f64>) {
+fn step_on_the_host(env: &mut Env, actions: &[u8]) -> (Vec<i8>, Vec<f32>) {
     let (mut grids, mut returns) = (vec![0i8; 15 * GAMES], vec![0.0; GAMES]);
     let mut transition = Transition::default();
     transition.totals.returns = &mut returns;
     env.step(actions, &mut [Sight::new(Observation::Grid, &mut grids)], transition).unwrap();
-    (grids, returns)
+    (grids, returns.into_iter().map(|total: f64| total as f32).collect())
 }
 
 #[test]

@@ -1,7 +1,8 @@
 """An arena as a learner sees it."""
 
+from collections.abc import Sequence
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from gymnasium import spaces
@@ -11,13 +12,34 @@ from numpy.typing import ArrayLike
 from viperpit import _native
 from viperpit._arrays import as_indices
 from viperpit._games import RENDER_MODES, Info
-from viperpit._types import Array, Restart
-from viperpit.arena._arena import Arena
-from viperpit.arena._outcomes import FACTS, MOVES
+from viperpit._table import Arrays, Columns, by_name
+from viperpit._types import Restart
+from viperpit.arena._arena import Arena, check_shape, flat_moves
+from viperpit.arena._outcomes import MOVES
 from viperpit.arena._types import Observation, Options
 
 if TYPE_CHECKING:
-    from viperpit.arena._tensors import Tensors
+    from viperpit._tensors import Tensors
+
+
+class Learner(NamedTuple):
+    """An arena, with what its learner sees and gets."""
+
+    arena: Arena
+    observation: tuple[Observation, int]
+    rewards: Sequence[float]
+    copies: bool
+    totals: tuple[str, ...] = ()
+
+    @property
+    def backend(self) -> str:
+        return self.arena.backend
+
+    def table(self, dense: bool = True) -> _native.Table:
+        return self.arena._native.table(*self.observation, self.rewards, dense)
+
+    def check_actions(self, shape: tuple[int, ...]) -> None:
+        check_shape(shape, self.arena.shape)
 
 
 class ArenaVectorEnv:
@@ -53,9 +75,8 @@ class ArenaVectorEnv:
             raise ValueError(f"rewards must be finite numbers, not {rewards}")
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode must be one of {RENDER_MODES}, not {render_mode!r}")
-        self._rewards = np.array(_native.arena_rewards(rewards), np.float32)
         if device is not None:
-            from viperpit._tensors import settle
+            from viperpit._tensors import Tensors, settle
 
             place = settle(device, options)
         if options.get("backend", "auto") == "auto" and options.get("adapter") is None:
@@ -63,20 +84,34 @@ class ArenaVectorEnv:
             options["backend"] = "cpu"
         self.arena = Arena(num_envs, restart=restart, **options)
         self.num_envs, self.num_snakes = self.arena.shape
-        self.render_mode, self._sight, self._is_new = render_mode, (observation, window), True
+        self.render_mode, self._is_new = render_mode, True
+        self._learner = Learner(self.arena, (observation, window), rewards, bool(copy))
 
-        shape = self.arena._native.layout(*self._sight)
+        shape = self.arena._native.layout(observation, window)
         self.single_observation_space = spaces.Box(0, 255, shape, np.uint8)
         self.single_action_space: spaces.Space[Any] = spaces.Discrete(len(MOVES))
         self.action_space = spaces.MultiDiscrete(np.full(self.arena.shape, len(MOVES)))
-        self._out = None if copy else np.empty((*self.arena.shape, *shape), np.uint8)
-        self._alive = FACTS["played"] & (FACTS["cause"] == 0) & ~FACTS["game_over"]
-        if self.arena.restart == "same-step":
-            self._alive |= FACTS["game_over"]
-        if device is not None:
-            from viperpit.arena._tensors import Tensors
+        if device is None:
+            self._make_arrays()
+        else:
+            self._tensors = Tensors(self._learner, *place)
 
-            self._tensors = Tensors(self.arena, self._sight, rewards, copy, *place)
+    def _make_arrays(self) -> None:
+        reused = ["final_observations", *([] if self._learner.copies else ["observations"])]
+        self._arrays = Arrays(self._learner.table(dense=False), reused)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_arrays"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "_learner" not in state:
+            # Version 1 has the reward of each outcome: a move, a food, a loss, a win and a draw.
+            step, food, loss, win, draw = state["_rewards"][[8, 16, 1, 40, 73]].tolist()
+            rewards = (win - step, loss, draw - step, food, step)
+            self._learner = Learner(self.arena, state["_sight"], rewards, state["_out"] is None)
+        if self._tensors is None:
+            self._make_arrays()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -85,9 +120,12 @@ class ArenaVectorEnv:
         picked = (options or {}).get("reset_mask")
         if unknown := [*(options or {}).keys() - {"reset_mask"}]:
             raise ValueError(f"reset has no option {unknown[0]!r}, only 'reset_mask'")
+        if picked is not None and seed is not None:
+            raise ValueError("a seed starts all games over: give it or reset_mask, not both")
+        tensors = self._tensors
+        if tensors is not None and tensors.is_mask(picked) and not self._is_new:
+            return self._seen(tensors.reset(picked, "reset"))
         if picked is not None:
-            if seed is not None:
-                raise ValueError("a seed starts all games over: give it or reset_mask, not both")
             picked = as_indices(picked.cpu() if hasattr(picked, "cpu") else picked, self.num_envs)
         if seed is not None:
             self.arena.reseed(seed)
@@ -95,41 +133,42 @@ class ArenaVectorEnv:
         elif not self._is_new:
             self.arena.reset(picked)
         self._is_new = False
-        if self._tensors is not None and self.shares_memory:
-            return self._tensors.observe()
-        scores = self.arena.scores()
-        alive = (scores.health > 0) & ~scores.over[:, None]
-        observations, masks = self._observe()
-        return self._convert(observations), self._convert({"action_mask": masks, "alive": alive})
+        if tensors is not None:
+            return self._seen(tensors.reset(np.ones(self.num_envs, bool), "observe"))
+        return self._seen(by_name(self._arrays.fields, self._arrays.fill("observe")))
 
     def step(self, actions: ArrayLike) -> tuple[Any, Any, Any, Any, Info]:
         """Returns the observations, rewards, terminations, truncations and info."""
         if self._is_new:
             raise ResetNeeded("the games have not started: call reset before step")
+        if self._tensors is None:
+            moves = flat_moves(actions, self.arena.shape)
+            columns = by_name(self._arrays.fields, self._arrays.fill("step", moves))
+        else:
+            columns = self._tensors.step(actions)
+        observations, info = self._seen(columns)
+        info |= {key: columns[key] for key in ("cause", "won", "game_over")}
+        if finals := columns["final_observations"]:
+            info |= self._finals(finals[0], columns["game_over"])
+        return observations, columns["rewards"], columns["terminated"], columns["truncated"], info
+
+    def _seen(self, columns: Columns) -> tuple[Any, Info]:
+        observations, masks = columns["observations"]
+        if self._tensors is None:
+            # Gymnasium's masked sampling takes only this type.
+            masks = (masks if self._learner.copies else masks.copy()).view(np.int8)
+            observations = observations.view(np.uint8)
+        return observations, {"action_mask": masks, "alive": columns["alive"]}
+
+    def _finals(self, dense: Any, ended: Any) -> Info:
         if self._tensors is not None:
-            if self.shares_memory:
-                return self._tensors.step(actions)
-            actions = self._tensors.on_host(actions)
-        codes = self.arena.step(actions).codes.astype(np.intp)
-        observations, masks = self._observe()
-        alive = self._alive.take(codes)
-        if self.arena.restart == "next-step":
-            alive |= ~codes.any(1, keepdims=True)
-        info = {
-            "action_mask": masks,
-            "alive": alive,
-            "cause": FACTS["cause"].take(codes),
-            "won": FACTS["won"].take(codes),
-            "game_over": FACTS["game_over"].take(codes[:, 0]),
-        }
-        convert = self._convert
-        return (
-            convert(observations),
-            convert(self._rewards.take(codes)),
-            convert(FACTS["terminated"].take(codes)),
-            convert(FACTS["truncated"].take(codes)),
-            convert(info),
-        )
+            return {"final_obs": dense, "_final_obs": self._tensors.lend(ended)}
+        games = np.flatnonzero(ended)
+        if len(games) == 0:
+            return {}
+        finals = np.full(self.num_envs, None)
+        finals[games] = np.fromiter(dense[games].view(np.uint8), object, len(games))
+        return {"final_obs": finals, "_final_obs": ended.copy()}
 
     @property
     def shares_memory(self) -> bool:
@@ -143,13 +182,6 @@ class ArenaVectorEnv:
         return self.arena.render(game, self.render_mode)
 
     def close(self) -> None:
-        """There is nothing to do: the games are freed with the environment."""
-
-    def _observe(self) -> tuple[Array, Array]:
-        name, window = self._sight
-        # Gymnasium's masked sampling takes only this type.
-        masks = self.arena.observe("action_mask").view(np.int8)
-        return self.arena.observe(name, window=window, out=self._out), masks
-
-    def _convert(self, arrays: Any) -> Any:
-        return arrays if self._tensors is None else self._tensors.convert(arrays)
+        """Waits for any steps that are still on the card. The games are freed with it."""
+        if self._tensors is not None:
+            self._tensors.close()

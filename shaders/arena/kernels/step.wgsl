@@ -2,9 +2,10 @@
 
 // import constants: SEATS, WORKGROUP
 // import common/job: finish, input, job, jobs, lane
-// import arena/game: load_game
+// import arena/game: episode, load_game, store_game
 // import arena/rows: add_to_row, store_row
-// import arena/step: take_step
+// import arena/start: start
+// import arena/step: take_turn
 // import arena/turn: outcomes
 
 @compute @workgroup_size(WORKGROUP)
@@ -18,7 +19,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
             moves |= ((input[at >> 2u] >> ((at & 3u) * 8u)) & 15u) << (4u * seat);
         }
         load_game(lane);
-        take_step(moves);
+        if take_turn(moves) {
+            start(episode + 1u);
+        }
+        store_game();
         for (var seat = 0u; seat < SEATS; seat++) {
             add_to_row(seat, outcomes[seat]);
         }

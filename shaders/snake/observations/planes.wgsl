@@ -1,15 +1,13 @@
 // Body, head, tail, food, order and any walls: as floats with the planes last, or as bytes with
 // them first.
 
-// import constants: AREA, PLANES, VALUE_BYTES
+// import constants: AREA, PLANES
+// import common/columns: Column, put_value
 // import snake/game: follow_tail, game, index_of, is_food
-// import snake/kernels/observe: food_range, put, put_walls
+// import snake/observations/cells: food_range, put_walls
 
-const IN_BYTES = VALUE_BYTES == 1u;
-const ONE = select(0x3f800000u, 255u, IN_BYTES);
-
-fn put_in_plane(plane: u32, index: u32, value: u32) {
-    put(select(index * PLANES + plane, plane * AREA + index, IN_BYTES), value);
+fn put_in_plane(out: Column, plane: u32, index: u32, value: u32) {
+    put_value(out, select(index * PLANES + plane, plane * AREA + index, out.value_bytes == 1u), value);
 }
 
 // The bits of the float nearest to part / whole, for 0 < part <= whole < 2^15. A GPU's own division
@@ -23,20 +21,24 @@ fn quotient(part: u32, whole: u32) -> u32 {
     return ((126u - shift) << 23u) + ((digits + 1u) >> 1u);
 }
 
-fn depict() {
-    put_walls(select(5u, 5u * AREA, IN_BYTES), select(PLANES, 1u, IN_BYTES), ONE);
-    put_in_plane(1u, index_of(game.head), ONE);
-    put_in_plane(2u, index_of(game.tail), ONE);
+fn draw_planes(out: Column) {
+    let in_bytes = out.value_bytes == 1u;
+    let one = select(0x3f800000u, 255u, in_bytes);
+    put_walls(out, select(5u, 5u * AREA, in_bytes), select(PLANES, 1u, in_bytes), one);
+    put_in_plane(out, 1u, index_of(game.head), one);
+    put_in_plane(out, 2u, index_of(game.tail), one);
     let cells = food_range();
     for (var index = cells.x; index < cells.y; index++) {
         if is_food(index) {
-            put_in_plane(3u, index, ONE);
+            put_in_plane(out, 3u, index, one);
         }
     }
+    let before = game;
     for (var number = 1u; number <= game.length; number++) {
-        let order = select(quotient(number, game.length), 255u * number / game.length, IN_BYTES);
-        put_in_plane(0u, index_of(game.tail), ONE);
-        put_in_plane(4u, index_of(game.tail), order);
+        let order = select(quotient(number, game.length), 255u * number / game.length, in_bytes);
+        put_in_plane(out, 0u, index_of(game.tail), one);
+        put_in_plane(out, 4u, index_of(game.tail), order);
         follow_tail();
     }
+    game = before;
 }

@@ -33,7 +33,6 @@ const TURNS_PER_GAME: u32 = 100;
 
 pub(super) struct CpuEngine {
     terms: Terms,
-    restart: Restart,
     games: usize,
     /// Tile after tile. The lanes beyond the last game are zeros, and so have no snake.
     rows: Vec<Row>,
@@ -63,7 +62,7 @@ impl Task<'_> {
 
 impl CpuEngine {
     pub fn new(setup: Setup, tuning: &Tuning) -> Result<Self> {
-        let Setup { packing, restart, games } = setup;
+        let Setup { packing, games, .. } = setup;
         memory::check(games, packing.bytes() + packing.rules.snakes)?;
         let fastest = || Instructions::available().next().unwrap_or(Instructions::Baseline);
         let instructions = tuning.instructions.unwrap_or_else(fastest);
@@ -74,7 +73,6 @@ impl CpuEngine {
                 runner: heat::runner(instructions, &packing)?,
             },
             terms: Terms::new(packing),
-            restart,
             games,
             workers: Workers::new(tuning.threads),
         })
@@ -123,8 +121,7 @@ impl Engine for CpuEngine {
         })
     }
 
-    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
-        let restart = self.restart;
+    fn step(&mut self, moves: &[u8], restart: Restart, outcomes: &mut [Outcome]) -> Result<()> {
         self.share(NANOSECONDS_PER_TURN, outcomes, |Code { kernel, .. }, task, outcomes| {
             let Task { terms, first, rows, .. } = task;
             let (rules, words) = (&terms.packing.rules, terms.packing.words);

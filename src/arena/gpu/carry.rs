@@ -17,8 +17,7 @@ struct Load<'a> {
 impl Floor {
     fn loads(&self, indices: &[usize]) -> Vec<Load<'_>> {
         let size = self.shards[0].games.len();
-        let at_once =
-            self.input.size().min(self.output.size()) as usize / (self.setup.packing.bytes() + 4);
+        let at_once = self.input.size().min(self.output.size()) / (self.setup.packing.bytes() + 4);
         let mut items = vec![Vec::new(); self.shards.len()];
         indices.iter().enumerate().for_each(|(item, index)| items[index / size].push(item));
         let mut loads = Vec::new();

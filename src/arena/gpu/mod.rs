@@ -1,7 +1,7 @@
 //! The `gpu` backend: one lane a game, with the kernels in `shaders/arena/`.
 
 mod carry;
-mod exchange;
+mod env_step;
 mod play;
 mod source;
 
@@ -9,20 +9,22 @@ mod source;
 pub(crate) use source::samples;
 
 use super::engine::{Engine, Policies, Reset, Setup};
-use super::exchange::Sharer;
 use super::game::{Observation, Outcome};
+use super::output::Output;
 use super::packed::TILE;
 use crate::device::{
-    self, Adapter, Bindings, Buffer, CHUNK_BYTES, Channel, Device, Pipeline, ShaderSource,
+    Adapter, Bindings, Buffer, CHUNK_BYTES, Channel, Device, Pipeline, ShaderSource,
 };
-use crate::engine::{Tuning, pieces};
+use crate::engine::{Commands, Tuning, pieces};
 use crate::error::Result;
+use crate::game::Restart;
 use crate::gpu::{Dispatch, Job, Pace, REPORT_BYTES};
 use crate::memory;
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 use source::Kernel;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Enough to fill any card, and few enough for a shard's moves to cross in one piece.
 const MOST_GAMES_PER_SHARD: usize = CHUNK_BYTES / super::Rules::MAX_SNAKES;
@@ -34,6 +36,8 @@ pub(super) struct GpuEngine {
     pace: Pace,
     pipelines: FxHashMap<Kernel, Pipeline>,
     floor: Floor,
+    /// Where observations are drawn.
+    canvas: Option<Buffer>,
 }
 
 /// All that a dispatch is made from.
@@ -79,15 +83,13 @@ impl GpuEngine {
         let shard = |games: Range<usize>| {
             Ok(Shard { state: device.storage(games.len().next_multiple_of(TILE) * bytes)?, games })
         };
-        // Whole games and observations cross through the same buffers, in as many pieces as it takes.
-        let planes = packing.rules.snakes * Observation::Planes.values(&packing.rules);
-        let window = Observation::Window(Observation::MAX_WINDOW).values(&packing.rules);
+        // Whole games cross through these buffers, in as many pieces as it takes.
         let room = |each: usize| size.min(games).saturating_mul(each).min(CHUNK_BYTES);
         let settings = source::settings(packing);
         let floor = Floor {
             shards: pieces(0..games, size).map(shard).collect::<Result<_>>()?,
             input: device.storage(room(bytes + 4))?,
-            output: device.storage(room(bytes.max(planes)).max(packing.rules.snakes * window))?,
+            output: device.storage(room(bytes + 4))?,
             notes: device.storage(REPORT_BYTES + 4 * settings.len())?,
             steps_per_dispatch: tuning.steps_per_dispatch,
             workgroup,
@@ -96,7 +98,7 @@ impl GpuEngine {
         let pace = Pace::starting_at(&device.adapter, FIRST_TURNS);
         let mut channel = Channel::new(device);
         channel.write(bytemuck::cast_slice(&settings), &floor.notes, REPORT_BYTES)?;
-        Ok(Self { channel, pace, pipelines: FxHashMap::default(), floor })
+        Ok(Self { channel, pace, pipelines: FxHashMap::default(), floor, canvas: None })
     }
 
     pub fn adapter(&self) -> &Adapter {
@@ -107,9 +109,8 @@ impl GpuEngine {
         if let Some(pipeline) = self.pipelines.get(&kernel) {
             return Ok(pipeline.clone());
         }
-        let text = source::source(&self.floor.setup.packing, self.floor.workgroup, kernel);
-        let compiled =
-            self.channel.device.pipeline(&text, || Ok(ShaderSource::Wgsl(text.clone().into())))?;
+        let text = source::source(&self.floor.setup.packing, self.floor.workgroup, &kernel);
+        let compiled = self.channel.device.pipeline(&text, || ShaderSource::Wgsl(text.clone()))?;
         Ok(self.pipelines.entry(kernel).or_insert(compiled).clone())
     }
 }
@@ -125,7 +126,7 @@ impl Floor {
         let Self { input, output, notes, .. } = self;
         Dispatch {
             pipeline,
-            bindings: Bindings { state: &shard.state, output: output.slice(..), input, notes },
+            bindings: Bindings { state: &shard.state, output, input, notes },
             job: Job {
                 games: games as u32,
                 restart: self.setup.restart as u32,
@@ -142,15 +143,15 @@ impl Engine for GpuEngine {
         self.start_episodes(reset)
     }
 
-    fn step(&mut self, moves: &[u8], outcomes: &mut [Outcome]) -> Result<()> {
+    fn step(&mut self, moves: &[u8], restart: Restart, outcomes: &mut [Outcome]) -> Result<()> {
         let seats = self.floor.setup.packing.rules.snakes;
         let input = |games: &Range<usize>| &moves[games.start * seats..games.end * seats];
-        self.fill_rows(Kernel::Step, input, bytemuck::cast_slice_mut(outcomes))
+        self.fill_rows(Kernel::Step, restart, input, bytemuck::cast_slice_mut(outcomes))
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
         let policies = play::in_a_word(policies);
-        self.fill_rows(Kernel::Choose, |_| &policies, moves)
+        self.fill_rows(Kernel::Choose, Restart::Manual, |_| &policies, moves)
     }
 
     fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
@@ -169,11 +170,11 @@ impl Engine for GpuEngine {
         self.upload(indices, words)
     }
 
-    fn sharer(&mut self) -> Option<&mut dyn Sharer> {
-        Some(self)
+    fn device(&self) -> Option<&Arc<Device>> {
+        Some(&self.channel.device)
     }
 
-    fn is_orphaned(&self) -> bool {
-        device::is_forked()
+    fn fill_on_device(&mut self, outputs: &[Output], commands: &mut Commands) -> Result<()> {
+        self.fill_shared(outputs, commands)
     }
 }

@@ -1,13 +1,12 @@
-//! Resets, steps, runs and observations, a shard at a time.
+//! Resets, steps and runs, a shard at a time.
 
+use super::GpuEngine;
 use super::source::{self, Kernel};
-use super::{Floor, GpuEngine, Shard};
 use crate::arena::engine::{Policies, Reset};
-use crate::arena::game::Observation;
-use crate::device::{Adapter, Pipeline, Work};
-use crate::engine::pieces;
+use crate::device::Work;
 use crate::error::Result;
-use crate::gpu::{Dispatch, REPORT_BYTES, Report, halves};
+use crate::game::Restart;
+use crate::gpu::{REPORT_BYTES, Report, halves};
 use std::ops::Range;
 use std::time::Instant;
 
@@ -43,6 +42,7 @@ impl GpuEngine {
     pub(super) fn fill_rows<'a>(
         &mut self,
         kernel: Kernel,
+        restart: Restart,
         input: impl Fn(&Range<usize>) -> &'a [u8],
         out: &mut [u8],
     ) -> Result<()> {
@@ -55,7 +55,8 @@ impl GpuEngine {
         channel.overlap(
             dispatches,
             |channel, (games, dispatch)| {
-                let mut work = Work::default();
+                let (mut work, mut dispatch) = (Work::default(), *dispatch);
+                dispatch.job.restart = restart as u32;
                 work.upload(input(games), &floor.input, 0);
                 dispatch.record(&mut work);
                 work.download(&floor.output, 0..games.len() * row_bytes);
@@ -100,50 +101,5 @@ impl GpuEngine {
             }
         }
         Ok(played)
-    }
-
-    pub(super) fn draw(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
-        let pipeline = &self.pipeline(Kernel::Observe(observation))?;
-        let Self { channel, floor, .. } = self;
-        let (each, room) = (out.len() / floor.setup.games, floor.output.size() as usize);
-        channel.overlap(
-            floor.drawings(&channel.device.adapter, pipeline, observation, room / each),
-            |channel, (games, dispatch)| {
-                let mut work = Work::default();
-                dispatch.record(&mut work);
-                work.download(&floor.output, 0..games.len() * each);
-                channel.submit(&work)
-            },
-            |(games, dispatch), bytes| {
-                Report::check(bytes, dispatch.workgroups)?;
-                out[games.start * each..games.end * each].copy_from_slice(&bytes[REPORT_BYTES..]);
-                Ok(())
-            },
-        )
-    }
-}
-
-impl Floor {
-    /// The dispatches that draw all games, at most `at_once` in each, and the games of each.
-    pub(super) fn drawings<'a>(
-        &'a self,
-        adapter: &Adapter,
-        pipeline: &'a Pipeline,
-        observation: Observation,
-        at_once: usize,
-    ) -> Vec<(Range<usize>, Dispatch<'a>)> {
-        let draws_planes = Kernel::Observe(observation).draws_planes();
-        let most = if draws_planes { adapter.max_workgroups as usize } else { usize::MAX };
-        let of_shard = |shard: &'a Shard| {
-            pieces(shard.games.clone(), at_once.min(most)).map(move |games| {
-                let mut dispatch = self.dispatch(pipeline, shard, games.len());
-                dispatch.job.first = (games.start - shard.games.start) as u32;
-                if draws_planes {
-                    dispatch.workgroups = games.len() as u32;
-                }
-                (games, dispatch)
-            })
-        };
-        self.shards.iter().flat_map(of_shard).collect()
     }
 }

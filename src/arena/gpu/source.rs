@@ -1,52 +1,40 @@
 //! The kernels, their constants, and the settings that they read at run time.
 
-use crate::arena::exchange::{Column, OUTCOMES};
 use crate::arena::game::{
     Cause, FULL_HEALTH, Move, Observation, Outcome, PLANES, Plane, Policy, Rules,
 };
+use crate::arena::output::{Column, OUTCOMES, Output};
 use crate::arena::packed::{self, Field, MOST_WORDS, Packing};
 use crate::arena::slots;
 use crate::game::Restart;
-use crate::gpu::{Text, join};
+use crate::gpu::{Staging, Text, column, join};
 use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
     Step,
     Reset,
     Choose,
     Rollout,
     Carry,
-    Screen,
-    Learn,
-    Observe(Observation),
+    /// With whether it stages its outputs.
+    EnvStep(Vec<Output>, bool),
 }
 
 /// Orders for a reset. Any other is for the next episode of all games.
 pub(super) const FROM_STREAMS: u32 = 1;
 pub(super) const MARKED: u32 = 2;
 
-/// The lanes that draw one game's planes.
-const OBSERVE_WORKGROUP: u32 = 64;
-
 impl Kernel {
-    fn file(self) -> &'static str {
+    fn file(&self) -> &'static str {
         match self {
             Self::Step => "arena/kernels/step",
             Self::Reset => "arena/kernels/reset",
             Self::Choose => "arena/kernels/choose",
             Self::Rollout => "arena/kernels/rollout",
             Self::Carry => "arena/kernels/carry",
-            Self::Screen => "arena/kernels/screen",
-            Self::Learn => "arena/kernels/learn",
-            Self::Observe(Observation::ActionMask) => "arena/kernels/mask",
-            Self::Observe(Observation::Planes | Observation::Window(_)) => "arena/kernels/observe",
+            Self::EnvStep(..) => "arena/kernels/env_step",
         }
-    }
-
-    /// Whether a workgroup has one game, and not one for each lane.
-    pub fn draws_planes(self) -> bool {
-        matches!(self, Self::Observe(Observation::Planes | Observation::Window(_)))
     }
 }
 
@@ -78,7 +66,7 @@ pub(super) fn settings(packing: &Packing) -> Vec<u32> {
     [&named_settings(packing).map(|(_, value)| value), layers.as_flattened()].concat()
 }
 
-pub(super) fn source(packing: &Packing, workgroup: u32, kernel: Kernel) -> String {
+pub(super) fn source(packing: &Packing, workgroup: u32, kernel: &Kernel) -> String {
     let mut text = Text::common();
     let named = named_settings(packing);
     for (number, (name, _)) in (0..).zip(named) {
@@ -88,21 +76,54 @@ pub(super) fn source(packing: &Packing, workgroup: u32, kernel: Kernel) -> Strin
         ("SETTING_BOARD", named.len() as u32),
         ("SETTING_EVEN", (named.len() + MOST_WORDS) as u32),
         ("TILE", packed::TILE as u32),
-        ("WORKGROUP", if kernel.draws_planes() { OBSERVE_WORKGROUP } else { workgroup }),
     ]);
     text.flags([("OWN_STREAMS", false)]);
     // One compile of that kernel serves every arena.
-    if kernel != Kernel::Carry {
+    if *kernel != Kernel::Carry {
         codes(&mut text);
         words(&mut text, packing);
     }
-    if let Kernel::Observe(observation) = kernel
-        && let [_, height, width] = observation.shape(&packing.rules)[..]
-    {
-        text.numbers([("VIEW_WIDTH", width as u32), ("VIEW_HEIGHT", height as u32)]);
-        text.flags([("IS_WINDOW", observation != Observation::Planes)]);
+    let mut files = vec![kernel.file()];
+    match kernel {
+        Kernel::EnvStep(outputs, stages) => {
+            env_step(&mut text, &mut files, &packing.rules, outputs, *stages)
+        }
+        Kernel::Step | Kernel::Reset | Kernel::Choose | Kernel::Rollout | Kernel::Carry => {
+            text.numbers([("WORKGROUP", workgroup)])
+        }
     }
-    join(text.0, vec![kernel.file()])
+    join(text.0, files)
+}
+
+fn env_step(
+    text: &mut Text,
+    files: &mut Vec<&str>,
+    rules: &Rules,
+    outputs: &[Output],
+    stages: bool,
+) {
+    let table = &Output::table(outputs, rules, 0);
+    let draws = outputs.iter().enumerate().filter_map(|(index, output)| {
+        let out = column(table, index);
+        let (file, call) = match output.observation()? {
+            Observation::Planes => ("arena/observations/planes", format!("draw_planes({out}, 0u)")),
+            Observation::Window(side) => {
+                ("arena/observations/planes", format!("draw_planes({out}, {side}u)"))
+            }
+            Observation::ActionMask => {
+                ("arena/observations/action_mask", format!("draw_action_mask({out})"))
+            }
+        };
+        files.push(file);
+        Some((index, call))
+    });
+    text.table(true);
+    text.columns(
+        table,
+        Staging::new(table, stages),
+        Column::VARIANTS.iter().map(Column::to_string),
+        draws,
+    );
 }
 
 fn codes(text: &mut Text) {
@@ -110,7 +131,6 @@ fn codes(text: &mut Text) {
     text.names::<Policy>("");
     text.names::<Restart>("");
     text.names::<Plane>("PLANE_");
-    text.names::<Column>("COLUMN_");
     Cause::VARIANTS.iter().for_each(|cause| text.numbers([(&cause.to_string(), cause.code())]));
     text.numbers([
         ("NO_MOVE", Move::NONE.into()),
@@ -121,7 +141,6 @@ fn codes(text: &mut Text) {
         ("DRAWN", Outcome::DRAWN.into()),
         ("TRUNCATED", Outcome::TRUNCATED.into()),
         ("OUTCOMES", OUTCOMES as u32),
-        ("COLUMNS", Column::VARIANTS.len() as u32),
         ("PLANES", PLANES as u32),
         ("FULL_HEALTH", FULL_HEALTH),
         ("MAX_SIDE", Rules::MAX_SIDE),
@@ -175,13 +194,21 @@ pub(crate) fn samples() -> Vec<(String, String)> {
     use Kernel::*;
     let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
     let observations = [Observation::Planes, Observation::ActionMask].into_iter().chain(windows);
-    let kernels = [Step, Reset, Choose, Rollout, Carry, Screen, Learn];
-    let kernels = Vec::from_iter(kernels.into_iter().chain(observations.map(Observe)));
+    let mut kernels = vec![Step, Reset, Choose, Rollout, Carry];
+    kernels.extend(observations.map(|it| EnvStep(vec![Output::Observation(it)], true)));
+    let columns = Column::VARIANTS.iter().copied().map(Output::Column);
+    let all = [Output::Observation(Observation::ActionMask)].into_iter().chain(columns);
+    kernels.push(EnvStep(all.chain([Output::Final(Observation::Planes)]).collect(), true));
     let of_size = |(side, snakes)| {
         let rules = Rules::new(crate::arena::Mode::Standard).with_size(side, side);
         let packing = Packing::new(rules.with_snakes(snakes), false);
-        let sample = move |&it| (format!("arena-{side}x{side}-{it:?}"), source(&packing, 256, it));
-        kernels.iter().map(sample)
+        let name = move |number, it: &Kernel| {
+            format!("{}-{side}x{side}-{number}", it.file().replace('/', "-"))
+        };
+        kernels
+            .iter()
+            .enumerate()
+            .map(move |(number, it)| (name(number, it), source(&packing, 256, it)))
     };
     [(11, 4), (Rules::MAX_SIDE, Rules::MAX_SNAKES), (1, 1)].into_iter().flat_map(of_size).collect()
 }

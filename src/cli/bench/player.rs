@@ -2,9 +2,9 @@
 
 use super::measure::{Mode, Trial};
 use crate::batch::{Backend, Batch};
-use crate::engine::{Length, Tape, pieces};
+use crate::engine::{Length, Look, Tape, pieces};
 use crate::error::Error;
-use crate::game::{Element, Game, Observation, Value};
+use crate::game::{Game, Observation};
 use crate::memory;
 use crate::policy::Policy;
 use anyhow::{Result, ensure};
@@ -22,11 +22,8 @@ const ACTION_STRIDE: usize = 64;
 /// only a few, and those right after the start would not be typical.
 const LEAD_IN_ROUND: u32 = 32;
 const LONGEST_LEAD_IN: u32 = 512;
-/// A large batch's observations are taken a piece at a time, into one buffer of this many values.
-const OBSERVED_VALUES: usize = 1 << 27;
-
-/// Brings every game's grid to the host.
-type Observer = Box<dyn FnMut(&mut Batch) -> Result<(), Error>>;
+/// A large batch's observations are taken a piece at a time, into one buffer of this many bytes.
+const OBSERVED_BYTES: usize = 1 << 29;
 
 pub struct Player<'a> {
     pub batch: Batch,
@@ -35,7 +32,8 @@ pub struct Player<'a> {
     tape: Option<Tape>,
     /// The games that are checked, with their columns of the actions.
     checked: [(Range<usize>, Vec<u8>); 2],
-    observe: Observer,
+    /// The grids of `host` mode. Words align any value.
+    grids: Vec<u32>,
     lead_in: u32,
     steps: usize,
 }
@@ -57,12 +55,7 @@ impl<'a> Player<'a> {
         if let Some(tape) = tape.take_if(|_| trial.mode == Mode::Step) {
             batch.load_tape(tape)?;
         }
-        let observe = match Observation::Grid.element(batch.rules()) {
-            Element::I8 => observer::<i8>(),
-            Element::I16 => observer::<i16>(),
-            Element::I32 | Element::U8 | Element::F32 => observer::<i32>(),
-        };
-        Ok(Self { batch, trial, tape, checked, observe, lead_in, steps: 0 })
+        Ok(Self { batch, trial, tape, checked, grids: Vec::new(), lead_in, steps: 0 })
     }
 
     /// Plays `steps` more. Every call waits for the device.
@@ -74,8 +67,7 @@ impl<'a> Player<'a> {
             Mode::Host => {
                 let tape = self.tape.as_ref().expect("host mode keeps its actions");
                 for step in self.steps..self.steps + steps as usize {
-                    self.batch.step(tape.row(step))?;
-                    (self.observe)(&mut self.batch)?;
+                    step_and_observe(&mut self.batch, tape.row(step), &mut self.grids)?;
                 }
             }
         }
@@ -141,16 +133,23 @@ fn random_tape(batch: &Batch) -> Result<Tape> {
     Ok(Tape { actions, games, stride })
 }
 
-fn observer<T: Value>() -> Observer {
-    let mut grids: Vec<T> = Vec::new();
-    Box::new(move |batch| {
-        let (games, area) = (batch.len(), batch.rules().area() as usize);
-        let at_once = (OBSERVED_VALUES / area).clamp(1, games);
-        if grids.is_empty() {
-            grids = memory::zeroed(at_once * area)?;
-        }
-        pieces(0..games, at_once).try_for_each(|range| {
-            batch.observe(Observation::Grid, range.clone(), &mut grids[..range.len() * area])
-        })
+/// A learner's step, which brings every game's grid to the host.
+fn step_and_observe(batch: &mut Batch, actions: &[u8], grids: &mut Vec<u32>) -> Result<(), Error> {
+    let (observation, games) = (Observation::Grid, batch.len());
+    let each = observation.bytes(batch.rules());
+    let at_once = (OBSERVED_BYTES / each).clamp(1, games);
+    if grids.is_empty() {
+        *grids = memory::zeroed((at_once * each).div_ceil(size_of::<u32>()))?;
+    }
+    let out = &mut bytemuck::cast_slice_mut(grids)[..at_once * each];
+    if at_once == games {
+        return batch.step_and_observe(actions, &mut [(observation, out)]).map(drop);
+    }
+    batch.step(actions)?;
+    pieces(0..games, at_once).try_for_each(|range| {
+        let out = &mut out[..range.len() * each];
+        batch
+            .engine
+            .call(|engine| engine.observe(&Look { observation, range, restarts: true }, out))
     })
 }

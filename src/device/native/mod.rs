@@ -1,5 +1,5 @@
 //! The crate's only `unsafe` code. wgpu tells neither a card's UUID nor its free memory, and cannot
-//! export a buffer; CUDA is loaded at run time; and DLPack is a C struct.
+//! keep a buffer mapped; CUDA is a C library; and DLPack hands out pointers.
 
 #![allow(unsafe_code)]
 #![cfg_attr(not(target_os = "linux"), allow(dead_code))]
@@ -8,12 +8,13 @@ pub(super) mod cuda;
 #[cfg(feature = "python")]
 pub(crate) mod dlpack;
 #[cfg(target_os = "linux")]
-mod export;
+mod mapping;
+pub(super) mod nvrtc;
 #[cfg(any(target_os = "linux", windows))]
 mod vulkan;
 
 #[cfg(target_os = "linux")]
-pub(super) use export::export;
+pub(super) use mapping::map;
 #[cfg(any(target_os = "linux", windows))]
 pub(super) use vulkan::{free_bytes, uuid};
 
@@ -28,27 +29,17 @@ pub(super) fn free_bytes(_: &wgpu::Adapter) -> Option<u64> {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn export(_: &wgpu::Device, _: usize, _: super::Home) -> Called<Exported> {
-    Err("only Vulkan on Linux shares its memory".into())
+pub(super) fn map(_: &wgpu::Device, _: usize) -> Called<super::driver::Exposed> {
+    Err("only CUDA, and Vulkan on Linux, share their memory".into())
 }
 
 /// The result of a call to a driver, or why it failed.
 pub(super) type Called<T> = Result<T, String>;
 
-/// One piece of memory, as wgpu sees it and as its borrower does.
-pub(super) type Exported = (wgpu::Buffer, Box<dyn Loan>);
-
-/// A device's memory, as it is seen from outside. It stays valid until this is dropped.
-pub(super) trait Loan: Send + Sync {
-    fn address(&self) -> u64;
-
-    /// Waits until the borrower's work so far is done with it.
-    fn synchronize(&self) -> Called<()>;
-
-    /// These two panic beyond its end.
-    fn read(&mut self, at: usize, out: &mut [u8]) -> Called<()>;
-
-    fn write(&mut self, at: usize, bytes: &[u8]) -> Called<()>;
+/// A word that a device may be writing, at the start of a buffer that is exposed to the host.
+pub(super) fn peek(address: u64) -> u32 {
+    // SAFETY: the caller holds the buffer's owner, and a mapping is aligned.
+    unsafe { std::ptr::with_exposed_provenance::<u32>(address as usize).read_volatile() }
 }
 
 fn hexadecimal(uuid: [u8; 16]) -> String {
@@ -59,8 +50,8 @@ fn hexadecimal(uuid: [u8; 16]) -> String {
 pub(super) const BUDGET_PERCENT: u8 = 97;
 
 /// Whether the system can find a library and all that it needs.
-pub(super) fn can_load(library: &str) -> bool {
-    // SAFETY: these are the system libraries that Vulkan loads by the same names. They stay
+pub(super) fn can_load(library: impl AsRef<std::ffi::OsStr>) -> bool {
+    // SAFETY: these are NVIDIA's libraries, and those that Vulkan loads by the same names. They stay
     // loaded, since a driver may not expect to be unloaded.
     unsafe { libloading::Library::new(library) }.map(std::mem::forget).is_ok()
 }

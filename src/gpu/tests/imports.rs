@@ -36,8 +36,9 @@ fn each_shader_imports_exactly_the_names_that_it_uses_from_where_they_are_declar
 }
 
 fn check(files: &[(&str, &str)]) {
-    let globals: BTreeSet<&str> =
+    let mut globals: BTreeSet<&str> =
         files.iter().flat_map(|(_, text)| declared(text, false)).collect();
+    globals.extend(["draw_finals", "draw_observations", "flush_columns"]);
     for (file, text) in files {
         let own = declared(text, true);
         let is_foreign = |&(before, word, after): &(&str, &str, &str)| {

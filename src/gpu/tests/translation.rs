@@ -1,7 +1,7 @@
 //! Every shader translates for the back ends that cannot be run here.
 
 use super::fxc;
-use crate::engine::{Storage, Tuning};
+use crate::engine::{Column, Output, Storage, Tuning};
 use crate::game::{Food, Observation, Rules};
 use crate::gpu::copy::Stage;
 use crate::gpu::job::{Job, Report};
@@ -47,13 +47,20 @@ pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
     let policies = Vec::from_iter(Policy::portable().chain([Policy::Wgsl(own)]));
     let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
     let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
-    let mut kernels = vec![Kernel::Step, Kernel::Reset, Kernel::Screen, Kernel::Learn];
+    let mut tables = Vec::from_iter(observations.map(|it| vec![Output::Observation(it)]));
+    let columns = Column::VARIANTS[1..].iter().copied().map(Output::Column);
+    let finals = [Output::Ended, Output::Final(Observation::Grid)];
+    tables.push(
+        [Output::Observation(Observation::Grid)].into_iter().chain(columns).chain(finals).collect(),
+    );
+    tables.push(vec![Output::Observation(Observation::Features), Output::Outcomes]);
+    let mut kernels = vec![Kernel::Step, Kernel::Reset];
     kernels.extend(policies.iter().map(Kernel::Rollout));
     // The policies' own files are the rollout's, so the first and the last stand for all.
     kernels.extend(policies.iter().step_by(policies.len() - 1).map(Kernel::Choose));
     kernels.extend(Stage::VARIANTS.iter().copied().map(Kernel::Copy));
     if plan.rules.area() <= MAX_WALKED_AREA {
-        kernels.extend(observations.map(Kernel::Observe).chain([Kernel::Checksum]));
+        kernels.extend(tables.iter().map(|it| Kernel::EnvStep(it)).chain([Kernel::Checksum]));
     }
     let make = |kernel| {
         let text = source(plan, own_streams, kernel);
@@ -62,6 +69,9 @@ pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
                 let name = if let Kernel::Choose(_) = kernel { "Choose" } else { "Rollout" };
                 let module = user::build(shader, &plan.rules, &text, Ok).unwrap();
                 (format!("{name}(Wgsl)"), module, None)
+            }
+            Kernel::EnvStep(outputs) => {
+                (format!("EnvStep({}, {:?})", outputs.len(), outputs[0]), parse(&text), Some(text))
             }
             _ => (kernel.key(), parse(&text), Some(text)),
         }
@@ -73,6 +83,7 @@ pub(super) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
 pub(super) fn arena_kernels() -> Vec<(String, Module, Option<String>)> {
     crate::arena::samples()
         .into_iter()
+        .chain([("validate-actions".into(), crate::gpu::shared_table::validate_actions(4))])
         .map(|(name, text)| (name, parse(&text), Some(text)))
         .collect()
 }
@@ -87,6 +98,7 @@ fn translate(module: Module) {
     let written = hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None);
     assert!(written.unwrap().entry_point_names.iter().all(Result::is_ok));
     validate_spirv(&spv::write_vec(&module, &info, &Default::default(), None).unwrap());
+    crate::device::translate(module).unwrap();
 }
 
 fn validate_spirv(words: &[u32]) {
@@ -99,7 +111,7 @@ fn validate_spirv(words: &[u32]) {
 }
 
 #[test]
-fn every_shader_translates_to_spirv_msl_and_hlsl_that_fxc_can_take() {
+fn every_shader_translates_to_cuda_spirv_msl_and_hlsl_that_fxc_can_take() {
     plans().par_iter().enumerate().for_each(|(index, plan)| {
         kernels(plan, index % 2 == 1).into_iter().for_each(|(_, module, _)| translate(module));
     });
@@ -127,7 +139,6 @@ fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
         };
     }
     compare!(Job: stream number games first stored_at restart resumes input_at lists_at reset unit amount
-        steps logs into_group group_games group_parameters output_at opens_masks two levels_at
-        padding);
+        steps logs into_group group_games group_parameters output_at order capacity spare_at own_streams two levels_at);
     compare!(Report: finished unfinished cut_short bad_action out_of_turns logged best worst sums);
 }

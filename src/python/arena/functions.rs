@@ -1,7 +1,7 @@
 //! What needs no arena: advice, and the meaning of an outcome's byte.
 
 use super::options::{one_request, placed};
-use crate::arena::{self, Arena, Cause, Effort, Outcome, Rewards};
+use crate::arena::{self, Arena, Cause, Effort, Outcome};
 use crate::python::options::{Options, whole};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -29,19 +29,6 @@ pub fn advise(py: Python, request: &str, options: Bound<PyDict>) -> PyResult<Str
     let advice =
         py.detach(|| arena::advise(builder, &request.position, request.own_seat()?, effort));
     Ok(json!(advice?).to_string())
-}
-
-pub fn rewards([win, loss, draw, food, step]: [f32; 5]) -> PyResult<Rewards> {
-    let rewards = Rewards { win, loss, draw, food, step };
-    rewards.validate()?;
-    Ok(rewards)
-}
-
-/// The reward for each outcome, by its byte.
-#[pyfunction]
-pub fn arena_rewards(parts: [f32; 5]) -> PyResult<Vec<f32>> {
-    let rewards = rewards(parts)?;
-    Ok(outcomes().map(|outcome| rewards.of(outcome)).collect())
 }
 
 /// JSON with the names of the causes, and for each fact its value in each outcome.

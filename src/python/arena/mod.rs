@@ -2,19 +2,18 @@
 
 pub mod functions;
 mod options;
-mod tensors;
 
 use super::arrays::{ActionArray, Object, borrow, copied, fill, new_array};
 use super::batch::{PyFile, lock};
 use super::options::{Options, whole};
-use crate::arena::{Arena, Cause, Game, Mode, Rules, Status};
-use crate::device::Home;
+use super::table::{HoldsTable, NativeTable};
+use crate::arena::{Arena, Cause, Game, Mode, Observation, Rewards, Rules, Status, no_such_move};
+use crate::batch::Tabular;
 use crate::draw::arena::{letters, scene, text};
 use crate::draw::picture::Stills;
 use crate::error::{Error, Result, require};
 use crate::formats::out_file::OutFile;
 use crate::formats::request;
-use crate::memory;
 use numpy::PyReadonlyArray1;
 use options::{builder, one_request, placed};
 use pyo3::prelude::*;
@@ -22,7 +21,7 @@ use pyo3::types::PyDict;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use strum::VariantArray;
 
 /// A run looks for Ctrl-C after so many turns of each game.
@@ -32,7 +31,7 @@ type Indices<'py> = PyReadonlyArray1<'py, usize>;
 
 #[pyclass(name = "Arena", module = "viperpit._native", frozen)]
 pub struct NativeArena {
-    arena: Mutex<Arena>,
+    arena: Arc<Mutex<Arena>>,
     stills: Mutex<Option<Stills>>,
     rules: Rules,
     /// The games, and the seats of each.
@@ -42,7 +41,13 @@ pub struct NativeArena {
 impl From<Arena> for NativeArena {
     fn from(arena: Arena) -> Self {
         let (rules, shape) = (arena.rules().clone(), [arena.len(), arena.rules().snakes]);
-        Self { arena: Mutex::new(arena), stills: Mutex::default(), rules, shape }
+        Self { arena: Arc::new(Mutex::new(arena)), stills: Mutex::default(), rules, shape }
+    }
+}
+
+impl HoldsTable for Arena {
+    fn tabular(&mut self) -> &mut dyn Tabular {
+        self
     }
 }
 
@@ -73,22 +78,6 @@ impl NativeArena {
     fn game(&self, index: &Object) -> PyResult<Game> {
         let (py, index) = (index.py(), whole::<usize>("game", index)?);
         self.detached(py, |arena| Ok(arena.games(index..=index)?.remove(0)))
-    }
-
-    /// A copy, which no other thread can change while the games move.
-    fn moves(&self, moves: &ActionArray) -> PyResult<Vec<u8>> {
-        let wide = match moves {
-            ActionArray::Bytes(bytes) => return Ok(copied(bytes.as_slice()?)?),
-            ActionArray::Wide(wide) => wide.as_slice()?,
-        };
-        // The arena checks the range. Only what a byte would wrap must be caught here.
-        if u8::try_from(wide.iter().fold(0, |a, b| a | b)).is_err() {
-            let at = wide.iter().take_while(|&&way| u8::try_from(way).is_ok()).count();
-            return Err(lock(&self.arena)?.no_such_move(wide[at], at).into());
-        }
-        let mut bytes = memory::reserved(wide.len())?;
-        bytes.extend(wide.iter().map(|&way| way as u8));
-        Ok(bytes)
     }
 }
 
@@ -144,7 +133,7 @@ impl NativeArena {
 
     /// Returns the byte of each seat's outcome.
     fn step<'py>(&self, py: Python<'py>, moves: ActionArray) -> PyResult<Object<'py>> {
-        let moves = self.moves(&moves)?;
+        let moves = moves.narrow(|way, at| Ok(no_such_move(self.rules.snakes, way, at)))?;
         self.by_seat(py, |arena, out| {
             out.copy_from_slice(bytemuck::cast_slice(arena.step(&moves)?));
             Ok(())
@@ -266,25 +255,22 @@ impl NativeArena {
         self.detached(py, Arena::checksum)
     }
 
-    fn share<'py>(
+    /// The table of an observation and of the action mask.
+    fn table(
         &self,
-        name: Object<'py>,
+        name: Object,
         window: Object,
         rewards: [f32; 5],
-        cuda: Option<u32>,
-    ) -> PyResult<Object<'py>> {
-        let (observation, rewards) =
-            (options::observation(&name, &window)?, functions::rewards(rewards)?);
-        let home = cuda.map_or(Home::Host, Home::Cuda);
-        tensors::share(name.py(), &mut *lock(&self.arena)?, observation, rewards, home)
-    }
-
-    fn step_shared(&self, py: Python) -> PyResult<()> {
-        self.detached(py, Arena::step_shared)
-    }
-
-    fn observe_shared(&self, py: Python) -> PyResult<()> {
-        self.detached(py, Arena::observe_shared)
+        dense: bool,
+    ) -> PyResult<NativeTable> {
+        let observations = [options::observation(&name, &window)?, Observation::ActionMask];
+        let [win, loss, draw, food, step] = rewards;
+        lock(&self.arena)?.ask_for(
+            &observations,
+            Rewards { win, loss, draw, food, step },
+            dense,
+        )?;
+        Ok(NativeTable(self.arena.clone()))
     }
 
     fn text(&self, game: Object) -> PyResult<String> {

@@ -6,14 +6,14 @@ mod panes;
 mod sb3;
 mod shelf;
 mod single;
-pub mod tensors;
 mod trial;
 mod vector;
 
 use super::arrays::{ActionArray, Object, borrow, copied, new_array};
 use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs, to_grids};
 use super::options::{Options, whole};
-use crate::batch::Batch;
+use super::table::{HoldsTable, NativeTable};
+use crate::batch::{Batch, Tabular};
 use crate::draw::picture::Stills;
 use crate::draw::scene::Scene;
 use crate::env::{Env, Rewards, Sight, Transition};
@@ -57,6 +57,12 @@ struct Learner {
 impl HoldsBatch for Learner {
     fn batch(&mut self) -> &mut Batch {
         self.env.batch()
+    }
+}
+
+impl HoldsTable for Learner {
+    fn tabular(&mut self) -> &mut dyn Tabular {
+        &mut self.env
     }
 }
 
@@ -193,16 +199,11 @@ impl NativeEnv {
         self.detached(seeds.py(), |env| env.reseed_games(&pairs))
     }
 
-    fn share<'py>(&self, py: Python<'py>, cuda: Option<u32>) -> PyResult<Object<'py>> {
-        tensors::share(py, &mut *lock(&self.0)?, cuda)
-    }
-
-    fn step_shared(&self, py: Python) -> PyResult<()> {
-        self.detached(py, Env::step_shared)
-    }
-
-    fn observe_shared(&self, py: Python) -> PyResult<()> {
-        self.detached(py, Env::observe_shared)
+    /// The table of the same observations, and then of the action mask.
+    fn table(&self) -> PyResult<NativeTable> {
+        let Learner { env, panes, .. } = &mut *lock(&self.0)?;
+        env.ask_for(&panes.observations())?;
+        Ok(NativeTable(self.0.clone()))
     }
 
     fn evaluate<'py>(

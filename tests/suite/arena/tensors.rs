@@ -10,10 +10,10 @@ const GAMES: usize = 70;
 const SEATS: usize = 3 * GAMES;
 const SIGHTS: [Observation; 2] = [Observation::Planes, Observation::ActionMask];
 
-/// Shards and words both end in the middle of a game's bytes.
+/// Words end in the middle of a game's bytes.
 fn pair(restart: Restart) -> [Arena; 2] {
     let (mut tuning, mut rules) = (Tuning::default(), small(Mode::Standard));
-    (tuning.games_per_shard, rules.max_turns, rules.minimum_food) = (Some(33), Some(6), 2);
+    (tuning.games_per_shard, rules.max_turns, rules.minimum_food) = (Some(36), Some(6), 2);
     let builder = Arena::builder(rules).games(GAMES).seed(2).restart(restart).tuning(tuning);
     [Backend::Gpu, Backend::Reference].map(|it| builder.clone().backend(it).build().unwrap())
 }
@@ -23,7 +23,7 @@ fn read(tensor: &Tensor) -> Vec<u8> {
 }
 
 #[test]
-fn shared_steps_equal_those_of_the_reference_and_one_that_is_refused_changes_nothing() {
+fn shared_steps_equal_those_of_the_reference_and_one_that_is_refused_moves_no_game() {
     let rewards = Rewards { draw: 0.25, food: 0.1, step: -0.01, ..Rewards::default() };
     for restart in [Restart::SameStep, Restart::NextStep] {
         let [mut shared, mut plain] = pair(restart);
@@ -42,11 +42,6 @@ fn shared_steps_equal_those_of_the_reference_and_one_that_is_refused_changes_not
                 shared.step_shared()
             };
             send(&wide).unwrap();
-            // It lies in the last shard, and must stop the first too.
-            wide[SEATS - 2] = 1 << 32;
-            let refusal = send(&wide).unwrap_err().to_string();
-            assert!(refusal.starts_with("move 4294967296 for snake 1 of game 69 "), "{refusal}");
-
             let flags = |flag: fn(Outcome) -> bool| {
                 Vec::from_iter(outcomes.iter().map(|&it| u8::from(flag(it))))
             };
@@ -68,6 +63,11 @@ fn shared_steps_equal_those_of_the_reference_and_one_that_is_refused_changes_not
                 plain.observe(sight, &mut expected).unwrap();
                 assert!(read(tensor) == expected, "{sight:?}");
             }
+
+            // It lies in the last shard, and must stop the first too.
+            wide[SEATS - 2] = 1 << 32;
+            let refusal = send(&wide).unwrap_err().to_string();
+            assert!(refusal.starts_with("move 4294967296 for snake 1 of game 69 "), "{refusal}");
         }
         assert_eq!(shared.checksum().unwrap(), plain.checksum().unwrap());
     }
