@@ -78,7 +78,7 @@ def main() -> None:
     if device.type == "cuda":
         torch.cuda.set_device(device)
     with device:
-        envs = (
+        envs: Any = (
             TorchGrid(8, games) if work == "pytorch" else checked_envs(work, adapter, device, games)
         )
         kind = torch.uint8 if work == "pytorch" else torch.int64

@@ -82,6 +82,14 @@ def test_tensors_have_the_values_of_the_arrays(backend, restart):
     assert envs.shares_memory == (backend == "gpu")
 
     def check(tensors, arrays):
+        info = arrays[-1]
+        info["action_mask"] = info["action_mask"].view(bool)
+        if "final_obs" in tensors[-1]:
+            finals, ended = tensors[-1].pop("final_obs"), tensors[-1].pop("_final_obs")
+            assert_array_equal(ended, info.pop("_final_obs", False))
+            lasts = info.pop("final_obs", [None] * 9)
+            for final, last, seen in zip(finals, lasts, arrays[0], strict=True):
+                assert_array_equal(final, seen if last is None else last)
         expected = torch.utils._pytree.tree_map(torch.from_numpy, arrays)
         torch.testing.assert_close(tensors, expected, rtol=0, atol=0)
 

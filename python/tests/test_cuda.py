@@ -91,7 +91,7 @@ def test_the_nvrtc_of_pypi_is_found_and_its_machine_code_loaded(machine):
 
 @pytest.mark.parametrize("rules", [["--size=8x8"], ["--size=17x4", "--food=3", "--max-steps=40"]])
 def test_verify_passes(machine, rules):
-    verify = ["verify", "--games=21", "--games-per-shard=12", *rules]
+    verify = ["verify", "--games=21", *rules]
     found, expected = machine.json(*verify), machine.json(*verify, "--backend=cpu")
     assert (found["adapter"]["api"], found["checksum"]) == ("cuda", expected["checksum"])
 

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd.graph import increment_version
+from torch.utils import dlpack
 
 from viperpit import _native
 from viperpit._arrays import as_actions
@@ -47,7 +48,7 @@ def _as_tensor(actions: Any) -> Tensor:
     if isinstance(actions, Tensor):
         tensor = actions
     elif hasattr(actions, "__dlpack__") and not isinstance(actions, np.ndarray):
-        tensor = torch.from_dlpack(actions)
+        tensor = dlpack.from_dlpack(actions)
     else:
         array = np.asarray(actions)
         flat = as_actions(array.ravel(), array.size)
@@ -70,7 +71,7 @@ class Tensors:
             shared = self._native.share(self._card)
         self.are_shared = isinstance(shared, list)
         if isinstance(shared, list):
-            self._actions, self._mask, *self._tensors = map(torch.from_dlpack, shared)
+            self._actions, self._mask, *self._tensors = map(dlpack.from_dlpack, shared)
         else:
             self._arrays = Arrays(
                 self._native, [] if self._copies else [it.name for it in self._fields]
@@ -120,10 +121,11 @@ class Tensors:
 
     def reset(self, picked: Any, order: Order) -> Columns:
         """Resets the games of a mask, or with "observe", shows those that have just been reset."""
-        self._mask.copy_(picked if isinstance(picked, Tensor) else torch.from_numpy(picked))
+        mask = picked if isinstance(picked, Tensor) else torch.from_numpy(picked)
+        self._mask.copy_(mask)
         if self.are_shared:
             return self._follow(order)
-        return self._copied(order, self._mask.cpu().numpy().view(np.uint8))
+        return self._copied(order, mask.cpu().contiguous().numpy().view(np.uint8))
 
     def picked(self) -> Tensor:
         """The mask of the last reset."""
@@ -153,8 +155,10 @@ class Tensors:
 
     def _copied(self, order: Order, given: Any) -> Columns:
         arrays = self._arrays.fill(order, given)
-        if self._copies or self.device.type != "cpu":
+        if self.device.type != "cpu":
             return by_name(self._fields, (torch.from_numpy(it).to(self.device) for it in arrays))
+        if self._copies:
+            return by_name(self._fields, map(torch.from_numpy, arrays))
         if len(arrays) > len(self._tensors):
             with torch.inference_mode(False):
                 self._tensors += map(torch.from_numpy, arrays[len(self._tensors) :])

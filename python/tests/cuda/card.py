@@ -123,9 +123,9 @@ def plugged_in():
         mock.patch.multiple(
             torch,
             empty=empty,
-            from_dlpack=from_dlpack,
             set_default_device=lambda _: None,
         ),
+        mock.patch.object(torch.utils.dlpack, "from_dlpack", from_dlpack),
         mock.patch.multiple(torch.cuda, CUDAGraph=Graph, graph=capture),
         mock.patch.object(torch._C, "_cuda_getCurrentRawStream", current_stream, create=True),
         OnTheStream(),

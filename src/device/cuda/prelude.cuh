@@ -1,5 +1,13 @@
 // As much of Metal's library as naga's output uses, on top of CUDA's. translate.rs puts it first.
 
+// naga also writes these with no namespace, where they would be CUDA's own.
+#define int2 Int2
+#define int3 Int3
+#define int4 Int4
+#define uint2 Uint2
+#define uint3 Uint3
+#define uint4 Uint4
+
 namespace metal {
 typedef unsigned uint;
 
@@ -169,8 +177,7 @@ inline uint atomic_fetch_max_explicit(uint* at, uint value, int) { return atomic
 // Read as "the low five bits of". It binds more tightly than the shift that it follows.
 struct Shift { template <class T> T operator%(T amount) const { return amount & T(31); } };
 }
-using metal::Shift;
-using metal::uint;
+using metal::Shift, metal::uint, metal::int2, metal::int3, metal::int4, metal::uint2, metal::uint3, metal::uint4;
 
 template <class To, class From> To as_type(From from) { To to; memcpy(&to, &from, sizeof to); return to; }
 
