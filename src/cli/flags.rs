@@ -135,7 +135,7 @@ impl PolicyFlags {
         let (name, source) = match &self.policy {
             Some(name) if self.file().is_some() => {
                 let bytes = input::read(Path::new(name), Shader::MAX_SOURCE as u64)?;
-                (name.clone(), Some(encoding_rs::UTF_8.decode(&bytes).0.into()))
+                (name.clone(), Some(input::decode(&bytes)))
             }
             _ if !self.parameters.is_empty() => {
                 return Err(bad_input("--parameters is only for a --policy that is a .wgsl file"));

@@ -32,9 +32,15 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     }
 }
 
+/// The text of any file that is read: UTF-8, or what its byte-order mark says.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into()
+}
+
 /// Text with plain line ends, and without the typography and markup that pages and editors add.
 pub fn plain(bytes: &[u8]) -> String {
-    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+    // Python's `csv` ends a line with the first of these on Windows.
+    let text = decode(bytes).replace("\r\r\n", "\n").replace("\r\n", "\n");
     let is_apostrophe = |at: usize, mark: char| {
         text[..at].ends_with(char::is_alphanumeric)
             && text[at + mark.len_utf8()..].starts_with(char::is_alphabetic)

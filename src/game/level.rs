@@ -16,6 +16,8 @@ pub(crate) struct Level {
 }
 
 impl Level {
+    pub const WALLS: &str = "A wall is -2, or `#` in a file that is drawn with `#` and `.` alone";
+
     pub fn new(rules: &Rules, grid: &Grid) -> Result<Self> {
         let position = Position { heading: Some(rules.heading), ..grid.clone().into() };
         position.check_size(rules)?;
@@ -33,6 +35,11 @@ impl Level {
             "the snake leaves no cell for food: open another cell, or shorten the snake"
         );
         Ok(Self { walls, food, snake, heads })
+    }
+
+    /// Other programs write a wall as 1, -1 or a letter, which fails here in many ways.
+    pub fn refusal(index: usize, cause: impl std::fmt::Display) -> Error {
+        Error::Input(format!("level {index}: {cause}. {}", Self::WALLS))
     }
 
     /// The start of an episode with the head on `head`, before the rules put out their food.
@@ -103,7 +110,7 @@ impl Rules {
         };
         self.levels.iter().enumerate().try_for_each(|(index, grid)| {
             (Level::new(self, grid).and_then(|level| self.check_listed(&level.walls, &listed)))
-                .map_err(|error| Error::Input(format!("level {index}: {error}")))
+                .map_err(|error| Level::refusal(index, error))
         })
     }
 

@@ -3,7 +3,7 @@
 use super::arrays::Object;
 use super::options::must_be;
 use crate::formats::{grids, input};
-use crate::game::Grid;
+use crate::game::{Grid, Level};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -25,9 +25,10 @@ fn level(index: usize, value: &Object) -> PyResult<Grid> {
     let name = format!("level {index}");
     // An array gives its numbers far sooner as lists.
     let rows = value.call_method0("tolist").unwrap_or_else(|_| value.clone());
-    let rows: Vec<Vec<f64>> = (rows.extract())
-        .map_err(|_| PyTypeError::new_err(must_be(&name, "rows of numbers", value)))?;
-    let invalid = |cause: String| PyValueError::new_err(format!("{name}: {cause}"));
+    let rows: Vec<Vec<f64>> = (rows.extract()).map_err(|_| {
+        PyTypeError::new_err(must_be(&name, "rows of numbers, with -2 for a wall", value))
+    })?;
+    let invalid = |cause: String| PyErr::from(Level::refusal(index, cause));
     if let Some(wrong) = rows.iter().flatten().find(|&&number| f64::from(number as i32) != number) {
         return Err(invalid(format!("{wrong} means nothing in a grid: use whole numbers")));
     }

@@ -1,6 +1,7 @@
-//! Grids as people bring them: in brackets, in `.npy` or as lines of text.
+//! Grids as people bring them: in brackets, in `.npy`, as lines of numbers or drawn.
 
 mod brackets;
+mod drawing;
 mod notes;
 mod npy;
 mod text;
@@ -8,7 +9,7 @@ mod text;
 pub use notes::write;
 
 use super::input::{excerpt, plain};
-use crate::game::{Grid, Rules};
+use crate::game::{Grid, Level, Rules};
 use crate::memory;
 use crate::playback::sketch::Sketch;
 use anyhow::{Result, anyhow, bail, ensure};
@@ -19,7 +20,8 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Sketch>> {
 
 /// Grids that need not show a snake.
 pub fn parse_levels(bytes: &[u8]) -> Result<Vec<Grid>> {
-    let sketches = gather(bytes, Pile { has_levels: true, ..Pile::default() })?;
+    let sketches = gather(bytes, Pile { has_levels: true, ..Pile::default() })
+        .map_err(|error| anyhow!("{error:#}. {}", Level::WALLS))?;
     Ok(sketches.into_iter().map(|sketch| sketch.grid).collect())
 }
 
@@ -33,9 +35,10 @@ fn gather(bytes: &[u8], mut pile: Pile) -> Result<Vec<Sketch>> {
     } else {
         let text = plain(bytes);
         let mut lines = text.lines().map(|line| text::split_comment(line).0.trim_start());
-        match lines.any(|line| line.starts_with(['[', '{']) || line.contains("[[")) {
+        let has_brackets = lines.any(|line| line.starts_with(['[', '{']) || line.contains("[["));
+        match has_brackets {
             true => brackets::parse(&text, &mut pile)?,
-            false => text::parse(&text, &mut pile)?,
+            false => text::parse(&drawing::in_numbers(&text)?.unwrap_or(text), &mut pile)?,
         }
     }
     ensure!(
@@ -85,6 +88,7 @@ fn check_rows(so_far: usize) -> Result<()> {
 fn not_a_cell(row: usize, column: usize, value: &str) -> anyhow::Error {
     let fix = match value {
         "" => return anyhow!("row {row}, column {column} is blank: write 0 there"),
+        "#" => "among numbers, write -2 for a wall, or put words after `#` for a comment",
         "..." => "NumPy has left cells out, so use `numpy.save`",
         _ => "use 0 for empty, -1 for food, -2 for a wall and 1 to N for the body",
     };

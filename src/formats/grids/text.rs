@@ -10,22 +10,20 @@ use std::mem::take;
 /// More than a spreadsheet has columns.
 const MAX_FIELDS: usize = 20_000;
 
+/// Commas come last, since beside semicolons or tabs they are decimal commas.
+pub const SEPARATORS: [char; 4] = [';', '|', '\t', ','];
+
 struct Row<'a> {
     line: usize,
     text: &'a str,
 }
 
 pub fn parse(text: &str, pile: &mut Pile) -> Result<()> {
-    let lines = || text.lines().map(split_comment);
-    // Every game has a 1, so with only one of those all rows are one grid.
-    let cells = lines().flat_map(|(text, _)| cells_of(text, false));
-    let has_one_tail = cells.filter(|cell| number(cell) == Some(1.0)).nth(1).is_none();
-    // A level need not have one, so levels are one grid only if no row follows another directly.
-    let is_row = || lines().map(|(text, _)| !cells_of(text, false).is_empty());
-    let is_double_spaced = || is_row().zip(is_row().skip(1)).all(|pair| pair != (true, true));
-    let is_one_grid = has_one_tail && (!pile.has_levels || is_double_spaced());
+    let width = text.lines().map(|line| cells_of(split_comment(line).0, false).len()).max();
+    let lines = || text.lines().map(|line| split_row(line, width.unwrap_or(0)));
+    let (spacing, has_levels) = (spacing(text, pile.has_levels), pile.has_levels);
 
-    let (mut rows, mut notes) = (Vec::new(), Notes::default());
+    let (mut rows, mut notes) = (Vec::<Row>::new(), Notes::default());
     // A line after the rows so far that is neither empty nor a row.
     let mut stray: Option<Row> = None;
     for (line, (text, comment)) in (1..).zip(lines()) {
@@ -42,8 +40,9 @@ pub fn parse(text: &str, pile: &mut Pile) -> Result<()> {
             notes.read_comment(comment).with_context(|| format!("line {line}"))?;
             continue;
         }
-        if !rows.is_empty() && !is_one_grid {
-            pile.add(sketch(&take(&mut rows), take(&mut notes)))?;
+        if rows.last().is_some_and(|last| line - last.line > spacing) {
+            pile.add(sketch(&take(&mut rows), take(&mut notes), has_levels))?;
+            stray = None;
         }
         if rows.is_empty() {
             notes.read_comment(comment).with_context(|| format!("line {line}"))?;
@@ -51,7 +50,39 @@ pub fn parse(text: &str, pile: &mut Pile) -> Result<()> {
             stray.get_or_insert(Row { line, text });
         }
     }
-    if rows.is_empty() { Ok(()) } else { pile.add(sketch(&rows, notes)) }
+    if rows.is_empty() { Ok(()) } else { pile.add(sketch(&rows, notes, has_levels)) }
+}
+
+/// The most lines that lie between two rows of one grid.
+fn spacing(text: &str, has_levels: bool) -> usize {
+    let rows = || {
+        let lines = text.lines().map(|line| cells_of(split_comment(line).0, false));
+        lines.enumerate().filter(|(_, cells)| !cells.is_empty())
+    };
+    let tails =
+        rows().flat_map(|(_, cells)| cells).filter(|cell| number(cell) == Some(1.0)).count();
+    // Every game has a 1, which a level need not have.
+    if tails <= 1 && !has_levels {
+        return usize::MAX;
+    }
+    // In a file that is double-spaced, only a wider gap ends a grid.
+    let gaps = rows().zip(rows().skip(1)).map(|((above, _), (below, _))| below - above - 1);
+    if tails >= rows().count() { 0 } else { gaps.min().unwrap_or(0) }
+}
+
+pub fn has_numbers(line: &str) -> bool {
+    let is_remark = line.starts_with("; ");
+    !is_remark && cells_of(split_comment(line).0, false).iter().any(|cell| number(cell).is_some())
+}
+
+/// As [`split_comment`], but a `#` that could be a wall among `width` cells stays in its row.
+fn split_row(line: &str, width: usize) -> (&str, &str) {
+    let (text, comment) = split_comment(line);
+    let mut cells = fields(line);
+    cells.retain(|cell| !cell.is_empty());
+    let has_only_cells = cells.iter().all(|&cell| cell == "#" || number(cell).is_some());
+    let is_row = !cells_of(text, false).is_empty() || (cells.len() == width && width > 1);
+    if has_only_cells && is_row { (line, "") } else { (text, comment) }
 }
 
 /// The fields of a line that are not blank. A title has none.
@@ -61,10 +92,11 @@ fn cells_of(line: &str, is_above_rows: bool) -> Vec<&str> {
     if is_title(&filled, is_above_rows) { Vec::new() } else { filled }
 }
 
-fn sketch(rows: &[Row], notes: Notes) -> Result<Sketch> {
+fn sketch(rows: &[Row], notes: Notes, is_level: bool) -> Result<Sketch> {
     // A table may start some columns into its sheet.
     let blanks = |row: &Row| fields(row.text).iter().take_while(|field| field.is_empty()).count();
-    let (rows, margin) = match is_numbered(rows) {
+    let has_labels = is_numbered(rows);
+    let (rows, margin) = match has_labels {
         true => (&rows[1..], 1),
         false => (rows, rows.iter().map(blanks).min().unwrap_or(0)),
     };
@@ -73,6 +105,11 @@ fn sketch(rows: &[Row], notes: Notes) -> Result<Sketch> {
         ensure!(fields.len() <= MAX_FIELDS, "row {index} has more than {MAX_FIELDS} cells");
         let end = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
         let cell = |(column, field): (usize, &&str)| {
+            ensure!(
+                !matches!(field.as_bytes(), [b'0', b'0'..=b'9', ..]) || end > 1,
+                "row {index} is `{}`: put spaces between the cells",
+                excerpt(field)
+            );
             whole(field).ok_or_else(|| not_a_cell(index, column, field))
         };
         fields[..end].iter().skip(margin).enumerate().map(cell).collect::<Result<Vec<_>>>()
@@ -80,8 +117,46 @@ fn sketch(rows: &[Row], notes: Notes) -> Result<Sketch> {
     let row = |(index, row): (usize, &Row)| {
         cells(index, row).with_context(|| format!("line {}", row.line))
     };
-    let rows = rows.iter().enumerate().map(row).collect::<Result<Vec<_>>>()?;
-    Ok(Sketch { grid: Grid::from_rows(&rows)?, notes })
+    let numbers = rows.iter().enumerate().map(row).collect::<Result<Vec<_>>>()?;
+    let grid = Grid::from_rows(&numbers)?;
+    // Only a snake has a heading, and a table that has lost its labels has no more.
+    if notes.heading.is_none() && !has_labels {
+        check_no_labels(&grid, &rows[0], is_level)?;
+    }
+    Ok(Sketch { grid, notes })
+}
+
+/// Refuses a first row or column that counts up, as a table's labels do, unless it must be a snake.
+fn check_no_labels(grid: &Grid, first: &Row, is_level: bool) -> Result<()> {
+    let (cells, width) = (grid.cells(), grid.width() as usize);
+    let is_table = first.text.trim().contains(SEPARATORS);
+    let edges = [
+        (cells[..width].to_vec(), "row could be a header of column", "header"),
+        (
+            cells.iter().step_by(width).copied().collect(),
+            "column could be an index of row",
+            "index",
+        ),
+    ];
+    for (edge, what, option) in edges {
+        let counts_from = |start| edge.iter().copied().eq((start..).take(edge.len()));
+        let counts = match is_table {
+            true => edge.len() > 1 && (counts_from(0) || counts_from(1)),
+            false => edge.len() > 2 && counts_from(0),
+        };
+        if !counts || edge.len() == cells.len() {
+            continue;
+        }
+        let goes_on = cells.contains(&(edge[edge.len() - 1] + 1));
+        let has_other_tail = cells.iter().filter(|&&cell| cell == 1).count() > 1;
+        ensure!(
+            !has_other_tail && (goes_on || !is_level),
+            "line {}: the first {what} numbers: leave it out, as pandas does with \
+             `{option}=False`, or if it is a snake, put `# heading=right` above the grid",
+            first.line
+        );
+    }
+    Ok(())
 }
 
 /// Whether a blank corner is followed by column and row numbers from 0, as pandas writes them.
@@ -92,12 +167,11 @@ fn is_numbered(rows: &[Row]) -> bool {
     top[0].is_empty() && !left.is_empty() && counts(&top[1..]) && counts(&left)
 }
 
-/// Splits a line at the first kind of separator that it has. Commas come last, since beside
-/// semicolons or tabs they are decimal commas.
+/// Splits a line at the first kind of separator that it has.
 fn fields<'a>(line: &'a str) -> Vec<&'a str> {
     let bare =
         |field: &'a str| field.trim_matches(|next: char| next == '"' || next.is_whitespace());
-    match [';', '|', '\t', ','].into_iter().find(|&separator| line.trim().contains(separator)) {
+    match SEPARATORS.into_iter().find(|&separator| line.trim().contains(separator)) {
         Some(separator) => line.split(separator).take(MAX_FIELDS + 1).map(bare).collect(),
         None => line.split_whitespace().take(MAX_FIELDS + 1).map(bare).collect(),
     }

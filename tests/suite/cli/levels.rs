@@ -94,3 +94,66 @@ fn a_picture_shows_each_wall_as_a_solid_square() {
     changed.dedup();
     assert_eq!(changed.len(), 1);
 }
+
+#[track_caller]
+fn levels(text: &str) -> Value {
+    let folder = Folder::new();
+    folder.write("saved", text);
+    folder.json("run --games 1 --steps 0 --levels saved")["rules"]["levels"].take()
+}
+
+#[test]
+fn doubled_line_ends_and_double_spacing_keep_levels_apart() {
+    for end in ["\r\r\n", "\n\n", "\r"] {
+        let text = "0,0,0\n0,-2,0\n\n0,0,0\n-2,0,0\n".replace('\n', end);
+        assert_eq!(levels(&text), json!([[[0, 0, 0], [0, -2, 0]], [[0, 0, 0], [-2, 0, 0]]]));
+    }
+}
+
+#[test]
+fn a_map_is_drawn_with_hashes_and_dots_or_spaces() {
+    let boxed = json!([[-2, -2, -2, -2], [-2, 0, 0, -2], [0, 0, -2, 0], [-2, -2, -2, -2]]);
+    for text in [
+        "####\n#..#\n..#.\n####\n",
+        "####\n#  #\n  #\n####",
+        "# # # #\n# . . #\n. . # .\n# # # #\n",
+        "# # # #\n#     #\n    #\n# # # #\n",
+        "    ####\r\n    #  #\r\n      #  \r\n    ####\r\n",
+        "#,#,#,#\n#,,,#\n,,#,\n#,#,#,#\n",
+        "# The box\n####\n#..#\n..#.\n####\n",
+    ] {
+        assert_eq!(levels(text), json!([boxed]), "{text}");
+        assert_eq!(levels(&format!("Level 1\n{text}\n\n; 2\n{text}")), json!([boxed, boxed]));
+    }
+    assert_eq!(levels("   \n # \n"), json!([[[0, 0, 0], [0, -2, 0]]]));
+    assert_eq!(levels("..\n..\n"), json!([[[0, 0], [0, 0]]]));
+}
+
+#[test]
+fn a_level_that_could_be_read_two_ways_is_refused_with_the_way_to_write_a_wall() {
+    for (text, reason) in [
+        ("0,1,2,3\n0,0,0,0\n0,-2,-2,0", "line 1: the first row could be a header"),
+        ("1;2;3\n0;0;0", "the first row could be a header"),
+        ("0,0,0\n1,0,-2\n2,0,0", "the first column could be an index"),
+        ("0 0 0 # 0\n0 0 0 # 0", "line 1: row 0, column 3 is `#`"),
+        ("# 0 0\n0 0 0\n0 0 0", "line 1: row 0, column 0 is `#`"),
+        ("#####\n#.S.#\n#####", "line 2: `S` means nothing in a drawn map"),
+        ("#######\n#SNAKE#\n#######", "line 2: `S` means nothing in a drawn map"),
+        ("#   #\n  #  ", "the spaces in this map could be floor"),
+        ("0000\n0000", "put spaces between the cells"),
+        ("1 1 1\n1 0 0", "1 is repeated"),
+        ("no map here", "there is no grid"),
+    ] {
+        let folder = Folder::new();
+        folder.write("saved", text);
+        folder.refuses("run --levels saved", reason);
+        folder.refuses("run --levels saved", "A wall is -2, or `#`");
+    }
+}
+
+#[test]
+fn a_snake_along_the_top_and_a_comment_beside_a_row_are_still_read() {
+    assert_eq!(levels("0,1,2\n0,0,3"), json!([[[0, 1, 2], [0, 0, 3]]]));
+    assert_eq!(levels("# heading=right\n0,1,2\n0,0,0"), json!([[[0, 1, 2], [0, 0, 0]]]));
+    assert_eq!(levels("# 1\n######\n0 0 0 # 1 wall\n0 -2 0"), json!([[[0, 0, 0], [0, -2, 0]]]));
+}
