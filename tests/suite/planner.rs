@@ -157,3 +157,23 @@ fn the_gpu_backend_refuses_it() {
     let mut batch = Batch::builder(Rules::classic()).backend(Backend::Gpu).build().unwrap();
     refused(batch.run(&Policy::Planner, Length::Steps(1)), "planner cannot run on the gpu backend");
 }
+
+#[test]
+fn it_wins_corridors_whichever_way_the_snake_starts() {
+    let level = |width, height| {
+        let open = viperpit::Grid::new(width, height, vec![0; (width * height) as usize]).unwrap();
+        blocking(width, height).with_levels(vec![open])
+    };
+    let ring = grid(&[". . . . . . . . \n".repeat(2), ". . # # # # . . \n".repeat(2)].concat());
+    for (rules, heading, length) in [
+        (board(8, 2), Direction::Right, 3),
+        (blocking(7, 2), Direction::Left, 4),
+        (level(12, 2), Direction::Right, 3),
+        (level(2, 12), Direction::Right, 2),
+        (level(2, 12), Direction::Down, 5),
+        (blocking(8, 4).with_levels(vec![ring]), Direction::Right, 3),
+    ] {
+        let rules = changed(rules, |rules| (rules.heading, rules.length) = (heading, length));
+        assert_eq!(score(rules.clone(), 500).wins, 500, "{rules:?}");
+    }
+}

@@ -15,7 +15,7 @@ use escape::{Safety, Survey, Surveyor};
 use map::Map;
 use route::Router;
 use std::cmp::Reverse;
-use streets::Streets;
+use streets::{Spin, Streets};
 use trail::Trail;
 
 /// Off the streets, one move in so many is by chance, or the snake could go round for ever.
@@ -29,8 +29,8 @@ pub(crate) struct Planner {
     board: Rules,
     walls: Walls,
     map: Map,
-    streets: Streets,
-    trail: Trail,
+    /// The streets and the trail on them, and then those that run the other way round, if any.
+    networks: Vec<(Streets, Trail)>,
     router: Router,
     surveyor: Surveyor,
 }
@@ -47,10 +47,17 @@ impl Planner {
         let board =
             Rules { edges: rules.edges, ..Rules::classic().with_size(rules.width, rules.height) };
         let map = Map::new(rules, |cell| walls.has(rules.index(cell)));
-        let streets = Streets::lay(&map).unwrap_or_else(|| Streets::none(&map));
-        let trail = Trail::new(&map, &streets);
-        let (router, surveyor) = (Router::new(&map, &trail), Surveyor::new(&map));
-        Self { board, walls, map, streets, trail, router, surveyor }
+        let usual = Streets::lay(&map, Spin::Clockwise).unwrap_or_else(|| Streets::none(&map));
+        // In a corridor, a snake that lies against the streets may have no room to turn round.
+        let is_tight = rules.width.min(rules.height) < 4 || walls.count() > 0;
+        let oncoming = is_tight.then(|| Streets::lay(&map, Spin::Anticlockwise)).flatten();
+        let with_trail = |streets| {
+            let trail = Trail::new(&map, &streets);
+            (streets, trail)
+        };
+        let networks = Vec::from_iter([usual].into_iter().chain(oncoming).map(with_trail));
+        let (router, surveyor) = (Router::new(&map, &networks[0].1), Surveyor::new(&map));
+        Self { board, walls, map, networks, router, surveyor }
     }
 
     /// Reads a game in any position.
@@ -58,26 +65,36 @@ impl Planner {
         if game.walls != self.walls {
             *self = Self::among(&self.board, game.walls.clone());
         }
-        self.trail.lay(&self.streets, game.body().map(|cell| self.map.spot(cell)));
+        for (streets, trail) in &mut self.networks {
+            trail.lay(streets, game.body().map(|cell| self.map.spot(cell)));
+        }
     }
 
     /// Reads the same game after one more move.
     pub fn follow(&mut self, game: &Game) {
-        self.trail.follow(&self.streets, self.map.spot(game.head()));
-        self.trail.length = game.length() as i32;
-        if self.trail.is_worn() {
+        for (streets, trail) in &mut self.networks {
+            trail.follow(streets, self.map.spot(game.head()));
+            trail.length = game.length() as i32;
+        }
+        if self.networks[0].1.is_worn() {
             self.take_over(game);
         }
     }
 
     /// The action for the game that was last read.
     pub fn choose(&mut self, game: &Game, view: &View) -> u8 {
-        self.trail.tolerance = self.tolerance(view.rules);
-        let Self { map, streets, trail, router, surveyor, .. } = self;
+        let tolerance = self.tolerance(view.rules, game.length());
+        let Self { map, networks, router, surveyor, .. } = self;
+        // A snake that starts across a corridor may be turning into a quad, which two foods fill.
+        let is_across = networks.len() > 1 && game.steps == 0 && game.length() == 2;
+        let kept = networks.iter().position(|(_, trail)| trail.keeps_to_streets());
+        let (streets, trail) = &mut networks[kept.unwrap_or(0)];
+        trail.tolerance = tolerance;
         let exit = router.choose(map, streets, trail, game.target.map(|food| map.spot(food)));
         let leads_to = |action| map.neighbor(trail.head, view.direction(action));
         let actions = (0..view.rules.action_count()).filter(|&action| view.survives(action));
         if trail.keeps_to_streets()
+            && !is_across
             && let Some(action) = actions.clone().find(|&action| leads_to(action) == exit)
         {
             return action;
@@ -106,13 +123,13 @@ impl Planner {
     ///
     /// Until they are joined again, a tail that blocks kills the snake if food fills what it has
     /// left. Only one random food, with many cells to come up on, is unlikely enough to.
-    fn tolerance(&self, rules: &Rules) -> i32 {
+    fn tolerance(&self, rules: &Rules, length: u32) -> i32 {
         let is_safe = match rules.tail {
             Tail::Vacates => rules.food.is_random(),
             Tail::Blocks => rules.food == Food::Random(1),
         };
         let open = self.map.open.len();
-        let free = open as i32 - self.trail.length;
+        let free = open as i32 - length as i32;
         if is_safe { (5 * open.isqrt() as i32 - 25).min(free - 20).max(0) } else { 0 }
     }
 }

@@ -34,6 +34,13 @@ pub(super) struct Junction {
     pub faces: [Face; 2],
 }
 
+/// The way round a quad. The one is the other's mirror image, across the diagonal.
+#[derive(Clone, Copy)]
+pub(super) enum Spin {
+    Clockwise,
+    Anticlockwise,
+}
+
 pub(super) struct Streets {
     pub junctions: Table<Junction>,
     pub face_count: usize,
@@ -41,9 +48,9 @@ pub(super) struct Streets {
 
 impl Streets {
     /// Streets that lead from every open spot to every other, if the walls allow any.
-    pub fn lay(map: &Map) -> Option<Self> {
+    pub fn lay(map: &Map, spin: Spin) -> Option<Self> {
         [(0, 0), (1, 1), (0, 1), (1, 0)].into_iter().find_map(|(top, left)| {
-            let mut streets = Self::of_quads(map, top, left);
+            let mut streets = Self::of_quads(map, spin, top, left);
             streets.take_in_the_rest(map);
             streets.finish(map);
             (streets.reach(map) == map.open.len()).then_some(streets)
@@ -56,7 +63,7 @@ impl Streets {
     }
 
     /// The streets of the quads that have no wall, with the first quad at `top` and `left`.
-    fn of_quads(map: &Map, top: u32, left: u32) -> Self {
+    fn of_quads(map: &Map, spin: Spin, top: u32, left: u32) -> Self {
         let (rows, columns) = (map.height / 2 + 1, map.width / 2 + 1);
         let face_count = 1 + 2 * (rows * columns) as usize;
         let mut junctions = map.table(Junction::default());
@@ -78,11 +85,15 @@ impl Streets {
                 cell.row + 2 < map.height,
                 cell.column > 0,
             ];
-            for (side, direction) in [Up, Right, Down, Left].into_iter().enumerate() {
+            for side in 0..4 {
+                let (next, direction) = match spin {
+                    Spin::Clockwise => (side + 1, [Up, Right, Down, Left][side]),
+                    Spin::Anticlockwise => (side + 3, [Left, Up, Right, Down][side]),
+                };
                 let junction = &mut junctions[ring[side]];
-                junction.exits[0] = ring[(side + 1) % 4];
+                junction.exits[0] = ring[next % 4];
                 junction.faces = [2 * corners[side] + 1, 2 * quad + 2].map(|face| face as Face);
-                outward.extend(is_inland[side].then_some((ring[side], direction)));
+                outward.extend(is_inland[direction as usize].then_some((ring[side], direction)));
             }
         }
         let mut streets = Self { junctions, face_count };

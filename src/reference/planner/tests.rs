@@ -14,10 +14,11 @@ fn choose(planner: &mut Planner, rules: &Rules, snake: &Snake) -> u8 {
 
 #[test]
 fn every_board_with_no_side_of_1_has_streets_whose_exits_are_shared_in_pairs() {
-    for (index, edges) in (0..144).flat_map(|index| [(index, Edges::Walls), (index, Edges::Wrap)]) {
+    for (index, edges) in (0..288).flat_map(|index| [(index, Edges::Walls), (index, Edges::Wrap)]) {
+        let (index, spin) = (index / 2, [Spin::Clockwise, Spin::Anticlockwise][index as usize % 2]);
         let rules = Rules { edges, ..board(2 + index % 12, 2 + index / 12) };
         let map = Map::new(&rules, |_| false);
-        let streets = Streets::lay(&map).unwrap_or_else(|| panic!("none for {rules:?}"));
+        let streets = Streets::lay(&map, spin).unwrap_or_else(|| panic!("none for {rules:?}"));
         let exits = |spot| HashSet::from(streets.junctions[spot].exits);
         for &spot in &map.open {
             for exit in exits(spot).into_iter().filter(|&exit| exit != NOWHERE) {
