@@ -10,7 +10,7 @@
 // import arena/game: set_layers, stream, turn, vitals
 // import arena/store: setting, store
 
-const MIDDLE = i32(WIDTH / 2u);
+const MIDDLE = i32((WIDTH - 1u) / 2u);
 
 fn hatch(seat: u32, point: vec2<i32>) {
     ends[seat] = ends_at(point, point) | put(2u, STACK);
@@ -22,7 +22,7 @@ fn corner_point(number: u32) -> vec2<i32> {
 }
 
 fn side_point(way: u32) -> vec2<i32> {
-    return MIDDLE + moved(vec2(0), way) * (MIDDLE - 1);
+    return clamp(MIDDLE + moved(vec2(0), way) * SIZE, vec2(1), SIZE - 2);
 }
 
 fn diagonal(head: vec2<i32>, number: u32) -> vec2<i32> {
@@ -35,7 +35,7 @@ fn place_first_food(seat: u32) {
     for (var number = 0u; number < 4u; number++) {
         let cell = diagonal(head, number);
         let is_further = any((head != vec2(MIDDLE)) & (abs(cell - MIDDLE) > abs(head - MIDDLE)));
-        let is_corner = all(abs(cell - MIDDLE) == vec2(MIDDLE));
+        let is_corner = all((cell == vec2(0)) | (cell == SIZE - 1));
         options |= u32(is_further && !is_corner && bits_at(cell)[FOOD] == 0u) << number;
     }
     if options != 0u {

@@ -46,7 +46,7 @@ impl Slot<'_> {
             }
         }
         if !rules.constrictor {
-            self.set(FOOD, rules.area() / 2);
+            self.set(FOOD, rules.index(rules.centre()));
         }
     }
 

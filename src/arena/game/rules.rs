@@ -76,7 +76,7 @@ pub struct Rules {
     pub hazard_damage: i32,
     /// The turns from one shrinking of the safe rectangle to the next, or 0 for never.
     pub shrink_every: u32,
-    /// The turn at which a game is cut short, for learners. Battlesnake has no such limit.
+    /// The turn at which a game is cut short, for learners. Battlesnake's rules have no such limit.
     pub max_turns: Option<u32>,
 }
 
@@ -135,6 +135,12 @@ impl Rules {
         Ok(())
     }
 
+    /// The turns that a run plays of each game unless it is told otherwise: `max_turns`, or else
+    /// the 5,000 after which the live platform stops one. Hazards that heal can make a game endless.
+    pub fn most_turns(&self) -> u32 {
+        self.max_turns.unwrap_or(5000)
+    }
+
     pub(crate) fn area(&self) -> usize {
         (self.width * self.height) as usize
     }
@@ -151,7 +157,13 @@ impl Rules {
 
     /// Whether snakes start on the corner points and the side points.
     pub(crate) fn has_fixed_start(&self) -> bool {
-        self.width == self.height && self.width % 2 == 1 && self.width >= 7
+        self.width == self.height && self.width >= 7
+    }
+
+    /// The centre of such a board. An even one has four, of which this is the lowest.
+    pub(crate) fn centre(&self) -> Point {
+        let middle = (self.width as i32 - 1) / 2;
+        Point::new(middle, middle)
     }
 
     /// Whether each snake there gets a food, which a crowded board has no room for.

@@ -46,13 +46,13 @@ impl State {
             cells.retain(|cell| !self.food.contains(cell));
             self.food.extend(self.take(slots::FIRST_FOOD + seat as u32, &mut cells));
         }
-        self.food.insert(Point::new(rules.width as i32 / 2, rules.width as i32 / 2));
+        self.food.insert(rules.centre());
     }
 }
 
 /// The corner points and the side points of a board with a fixed start.
 pub(in crate::arena) fn fixed_points(rules: &Rules) -> [[Point; 4]; 2] {
-    let (low, middle, high) = (1, rules.width as i32 / 2, rules.width as i32 - 2);
+    let (low, middle, high) = (1, rules.centre().x, rules.width as i32 - 2);
     let corners = [(low, low), (high, low), (low, high), (high, high)];
     let sides = [(middle, high), (middle, low), (low, middle), (high, middle)];
     [corners, sides].map(|group| group.map(|(x, y)| Point::new(x, y)))
@@ -63,7 +63,7 @@ pub(in crate::arena) fn first_food_cells(rules: &Rules, head: Point) -> Vec<Poin
     if !rules.has_first_food() {
         return Vec::new();
     }
-    let (middle, last) = (rules.width as i32 / 2, rules.width as i32 - 1);
+    let (middle, last) = (rules.centre().x, rules.width as i32 - 1);
     let is_further =
         |food: i32, head: i32| head != middle && food.abs_diff(middle) > head.abs_diff(middle);
     let is_corner = |cell: &Point| cell.x % last == 0 && cell.y % last == 0;

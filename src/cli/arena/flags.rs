@@ -68,14 +68,14 @@ pub struct Seats {
     #[arg(long = "policy", value_name = "NAME,...", default_value = "safe", alias = "policies")]
     #[arg(value_delimiter = ',', ignore_case = true, value_parser = named::<Policy>())]
     pub policies: Vec<Policy>,
-    /// Stop each game after this many turns [default: when it is over]
+    /// Stop each game after this many turns [default: 5000, as the live platform does]
     #[arg(long, value_name = "N", value_parser = count::<u32>, alias = "max-turns")]
-    turns: Option<u32>,
+    pub turns: Option<u32>,
 }
 
 impl Seats {
-    pub fn turns(&self) -> u32 {
-        self.turns.unwrap_or(u32::MAX)
+    pub fn turns(&self, rules: &Rules) -> u32 {
+        self.turns.unwrap_or(rules.most_turns())
     }
 }
 

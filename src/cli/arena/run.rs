@@ -55,7 +55,7 @@ impl Run {
             // This compiles the shader, which is no part of the speed.
             arena.run(policies, 0)?;
             let start = Instant::now();
-            arena.run(policies, self.seats.turns())?;
+            arena.run(policies, self.seats.turns(&rules))?;
             time += start.elapsed();
             totals.merge(&arena.totals()?);
             checksum = checksum.wrapping_add(arena.checksum()?);

@@ -109,3 +109,12 @@ fn a_refused_call_changes_no_game() {
     refuses(arena.set_positions(0, &[drawn("a0"), drawn("a0 . a1")]), "position 1: snakes[0]");
     assert_eq!(arena.checksum().unwrap(), before);
 }
+
+#[test]
+fn a_run_to_the_end_stops_a_game_that_healing_makes_endless() {
+    let mut rules = small(Mode::Wrapped).with_snakes(1);
+    (rules.royale, rules.shrink_every, rules.hazard_damage) = (true, 1, -50);
+    let mut arena = arena(&rules, 2, Backend::Cpu);
+    let turns = arena.run(&[Policy::Safe], u32::MAX).unwrap();
+    assert_eq!((turns, arena.totals().unwrap().unfinished), (2 * 5000, 2));
+}

@@ -105,3 +105,19 @@ fn the_safe_rectangle_loses_each_of_its_sides_as_often() {
     let sides = uniform(after(&rules, "a01 . . b01", GAMES).into_iter().map(|it| it.hazards));
     assert_eq!(Vec::from_iter(sides.iter().map(Vec::len)), [4, 5, 5, 4]);
 }
+
+#[test]
+fn an_even_square_has_the_fixed_start_with_its_middle_rounded_down() {
+    let rules = Rules::new(Mode::Standard).with_size(8, 8);
+    let starts = starts(&rules);
+    let heads = uniform(starts.iter().map(|start| start.snakes[0].body[0]));
+    let points = [(1, 1), (3, 1), (6, 1), (1, 3), (6, 3), (1, 6), (3, 6), (6, 6)];
+    assert_eq!(heads, points.map(|(x, y)| Point::new(x, y)));
+    let corners = [(0, 0), (7, 0), (0, 7), (7, 7)].map(|(x, y)| Point::new(x, y));
+    for Position { food, .. } in &starts {
+        assert!(food.len() == 5 && food.contains(&Point::new(3, 3)), "{food:?}");
+        assert!(!food.iter().any(|food| corners.contains(food)), "{food:?}");
+    }
+    let checksums = super::BACKENDS.map(|it| arena(&rules, 200, it).checksum().unwrap());
+    assert_eq!(checksums, [checksums[0]; 3]);
+}

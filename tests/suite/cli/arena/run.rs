@@ -60,3 +60,11 @@ fn what_cannot_be_played_or_shown_is_refused() {
     folder.refuses("arena watch in.json --size 9 --out a.gif", "cannot be used with");
     assert!(!folder.path("a.gif").exists());
 }
+
+#[test]
+fn a_game_that_never_ends_is_stopped_and_counted() {
+    let rules = "--mode wrapped --map royale --snakes 1 --hazard-damage=-50 --shrink-every 1";
+    let report = Folder::new()
+        .json(&format!("arena run {rules} --food-spawn-chance 0 --minimum-food 0 --games 3"));
+    assert_eq!((&report["unfinished"], &report["turns"]), (&3.into(), &15_000.into()));
+}
