@@ -125,3 +125,38 @@ def test_advice_beats_greedy_even_with_few_rollouts():
             moves[game, 0] = MOVES.index(advise(arena.request(game), rollouts=1)["move"])
         arena.step(moves)
     assert arena.totals()["wins"][0] >= 8
+
+
+@pytest.mark.parametrize("options", [{}, {"mode": "solo"}, {"mode": "wrapped", "map": "royale"}])
+def test_an_arenas_rules_go_back_in(options):
+    arena = Arena(3, seed=1, max_turns=9, **options)
+    again = Arena(3, seed=1, **arena.rules)
+    assert (again.rules, again.checksum()) == (arena.rules, arena.checksum())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_request_is_read_from_a_path(tmp_path, encoding):
+    path = tmp_path / "request.json"
+    path.write_text(json.dumps(DUEL), encoding=encoding)
+    assert advise(path, rollouts=1) == advise(DUEL, rollouts=1)
+    arena = Arena(size=5, snakes=2)
+    arena.set_requests(path)
+    assert arena.render() == Arena.from_request(path).render()
+
+
+def test_a_request_under_rules_that_are_not_played_is_refused_but_advised():
+    sinking = {**DUEL, "game": {"map": "sinkholes"}}
+    arena = Arena(size=5, snakes=2)
+    for play in [Arena.from_request, arena.set_requests]:
+        with pytest.raises(ValueError, match="does not play the map `sinkholes`"):
+            play(sinking)
+    with pytest.raises(ValueError, match="it is wrapped, and this arena is not"):
+        arena.set_requests({**DUEL, "game": {"ruleset": {"name": "wrapped"}}})
+    assert "hazards stay where they are" in advise(sinking, rollouts=1)["assumed"]
+    assert "assumed" not in advise(DUEL, rollouts=1)
+
+
+def test_a_run_stops_games_that_never_end_and_counts_them():
+    healing = {"map": "royale", "shrink_every": 1, "hazard_damage": -50}
+    arena = Arena(2, mode="wrapped", snakes=1, food_spawn_chance=0, minimum_food=0, **healing)
+    assert (arena.run("safe"), arena.totals()["unfinished"]) == (2 * 5000, 2)

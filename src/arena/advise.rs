@@ -64,6 +64,17 @@ pub fn advise(
     seat: usize,
     effort: Effort,
 ) -> Result<Advice> {
+    advise_until(builder, position, seat, effort, || false)
+}
+
+/// As [`advise`], but it plays no further round once `is_stopped`.
+pub(crate) fn advise_until(
+    builder: Builder,
+    position: &Position,
+    seat: usize,
+    effort: Effort,
+    mut is_stopped: impl FnMut() -> bool,
+) -> Result<Advice> {
     let start = Instant::now();
     require!(
         position.snakes.get(seat).is_some_and(|snake| !snake.body.is_empty()),
@@ -89,7 +100,7 @@ pub fn advise(
             Effort::Time(limit) => start.elapsed() + round.elapsed() >= limit,
             Effort::Rollouts(count) => rollouts >= count,
         };
-        if is_enough || open.len() == 1 {
+        if is_enough || open.len() == 1 || is_stopped() {
             break;
         }
     }

@@ -10,6 +10,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 /// A built-in policy's name, or a shader's name, source and rows of parameters.
 impl FromPyObject<'_, '_> for Policy {
@@ -45,19 +46,43 @@ pub fn settle(options: Bound<PyDict>, policy: Policy, length: Length) -> PyResul
     Options::new(options).for_run(&policy, length)
 }
 
-/// Plays until the end, or until a signal handler raises, as Python's does for Ctrl-C.
+/// Runs Python's signal handlers during long work, and keeps what one raises, as for Ctrl-C.
+#[derive(Default)]
+pub struct Signals {
+    raised: Option<PyErr>,
+    last_look: Option<Instant>,
+}
+
+impl Signals {
+    /// A look waits for the GIL, which a busy thread keeps for 5 ms.
+    const EVERY: Duration = Duration::from_millis(50);
+
+    pub fn have_raised(&mut self) -> bool {
+        let last_look = *self.last_look.get_or_insert_with(Instant::now);
+        if self.raised.is_none() && last_look.elapsed() >= Self::EVERY {
+            self.raised = Python::attach(|py| py.check_signals()).err();
+            self.last_look = None;
+        }
+        self.raised.is_some()
+    }
+
+    /// What was raised, or else `value`.
+    pub fn or<T>(self, value: T) -> PyResult<T> {
+        self.raised.map_or(Ok(value), Err)
+    }
+}
+
+/// Plays until the end, or until a signal handler raises.
 pub fn run(py: Python, batch: &mut Batch, policy: &Policy, length: Length) -> PyResult<String> {
-    let mut signals = Ok(());
+    let mut signals = Signals::default();
     let portion = py.detach(|| {
-        let hooks = Hooks::new().on_progress(|_| {
-            if signals.is_ok() {
-                signals = Python::attach(|py| py.check_signals());
-            }
-            if signals.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let hooks = Hooks::new().on_progress(|_| match signals.have_raised() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
         });
         batch.run_portion(policy, length, hooks)
     })?;
-    signals.map(|()| serde_json::json!(portion).to_string())
+    signals.or(serde_json::json!(portion).to_string())
 }
 
 /// Adds up the portions of a run. They and the summary are JSON.

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack, cast, overload
 
@@ -63,7 +64,10 @@ class Arena:
 
     @property
     def rules(self) -> dict[str, Any]:
-        """The value of every rule, as `viperpit arena run --json` prints them."""
+        """The value of every rule, as `viperpit arena run --json` prints them.
+
+        `Arena(**arena.rules)` plays by the same ones.
+        """
         return dict(self._settings["rules"])
 
     @property
@@ -96,7 +100,8 @@ class Arena:
     def run(self, policies: Policies, turns: int | None = None) -> int:
         """Plays each game until it is over, or for `turns`, and counts the turns played.
 
-        No game restarts, so `scores` and `totals` then tell how they went.
+        No game restarts, so `scores` and `totals` then tell how they went. Some games never end, so
+        `turns` is by default `max_turns` or else 5,000, and `totals` counts those `unfinished`.
         """
         return self._native.run(_listed(policies), turns)
 
@@ -130,9 +135,9 @@ class Arena:
         sources = np.full(len(to), sources) if np.ndim(sources) == 0 else sources
         self._native.copy_games(as_indices(sources, len(self)), to, seed)
 
-    def set_requests(self, requests: Iterable[Request], *, first: int = 0) -> None:
+    def set_requests(self, requests: Request | Iterable[Request], *, first: int = 0) -> None:
         """Puts the games from index `first` on in these positions. The arena keeps its rules."""
-        if isinstance(requests, str | bytes | Mapping):
+        if isinstance(requests, str | bytes | Mapping | PathLike):
             requests = [requests]
         self._native.set_requests("\n".join(_text(each).strip() for each in requests), first)
 
@@ -210,6 +215,12 @@ def _listed(policies: Policies) -> list[str]:
 
 
 def _text(request: Request) -> str:
+    if isinstance(request, PathLike):
+        request = Path(request).read_bytes()
     if isinstance(request, bytes):
-        return request.decode("utf-8-sig", "replace")
-    return request.removeprefix("\ufeff") if isinstance(request, str) else json.dumps(request)
+        return _native.decode(request)
+    if isinstance(request, str):
+        return request.removeprefix("\ufeff")
+    if not isinstance(request, Mapping):
+        raise TypeError(f"a request is a dict, its JSON or a Path, not {type(request).__name__}")
+    return json.dumps(dict(request))

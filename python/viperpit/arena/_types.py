@@ -1,7 +1,8 @@
 """The names and types of an arena's options and results."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
+from os import PathLike
+from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,8 @@ Mode: TypeAlias = Literal[
 Observation: TypeAlias = Literal["planes", "window", "action_mask"]
 # "random", "safe" or "greedy": one for all snakes, or one for each seat.
 Policies: TypeAlias = str | Sequence[str]
-# As it is sent, or as `json.loads` gives it.
-Request: TypeAlias = str | bytes | Mapping[str, Any]
+# As it is sent, as `json.loads` gives it, or in a file.
+Request: TypeAlias = str | bytes | Mapping[str, Any] | PathLike[str]
 
 
 class Numbering(Place, total=False):
@@ -34,6 +35,10 @@ class Options(Numbering, total=False):
     width: int
     height: int
     map: Literal["standard", "royale"]
+    solo: bool
+    wrapped: bool
+    constrictor: bool
+    royale: bool
     food_spawn_chance: int
     minimum_food: int
     hazard_damage: int
@@ -76,8 +81,12 @@ class Totals(TypedDict):
 
 
 class Advice(TypedDict):
-    """The best move, and a rating of each from 0 for a sure loss to 1 for a sure win."""
+    """The best move, and a rating of each from 0 for a sure loss to 1 for a sure win.
+
+    On a map that the arena does not play, `assumed` says what was played instead.
+    """
 
     move: str
     ratings: dict[str, float]
     rollouts: int
+    assumed: NotRequired[str]

@@ -4,6 +4,7 @@ use super::flags::placed;
 use crate::arena::{Arena, Effort, Move, advise};
 use crate::cli::flags::{BackendFlags, count, positive};
 use crate::cli::output;
+use crate::formats::request;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -36,7 +37,7 @@ pub struct Advise {
 impl Advise {
     pub fn run(self) -> Result<()> {
         let mut text = String::new();
-        let requests = super::read(&self.file, &mut text, |requests| {
+        let requests = super::read(&self.file, &mut text, request::parse_on_any_map, |requests| {
             Ok(requests.iter().try_for_each(|request| request.own_seat().map(drop))?)
         })?;
         for request in requests {
@@ -46,8 +47,11 @@ impl Advise {
             let builder = Arena::builder(request.rules.clone()).seed(self.seed);
             let (builder, start) = (placed(builder, &self.backend), Instant::now());
             let advice = advise(builder, &request.position, request.own_seat()?, effort)?;
+            if let Some(assumed) = request.assumption() {
+                output::note(format_args!("note: line {}: {assumed}", request.line));
+            }
             if self.json {
-                output::print_json(&advice)?;
+                output::print_json(&request.answer(&advice))?;
                 continue;
             }
             output::print(advice.best)?;

@@ -7,7 +7,8 @@ mod step;
 mod watch;
 
 use super::input;
-use crate::formats::request::{self, Request};
+use crate::formats::input::decode;
+use crate::formats::request::Request;
 use anyhow::Result;
 use std::path::Path;
 
@@ -38,11 +39,12 @@ impl ArenaCommand {
 fn read<'a>(
     path: &Path,
     text: &'a mut String,
+    parse: fn(&str) -> crate::error::Result<Vec<Request>>,
     check: impl FnOnce(&mut [Request]) -> Result<()>,
 ) -> Result<Vec<Request<'a>>> {
     input::read(path, move |bytes| {
-        *text = encoding_rs::UTF_8.decode(bytes).0.into();
-        let mut requests = request::parse(text)?;
+        *text = decode(bytes);
+        let mut requests = parse(text)?;
         check(&mut requests)?;
         Ok(requests)
     })

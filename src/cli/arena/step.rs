@@ -39,7 +39,7 @@ pub struct Step {
 impl Step {
     pub fn run(self) -> Result<()> {
         let mut text = String::new();
-        let requests = super::read(&self.file, &mut text, |requests| {
+        let requests = super::read(&self.file, &mut text, request::parse, |requests| {
             self.moves.as_ref().map_or(Ok(()), |moves| moves.apply(requests))
         })?;
         note_slips(&requests);

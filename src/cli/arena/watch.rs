@@ -9,6 +9,7 @@ use crate::cli::{files, terminal};
 use crate::draw::arena::{letters, standing};
 use crate::draw::picture::{Picture, too_long};
 use crate::draw::scene::Film;
+use crate::formats::request;
 use crate::playback::Bouts;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
@@ -60,7 +61,7 @@ impl Watch {
         let start = || {
             let mut arena = placed(builder.clone(), &self.backend).build()?;
             position.iter().try_for_each(|position| arena.fill(position))?;
-            Bouts::new(arena, &self.seats.policies, &names, self.seats.turns())
+            Bouts::new(arena, &self.seats.policies, &names, self.seats.turns(&rules))
         };
 
         let mut bouts = start()?;
@@ -96,7 +97,10 @@ impl Watch {
             return Ok((rules.clone(), None, letters(&rules)));
         };
         let mut text = String::new();
-        let mut requests = super::read(path, &mut text, |requests| {
+        // To draw a board takes no rules.
+        let plays = self.seats.turns != Some(0);
+        let parse = if plays { request::parse } else { request::parse_on_any_map };
+        let mut requests = super::read(path, &mut text, parse, |requests| {
             ensure!(requests.len() == 1, "there are {} requests: give one", requests.len());
             Ok(())
         })?;

@@ -11,7 +11,14 @@ use serde_json::{Deserializer, Value};
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 const SHAPE: &str = r#"give {"game": …, "turn": …, "board": …, "you": …}, one a line"#;
 
+/// Requests that can be played exactly.
 pub fn parse(text: &str) -> Result<Vec<Request<'_>>> {
+    let requests = parse_on_any_map(text)?;
+    requests.iter().try_for_each(Request::check_map)?;
+    Ok(requests)
+}
+
+pub fn parse_on_any_map(text: &str) -> Result<Vec<Request<'_>>> {
     let (mut rest, mut line, mut requests) = (text, 1, Vec::new());
     while let Some(first_line) = rest.split_inclusive('\n').next() {
         let blank = first_line.len() - first_line.trim_start().len();

@@ -4,12 +4,13 @@
 mod compose;
 mod field;
 mod file;
+mod map;
 mod next;
 mod play;
 
 #[cfg(feature = "python")]
 pub use compose::compose;
-pub use file::parse;
+pub use file::{parse, parse_on_any_map};
 pub use play::play;
 
 use super::input::excerpt;
@@ -32,6 +33,7 @@ pub struct Request<'a> {
     /// A last snake plays on under these, as in `solo`.
     pub rules: Rules,
     is_solo: bool,
+    unplayed: Option<map::Unplayed>,
     pub position: Position,
     /// By seat.
     pub players: Vec<Player>,
@@ -55,7 +57,8 @@ impl<'a> Request<'a> {
         board.object()?;
         let listed = board.get("snakes")?;
         let snakes = listed.items()?;
-        let rules = rules(&game, &board)?.with_snakes(snakes.len().max(1));
+        let mut rules = rules(&game, &board)?.with_snakes(snakes.len().max(1));
+        let unplayed = map::apply(&game, &mut rules)?;
         rules.validate().map_err(|error| listed.fault(error))?;
         let points = |key| board.get(key)?.or(Vec::new(), points);
         let position = Position {
@@ -84,6 +87,7 @@ impl<'a> Request<'a> {
             text,
             line,
             is_solo: rules.solo,
+            unplayed,
             rules: solo_if(snakes.len() < 2, rules),
             position,
             you: root.get("you")?.or(None, |you| Ok(Some(you.get("id")?.text()?.into())))?,
@@ -107,6 +111,25 @@ impl<'a> Request<'a> {
         seat.ok_or_else(|| fault.located(self.text, self.line))
     }
 
+    /// Refuses an arena under whose `rules` this position would be another game.
+    #[cfg(feature = "python")]
+    pub fn check_suits(&self, rules: &Rules) -> Result<(), Error> {
+        let (own, Rules { width, height, .. }) = (&self.rules, rules);
+        let modes = [
+            ("wrapped", own.wrapped, rules.wrapped),
+            ("constrictor", own.constrictor, rules.constrictor),
+            ("royale", own.royale, rules.royale),
+        ];
+        let fault = if (own.width, own.height) != (*width, *height) {
+            Fault::at("board", format!("it is not {width}x{height}, as this arena's boards are"))
+        } else if let Some((mode, ..)) = modes.iter().find(|&&(_, asked, has)| asked && !has) {
+            Fault::at("game", format!("it is {mode}, and this arena is not: use `from_request`"))
+        } else {
+            return Ok(());
+        };
+        Err(fault.located(self.text, self.line))
+    }
+
     /// How long a bot can think and still answer in time.
     pub fn thinking_time(&self) -> Duration {
         self.timeout - LATENCY.min(self.timeout / 2)
@@ -122,8 +145,6 @@ fn solo_if(is_alone: bool, mut rules: Rules) -> Rules {
 fn rules(game: &Field, board: &Field) -> Result<Rules, Fault> {
     let ruleset = game.get("ruleset")?;
     let mut rules = Rules::new(ruleset.get("name")?.or(Mode::Standard, mode)?);
-    rules.royale |=
-        game.get("map")?.or(false, |map| Ok(map.text()?.eq_ignore_ascii_case("royale")))?;
     let side = |key| board.get(key)?.whole(if rules.wrapped { 3 } else { 1 }..=Rules::MAX_SIDE);
     (rules.width, rules.height) = (side("width")?, side("height")?);
 

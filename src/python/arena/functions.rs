@@ -1,8 +1,10 @@
 //! What needs no arena: advice, and the meaning of an outcome's byte.
 
-use super::options::{one_request, placed};
+use super::options::{only, placed};
 use crate::arena::{self, Arena, Cause, Effort, Outcome, Rewards};
+use crate::formats::request;
 use crate::python::options::{Options, whole};
+use crate::python::run::Signals;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -13,7 +15,8 @@ use strum::VariantArray;
 /// The advice for a request, as JSON.
 #[pyfunction]
 pub fn advise(py: Python, request: &str, options: Bound<PyDict>) -> PyResult<String> {
-    let (request, mut options) = (one_request(request)?, Options::new(options));
+    let (request, mut options) =
+        (only(request::parse_on_any_map(request)?)?, Options::new(options));
     let time = |name: &str, ms: &Bound<PyAny>| {
         let seconds = ms.extract().ok().filter(|&ms: &f64| ms > 0.0).map(|ms| ms / 1000.0);
         (seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
@@ -26,9 +29,11 @@ pub fn advise(py: Python, request: &str, options: Bound<PyDict>) -> PyResult<Str
     };
     let seed = options.get("seed", whole)?.unwrap_or(0);
     let builder = placed(Arena::builder(request.rules.clone()).seed(seed), options)?;
-    let advice =
-        py.detach(|| arena::advise(builder, &request.position, request.own_seat()?, effort));
-    Ok(json!(advice?).to_string())
+    let (seat, mut signals) = (request.own_seat()?, Signals::default());
+    let advice = py.detach(|| {
+        arena::advise_until(builder, &request.position, seat, effort, || signals.have_raised())
+    })?;
+    signals.or(request.answer(&advice).to_string())
 }
 
 pub fn rewards([win, loss, draw, food, step]: [f32; 5]) -> PyResult<Rewards> {

@@ -5,7 +5,7 @@ use crate::error::{Result, require};
 use crate::formats::request::{self, Request};
 use crate::game::Restart;
 use crate::python::arrays::Object;
-use crate::python::options::{Options, named, whole};
+use crate::python::options::{Options, must_be, named, whole};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -13,6 +13,16 @@ pub fn rules(options: &mut Options) -> PyResult<Rules> {
     let mut rules = Rules::new(options.get("mode", named)?.unwrap_or(Mode::Standard));
     (rules.width, rules.height) = options.sides((rules.width, rules.height))?;
     rules.snakes = options.get("snakes", whole)?.unwrap_or(rules.snakes);
+    // What a mode is made of, as `Arena.rules` gives it.
+    let switches = [
+        ("solo", &mut rules.solo),
+        ("wrapped", &mut rules.wrapped),
+        ("constrictor", &mut rules.constrictor),
+        ("royale", &mut rules.royale),
+    ];
+    for (name, switch) in switches {
+        *switch = options.get(name, boolean)?.unwrap_or(*switch);
+    }
     rules.royale |= options.get("map", is_royale)?.unwrap_or(false);
     let counts = [
         ("food_spawn_chance", &mut rules.food_spawn_chance),
@@ -63,7 +73,10 @@ pub fn observation(name: &Object, window: &Object) -> PyResult<Observation> {
 }
 
 pub fn one_request(text: &str) -> Result<Request<'_>> {
-    let mut requests = request::parse(text)?;
+    only(request::parse(text)?)
+}
+
+pub fn only(mut requests: Vec<Request>) -> Result<Request> {
     require!(requests.len() == 1, "there are {} requests: give one", requests.len());
     Ok(requests.remove(0))
 }
@@ -76,6 +89,10 @@ fn is_royale(name: &str, value: &Object) -> PyResult<bool> {
             "{name} must be 'standard' or 'royale', not {value:?}"
         ))),
     }
+}
+
+fn boolean(name: &str, value: &Object) -> PyResult<bool> {
+    value.extract().map_err(|_| PyTypeError::new_err(must_be(name, "True or False", value)))
 }
 
 fn signed(name: &str, value: &Object) -> PyResult<i32> {

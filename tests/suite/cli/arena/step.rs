@@ -126,3 +126,31 @@ B  ?[2J??“x”?: length 4, health 49
     assert!(!line.trim_end().contains(|c: char| c.is_control() || c == '\u{202e}'));
     assert_eq!(serde_json::from_str::<Value>(&line).unwrap()["board"]["snakes"][0]["name"], name);
 }
+
+#[test]
+fn a_map_that_is_not_played_is_refused_by_name_and_advice_says_what_it_assumed() {
+    for (pointer, map) in [
+        ("/game/map", "sinkholes"),
+        ("/game/map", "royal"),
+        ("/game/ruleset/settings/hazardMap", "hz_spiral"),
+    ] {
+        let folder = holding(&[with(duel(), pointer, json!(map))]);
+        let reason = format!("does not play the map `{map}`");
+        folder.refuses("arena step in.json", &reason);
+        folder.refuses("arena watch in.json --out end.png", &reason);
+        folder.text("arena watch in.json --turns 0 --out board.png");
+        let advice = folder.json("arena advise in.json --rollouts 1");
+        assert!(advice["move"].is_string() && advice["assumed"].to_string().contains(&reason));
+    }
+    assert!(holding(&[duel()]).json("arena advise in.json --rollouts 1").get("assumed").is_none());
+}
+
+#[test]
+fn no_food_comes_up_on_the_empty_map() {
+    let fed = with(duel(), "/game/ruleset/settings/minimumFood", json!(2));
+    let foods = |map| {
+        let next = stepped(with(fed.clone(), "/game/map", json!(map)), "up,up");
+        next["board"]["food"].as_array().unwrap().len()
+    };
+    assert_eq!(["empty", "", " Standard"].map(foods), [0, 2, 2]);
+}
