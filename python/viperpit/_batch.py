@@ -211,7 +211,8 @@ class Batch:
 
         `policy` is "random", "greedy", "cycle", "shortcut", a .wgsl file or WGSL source. Several
         rows of `parameters` split the games into as many groups. Ctrl-C stops the run, and leaves
-        each game where it has got to.
+        each game where it has got to. If episodes are counted and the rules have no limit, a snake
+        that circles is truncated, as by `max_hunger="auto"`.
         """
         chosen = _runs.read_policy(policy, parameters)
         return _runs.merge([self._native.run(chosen, {"steps": steps, "episodes": episodes})])

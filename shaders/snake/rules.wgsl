@@ -18,7 +18,9 @@ fn advance(action: u32) -> u32 {
         if eats {
             eat(cell);
         }
-        game.hunger = select(game.hunger + 1u, 0u, eats | (MAX_HUNGER == 0u));
+        if MAX_HUNGER != 0u {
+            game.hunger = select(game.hunger + 1u, 0u, eats);
+        }
         let is_starved = (MAX_HUNGER != 0u) & (game.hunger == MAX_HUNGER);
         game.status = select(ALIVE, TRUNCATED, (game.steps == MAX_STEPS) | is_starved);
         game.status = select(game.status, WON, !LISTED & (room_left() == 0u));
@@ -26,6 +28,16 @@ fn advance(action: u32) -> u32 {
         game.status = select(HIT_SELF, HIT_WALL, is_walled(cell));
     }
     return outcome_of(game.status) | select(0u, ATE, eats);
+}
+
+// One move in a run, which may have a limit on hunger in place of the rules'. 0 is none.
+fn advance_within(action: u32, limit: u32) {
+    let ate = (advance(action) & ATE) != 0u;
+    if MAX_HUNGER == 0u && limit != 0u {
+        let hunger = select(game.hunger + 1u, 0u, ate);
+        game.status = select(game.status, TRUNCATED, (game.status == ALIVE) & (hunger == limit));
+        game.hunger = select(0u, hunger, game.status == ALIVE);
+    }
 }
 
 fn outcome_of(status: u32) -> u32 {

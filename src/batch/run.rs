@@ -21,15 +21,17 @@ impl Batch {
 
     /// As [`run`](Self::run), with callbacks for each episode and for progress.
     pub fn run_with(&mut self, policy: &Policy, length: Length, hooks: Hooks) -> Result<Totals> {
-        self.run_restarting(policy, length, self.restart(), hooks)
+        self.run_slice(policy, length, self.restart(), !length.counts_steps(), hooks)
     }
 
-    /// As [`run_with`](Self::run_with), with `restart` in place of the batch's own mode.
-    pub(crate) fn run_restarting(
+    /// As [`run_with`](Self::run_with), with `restart` in place of the batch's own mode, for a part
+    /// of a run that may wait for episodes to end.
+    pub(crate) fn run_slice(
         &mut self,
         policy: &Policy,
         length: Length,
         restart: Restart,
+        awaits_ends: bool,
         hooks: Hooks,
     ) -> Result<Totals> {
         self.check_policy(policy)?;
@@ -38,6 +40,7 @@ impl Batch {
             policy,
             length,
             restart: length.restart(restart),
+            max_hunger: policy.max_hunger(self.rules()).filter(|_| awaits_ends),
             totals: Totals::default(),
             hooks,
         };

@@ -110,7 +110,8 @@ impl Engine for PlainEngine {
                 if action >= rules.action_count() {
                     return Err(Policy::out_of_range(rules, action.into()));
                 }
-                self.growth.add(CELL_BYTES * usize::from(snake.advance(rules, action).ate()))?;
+                let outcome = snake.advance_within(rules, action, run.max_hunger);
+                self.growth.add(CELL_BYTES * usize::from(outcome.ate()))?;
                 run.totals.steps += 1;
                 let Game { episode, status, score, steps, .. } = snake.game;
                 if status.is_end() {

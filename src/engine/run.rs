@@ -13,7 +13,8 @@ pub enum Length {
     /// going are not counted, which favours short ones.
     Steps(u32),
     /// Until this many more of its episodes have ended, whatever the restart mode. This is the
-    /// fair way to score a policy. One that can circle for ever needs a limit in the rules.
+    /// fair way to score a policy. Under rules with no limit, a snake that circles is truncated
+    /// after ten times the board's area in steps without food.
     Episodes(u32),
     /// Until this many have ended since the game was seeded. Repeating a run that was stopped
     /// completes it.
@@ -75,6 +76,9 @@ pub(crate) struct Run<'a, 'h> {
     pub policy: &'a Policy,
     pub length: Length,
     pub restart: Restart,
+    /// The run's own limit on hunger, only under rules that have none. An episode that ends leaves
+    /// no count of it behind, so one that the limit spares is the same as without it.
+    pub max_hunger: Option<u32>,
     pub totals: Totals,
     pub hooks: Hooks<'h>,
 }

@@ -20,7 +20,7 @@ pub struct Game {
     pub(crate) owes_growth: bool,
     pub(crate) score: u32,
     pub(crate) steps: u32,
-    /// Steps since the last meal, counted only if the rules limit them.
+    /// Steps since the last meal, counted only while the rules or a run limit them.
     pub(crate) hunger: u32,
     pub(crate) episode: u32,
 }

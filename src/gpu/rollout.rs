@@ -39,6 +39,7 @@ impl GpuEngine {
                 },
                 amount: run.length.left(0),
                 logs: run.logs().into(),
+                max_hunger: run.max_hunger.unwrap_or(0),
                 ..shard.job(setup, indices)
             };
             let input = &policy_input(channel, part, run.policy, setup.games, &mut job)?;
@@ -53,7 +54,7 @@ impl GpuEngine {
                 Dispatch { pipeline, bindings, job, workgroups }.record(&mut work);
                 work.download(output, 0..bins);
                 let (report, totals) = channel.run(&work, |bytes| {
-                    let report = Report::check(bytes, workgroups)?;
+                    let report = check_report(bytes, workgroups, run.policy)?;
                     let bins = bytemuck::cast_slice(&bytes[REPORT_BYTES..]);
                     Ok((report, report.totals(bins, first, plan.lane_bits())))
                 })?;
@@ -76,6 +77,15 @@ impl GpuEngine {
             }
         }
         Ok(())
+    }
+}
+
+/// As [`Report::check`]. Fuel bounds our own loops, so it is a user's that are cut short.
+pub(super) fn check_report(bytes: &[u8], workgroups: u32, policy: &Policy) -> Result<Report> {
+    let report: Report = bytemuck::pod_read_unaligned(&bytes[..REPORT_BYTES]);
+    match policy {
+        Policy::Wgsl(shader) if report.cut_short != 0 => Err(super::user::cut_short(shader)),
+        _ => Report::check(bytes, workgroups),
     }
 }
 

@@ -78,6 +78,13 @@ impl Policy {
         Ok(())
     }
 
+    /// The limit on hunger that a run needs if this policy could play one episode for ever.
+    pub(crate) fn max_hunger(&self, rules: &Rules) -> Option<u32> {
+        let ends_by_chance = matches!(self, Self::Random) && rules.food.is_random();
+        let is_limited = rules.max_steps.or(rules.max_hunger).is_some();
+        (!ends_by_chance && !is_limited).then(|| rules.default_hunger())
+    }
+
     /// The built-in policies that every backend has.
     pub(crate) fn portable() -> impl Iterator<Item = Self> {
         Self::iter().filter(|policy| !matches!(policy, Self::Planner))

@@ -100,7 +100,9 @@ impl Snake {
         game.body.push_back(cell);
         game.heading = direction;
         game.owes_growth = grows_later;
-        game.hunger = if eats || rules.max_hunger.is_none() { 0 } else { game.hunger + 1 };
+        if rules.max_hunger.is_some() {
+            game.hunger = if eats { 0 } else { game.hunger + 1 };
+        }
         if eats {
             game.score += 1;
             game.target = game.target.filter(|&target| target != cell);
@@ -116,6 +118,17 @@ impl Snake {
             Status::Alive
         };
         self.report(status, eats)
+    }
+
+    /// One move in a run, which may have a limit on hunger in place of the rules'.
+    pub fn advance_within(&mut self, rules: &Rules, action: u8, limit: Option<u32>) -> Outcome {
+        let outcome = self.advance(rules, action);
+        let Some(limit) = limit else { return outcome };
+        let hunger = if outcome.ate() { 0 } else { self.game.hunger + 1 };
+        let is_starved = self.game.status == Status::Alive && hunger == limit;
+        let status = if is_starved { Status::Truncated } else { self.game.status };
+        self.game.hunger = if status.is_end() { 0 } else { hunger };
+        self.report(status, outcome.ate())
     }
 
     fn report(&mut self, status: Status, ate: bool) -> Outcome {

@@ -141,3 +141,51 @@ fn a_batch_that_cannot_be_made_is_refused_with_the_fix() {
         }
     }
 }
+
+/// After two meals there is no food, and `greedy` goes to and fro.
+fn circling() -> Rules {
+    let food = Food::List(vec![Cell::new(1, 2), Cell::new(0, 1)]);
+    changed(Rules::leetcode().with_size(3, 2), |rules| rules.food = food)
+}
+
+#[test]
+fn a_run_by_episodes_truncates_a_snake_that_circles_as_the_default_hunger_does() {
+    let pocket = Rules::classic().with_levels(vec![grid(". . # * \n . . # .")]);
+    let large = circling().with_size(17, 2);
+    for (rules, policy) in
+        [(circling(), Policy::Greedy), (large, Policy::Cycle), (pocket, Policy::Planner)]
+    {
+        let play = |rules: Rules, backend| {
+            let mut batch =
+                Batch::builder(rules).games(3).seed(1).backend(backend).build().unwrap();
+            (batch.run(&policy, Length::Episodes(2)).unwrap(), batch.checksum().unwrap())
+        };
+        let expected = play(rules.clone(), Backend::Reference);
+        assert_eq!(expected.0.truncations, 6, "{policy}");
+        assert_eq!(expected.0, play(rules.clone().with_default_hunger(), Backend::Reference).0);
+        assert_eq!(play(rules.clone(), Backend::Cpu), expected, "{policy}");
+        if !matches!(policy, Policy::Planner) {
+            assert_eq!(play(rules, Backend::Gpu), expected, "{policy}");
+        }
+    }
+}
+
+#[test]
+fn that_limit_leaves_other_episodes_counted_steps_and_rules_with_a_limit_alone() {
+    let builder = Batch::builder(board(4, 4)).games(20).seed(1).restart(Restart::Manual);
+    let after = |length| {
+        agreed(builder.clone(), |batch| {
+            (batch.run(&Policy::Cycle, length).unwrap(), batch.checksum().unwrap())
+        })
+    };
+    assert_eq!(after(Length::Episodes(1)), after(Length::Steps(1000)));
+
+    let steps = |rules, length| {
+        let mut batch = Batch::builder(rules).build().unwrap();
+        let totals = batch.run(&Policy::Greedy, length).unwrap();
+        (totals.steps, totals.truncations)
+    };
+    assert_eq!(steps(circling(), Length::Steps(500)), (500, 0));
+    let patient = changed(circling(), |rules| rules.max_steps = Some(500));
+    assert_eq!(steps(patient, Length::Episodes(1)), (500, 1));
+}

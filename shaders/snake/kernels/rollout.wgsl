@@ -7,7 +7,7 @@
 // import snake/chores: begin_episode, can_move, do_chores, has_chores
 // import snake/game: game, has_ended
 // import snake/kernels/tally: clear_tally, count_episode, report_tally, share_tally, tally
-// import snake/rules: advance
+// import snake/rules: advance_within
 // import board: load_game, store_game
 // import policy: choose
 
@@ -79,7 +79,7 @@ fn play(amount: u32) -> u32 {
                     most = before + moves;
                     break;
                 }
-                advance(action);
+                advance_within(action, job.max_hunger);
                 moves += 1u;
                 continuing {
                     break if !can_move() | (moves == burst);

@@ -108,13 +108,15 @@ impl Printout {
     /// The limits that can have truncated an episode.
     fn limits(&self) -> String {
         let Rules { max_steps, max_hunger, .. } = self.rules;
+        // Under rules with no limit, it was the run's own.
+        let max_hunger = max_hunger.or(max_steps.is_none().then(|| self.rules.default_hunger()));
         let max_hunger = max_hunger.filter(|&hunger| max_steps.is_none_or(|steps| hunger < steps));
         let limits = [
             max_steps.map(|steps| format!("{} steps (--max-steps)", count(steps.into()))),
             max_hunger.map(|n| format!("{} steps without food (--max-hunger)", count(n.into()))),
         ];
         let limits: Vec<String> = limits.into_iter().flatten().collect();
-        if limits.is_empty() { String::new() } else { format!("  after {}", limits.join(" or ")) }
+        format!("  after {}", limits.join(" or "))
     }
 }
 

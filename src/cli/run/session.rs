@@ -154,7 +154,8 @@ impl Session<'_> {
         if let Some(log) = self.keeper.log() {
             hooks = hooks.on_episode(|episode| log.push(episode));
         }
-        let totals = self.batch.run_restarting(&course.policy, length, restart, hooks)?;
+        let awaits_ends = !course.counts_steps;
+        let totals = self.batch.run_slice(&course.policy, length, restart, awaits_ends, hooks)?;
         self.assignment.totals.merge(&totals);
         course.bar.set_position(course.done(&self.assignment.totals));
         Ok(!is_cut)

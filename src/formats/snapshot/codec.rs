@@ -277,8 +277,8 @@ fn check_game(rules: &Rules, game: &Game) -> Result<()> {
     require!(is_food_right && is_target_right, "its food does not fit the rules");
 
     let is_full = rules.food.is_random() && free == 0;
-    let hunger_limit = rules.max_hunger.unwrap_or(0);
-    let is_at_limit = game.steps == rules.step_limit() || rules.max_hunger == Some(game.hunger);
+    let hunger_limit = rules.max_hunger.unwrap_or(rules.default_hunger());
+    let is_at_limit = game.steps == rules.step_limit() || game.hunger == hunger_limit;
     require!(
         game.score < game.length() + u32::from(game.owes_growth)
             && game.steps <= rules.step_limit()

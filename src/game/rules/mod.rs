@@ -116,8 +116,26 @@ impl Rules {
     /// between meals stays far below it.
     #[must_use]
     pub fn with_default_hunger(self) -> Self {
-        let max_hunger = self.max_hunger.or(Some(self.area().saturating_mul(10)));
-        Self { max_hunger, ..self }
+        Self { max_hunger: self.max_hunger.or(Some(self.default_hunger())), ..self }
+    }
+
+    pub(crate) fn default_hunger(&self) -> u32 {
+        self.area().saturating_mul(10)
+    }
+
+    /// The first rule that `other` does not share: its name, its value here and its value there.
+    pub(crate) fn difference(&self, other: &Self) -> Option<[String; 3]> {
+        if self == other {
+            return None;
+        }
+        let [ours, theirs] = [self, other].map(|rules| serde_json::json!(rules));
+        let mut names = ours.as_object()?.keys().chain(theirs.as_object()?.keys());
+        let name = names.find(|&name| ours[name] != theirs[name])?;
+        let shown = |rules: &serde_json::Value| match rules[name].to_string() {
+            long if long.len() > 40 => format!("{long:.40}…"),
+            short => short,
+        };
+        Some([name.clone(), shown(&ours), shown(&theirs)])
     }
 
     /// The number of cells.
