@@ -46,6 +46,26 @@ def test_other_threads_go_on_during_a_run_and_ctrl_c_stops_it(backend):
     assert output.endswith("stopped, and usable: 10000")
 
 
+@pytest.mark.parametrize(
+    "call", ["advise(Arena(seed=1).request(), rollouts=2**60)", "batch.run(slow, steps=2**32 - 1)"]
+)
+def test_ctrl_c_stops_advice_and_a_compile(call):
+    output = python(f"""
+        import signal, threading, viperpit
+        from viperpit.arena import Arena, advise
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        batch = viperpit.Batch(10, backend="gpu")
+        calls = "x += u32(survives(x % 4u));" * 50
+        slow = "fn policy(view: View) -> u32 {{ var x = 0u; " + calls + " return x % 4u; }}"
+        try:
+            threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+            {call}
+        except KeyboardInterrupt:
+            print("stopped, and usable:", batch.run("random", steps=1)["steps"])
+    """)
+    assert output == "stopped, and usable: 10"
+
+
 def fork_and_step(backend):
     return python(f"""
         import os, numpy, viperpit

@@ -36,6 +36,23 @@ impl Interrupt {
         Ok(interrupt)
     }
 
+    /// As [`catch`](Self::catch), after `work` that nothing can stop and that has nothing to lose.
+    /// A signal during that ends the process at once.
+    pub fn catch_after(work: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<Self> {
+        let is_at_work = Arc::new(AtomicBool::new(true));
+        for &signal in TERM_SIGNALS {
+            flag::register_conditional_shutdown(
+                signal,
+                super::INTERRUPTED.into(),
+                is_at_work.clone(),
+            )?;
+        }
+        work()?;
+        let interrupt = Self::catch()?;
+        is_at_work.store(false, Ordering::Relaxed);
+        Ok(interrupt)
+    }
+
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -2,8 +2,8 @@
 
 use super::GpuEngine;
 use super::copy::Stage;
-use super::job::{Dispatch, REPORT_BYTES, Report};
-use super::rollout::{check_actions, policy_input};
+use super::job::{Dispatch, REPORT_BYTES};
+use super::rollout::{check_actions, check_report, policy_input};
 use super::source::Kernel;
 use crate::device::{Bindings, Work};
 use crate::engine::PAUSE;
@@ -45,7 +45,7 @@ impl GpuEngine {
             Dispatch { pipeline, bindings, job, workgroups }.record(&mut work);
             work.download(output, 0..size_of::<u32>() * shard.games.len());
             channel.run(&work, |bytes| {
-                check_actions(&Report::check(bytes, workgroups)?, policy, &setup.rules)?;
+                check_actions(&check_report(bytes, workgroups, policy)?, policy, &setup.rules)?;
                 let found: &[u32] = bytemuck::cast_slice(&bytes[REPORT_BYTES..]);
                 let actions = actions[shard.games.clone()].iter_mut();
                 actions.zip(found).for_each(|(action, &word)| *action = word as u8);

@@ -9,6 +9,7 @@ use crate::engine::Length;
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
 use crate::game::{Grid, Observation};
+use crate::lanes;
 use crate::memory;
 use crate::policy::Policy;
 use numpy::{PyArrayDescr, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
@@ -18,7 +19,10 @@ use pyo3::types::PyDict;
 use std::borrow::Cow;
 use std::io::{self, Cursor};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 /// A batch on its own, or an environment with its batch.
 pub trait HoldsBatch: Send {
@@ -31,9 +35,19 @@ impl HoldsBatch for Batch {
     }
 }
 
-/// Never waits: in a signal handler or a forked child, the holder would never let go.
+/// Threads that hold a batch while they finish a compile that Ctrl-C left, by process.
+static LEFT_COMPILING: Mutex<Vec<(u32, JoinHandle<()>)>> = Mutex::new(Vec::new());
+
+/// Waits for nothing but those: in a signal handler or a forked child, any other holder would never
+/// let go.
 pub fn lock<T: ?Sized>(shared: &Mutex<T>) -> PyResult<MutexGuard<'_, T>> {
-    shared.try_lock().map_err(|_| {
+    let after_compiles = |_| {
+        let mut left = lanes::lock(&LEFT_COMPILING);
+        let own = left.extract_if(.., |(process, _)| *process == std::process::id());
+        own.for_each(|(_, thread)| _ = thread.join());
+        shared.try_lock()
+    };
+    shared.try_lock().or_else(after_compiles).map_err(|_| {
         PyRuntimeError::new_err(
             "this batch is busy with another call: give each thread a batch of its own, \
              and start processes with `spawn`",
@@ -110,6 +124,36 @@ impl NativeBatch {
         work: impl FnOnce(&mut Batch) -> Result<T> + Send,
     ) -> PyResult<T> {
         self.with(|batch| Ok(py.detach(|| work(batch))?))
+    }
+
+    /// Does `work`, which compiles a shader and moves no game. Nothing can stop a driver that
+    /// compiles, so it gets a thread of its own while this one answers signals.
+    fn compiling<T: Send + 'static>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut Batch) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        drop(lock(&self.0)?);
+        let (shared, (sender, done)) = (self.0.clone(), mpsc::channel());
+        let thread = std::thread::Builder::new().spawn(move || {
+            let result = work(shared.lock().unwrap_or_else(PoisonError::into_inner).batch());
+            _ = sender.send(result);
+        })?;
+        py.detach(move || {
+            loop {
+                match done.recv_timeout(Duration::from_millis(50)) {
+                    Ok(result) => return Ok(result?),
+                    Err(RecvTimeoutError::Disconnected) => {
+                        std::panic::resume_unwind(thread.join().expect_err("it sent nothing"))
+                    }
+                    Err(RecvTimeoutError::Timeout) => {}
+                }
+                if let Err(raised) = Python::attach(|py| py.check_signals()) {
+                    lanes::lock(&LEFT_COMPILING).push((std::process::id(), thread));
+                    return Err(raised);
+                }
+            }
+        })
     }
 }
 
@@ -212,7 +256,10 @@ impl NativeBatch {
     }
 
     fn choose<'py>(&self, py: Python<'py>, policy: Policy) -> PyResult<Object<'py>> {
-        let actions = self.detached(py, |batch| batch.choose(&policy))?;
+        let is_shader = matches!(policy, Policy::Wgsl(_));
+        let choose = move |batch: &mut Batch| batch.choose(&policy);
+        let actions =
+            if is_shader { self.compiling(py, choose) } else { self.detached(py, choose) }?;
         let array = new_array::<u8>(py, &[actions.len()])?;
         fill(&array, actions.into_iter()).map(|()| array)
     }
@@ -275,6 +322,9 @@ impl NativeBatch {
 
     /// Returns this batch's portion of the run, as JSON.
     fn run(&self, policy: Policy, length: Length, py: Python) -> PyResult<String> {
+        if let shader @ Policy::Wgsl(_) = policy.clone() {
+            self.compiling(py, move |batch| batch.run(&shader, Length::Steps(0)))?;
+        }
         self.with(|batch| run::run(py, batch, &policy, length))
     }
 }

@@ -86,7 +86,25 @@ fn calls_that_double_at_each_level_are_refused() {
     let level = |n| format!("fn f{}(x: u32) -> u32 {{ return f{n}(f{n}(x)); }}\n", n + 1);
     let tree = String::from_iter((0..100).map(level));
     let source = format!("fn f0(x: u32) -> u32 {{ return x * x; }}\n{tree}{}", policy("f100(3u);"));
-    refused(run(&source), "mine.wgsl:17: this function has more than 250000 operations");
+    refused(run(&source), "mine.wgsl:14: this function has more than 40000 operations");
+}
+
+#[test]
+fn what_a_short_line_expands_to_counts_towards_the_limit() {
+    let table = format!("const TABLE = array({});", "1u, 2u, ".repeat(128));
+    for (leaf, depth) in [
+        ("u32(is_safe(vec2(i32(x), 0)))", 9),
+        ("u32(survives(x))", 9),
+        ("u32(parameter(x))", 9),
+        ("4000000000u / x", 9),
+        ("TABLE[x]", 1),
+    ] {
+        let level = |n| format!("fn f{}(x: u32) -> u32 {{ return f{n}(f{n}(x)); }}\n", n + 1);
+        let tree = String::from_iter((0..depth).map(level));
+        let source =
+            format!("fn f0(x: u32) -> u32 {{ return {leaf}; }}\n{tree}{table}{}", policy(""));
+        refused(run(&source), "this function has more than 40000 operations");
+    }
 }
 
 #[test]
@@ -122,7 +140,9 @@ fn a_loop_that_never_ends_is_an_error_however_many_games_there_are() {
         let builder = Batch::builder(Rules::classic()).games(games).backend(Backend::Gpu);
         let mut batch = builder.build().unwrap();
         let result = batch.run(&wgsl(&(policy(endless) + spin)), Length::Steps(1000));
-        if !was_cut_short(&batch, &result) {
+        if was_cut_short(&batch, &result) {
+            refused(result, "mine.wgsl has a loop that never ends");
+        } else {
             refused(result, "mine.wgsl took more than 4000000 turns");
             assert!(batch.games(..).unwrap().iter().all(|game| game.steps() == 0));
             assert_eq!(batch.run(&Policy::Random, Length::Steps(1)).unwrap().steps, games as u64);

@@ -1,4 +1,4 @@
-//! Refuses what is valid WGSL, but has no place in a policy or would take minutes to compile.
+//! Refuses what is valid WGSL, but has no place in a policy or in a lane's memory.
 
 use super::parse::SIGNATURE;
 use super::{Objection, visit};
@@ -8,13 +8,11 @@ use wgpu::naga::{
 
 /// Lavapipe's time to compile an array that is indexed at run time grows with its length squared.
 const MAX_ARRAY_VALUES: u64 = 768;
-/// Drivers copy a function into each of its calls, so a short file can make a vast program.
-const MAX_OPERATIONS: usize = 250_000;
 
 pub(super) fn check(own: &mut Module) -> Result<(), Objection> {
     declarations(own)?;
     arrays(own)?;
-    operations(own)
+    company(own)
 }
 
 fn declarations(own: &Module) -> Result<(), Objection> {
@@ -38,7 +36,7 @@ fn declarations(own: &Module) -> Result<(), Objection> {
     }
 }
 
-/// Counts the arrays in variables. A table that is written out in the file is not counted.
+/// Counts the arrays in variables. A table that is written out in the file is left to `cost.rs`.
 fn arrays(own: &Module) -> Result<(), Objection> {
     let mut found = Vec::new();
     for (handle, global) in own.global_variables.iter() {
@@ -81,7 +79,11 @@ fn require_room(values: u64, span: Span) -> Result<(), Objection> {
     Err(Objection(span, message))
 }
 
-fn is_table(own: &Module, expressions: &Arena<Expression>, value: Handle<Expression>) -> bool {
+pub(super) fn is_table(
+    own: &Module,
+    expressions: &Arena<Expression>,
+    value: Handle<Expression>,
+) -> bool {
     match expressions[value] {
         Expression::Constant(constant) => {
             is_table(own, &own.global_expressions, own.constants[constant].init)
@@ -91,7 +93,7 @@ fn is_table(own: &Module, expressions: &Arena<Expression>, value: Handle<Express
 }
 
 /// The scalars in a type that lie in an array.
-fn array_values(own: &Module, ty: Handle<Type>, is_in_array: bool) -> u64 {
+pub(super) fn array_values(own: &Module, ty: Handle<Type>, is_in_array: bool) -> u64 {
     match own.types[ty].inner {
         TypeInner::Array { base, size: ArraySize::Constant(length), .. } => {
             u64::from(length.get()) * array_values(own, base, true)
@@ -106,21 +108,13 @@ fn array_values(own: &Module, ty: Handle<Type>, is_in_array: bool) -> u64 {
     }
 }
 
-/// Counts each function's operations with those of its calls, and refuses those that need other
-/// invocations than this one.
-fn operations(own: &mut Module) -> Result<(), Objection> {
-    // A function comes after all that it calls.
-    let mut counts = Vec::<usize>::new();
-    for (_, function, &span) in own.functions.iter_mut_span() {
+/// Refuses what needs other invocations than this one.
+fn company(own: &mut Module) -> Result<(), Objection> {
+    for (_, function) in own.functions.iter_mut() {
         let expressions = &function.expressions;
         let derivative = expressions.fetch_if(|it| matches!(it, Expression::Derivative { .. }));
-        let (mut count, mut foreign) = (0usize, derivative.map(|it| expressions.get_span(it)));
+        let mut foreign = derivative.map(|it| expressions.get_span(it));
         visit(&mut function.body, &mut |statement, span| {
-            count = count.saturating_add(match statement {
-                Statement::Emit(range) => range.index_range().len(),
-                Statement::Call { function, .. } => 1 + counts[function.index()],
-                _ => 1,
-            });
             if let Statement::Kill | Statement::ControlBarrier(_) | Statement::MemoryBarrier(_) =
                 statement
             {
@@ -132,14 +126,6 @@ fn operations(own: &mut Module) -> Result<(), Objection> {
                            or `discard`: remove this";
             return Err(Objection(span, message.into()));
         }
-        if count > MAX_OPERATIONS {
-            let message = format!(
-                "this function has more than {MAX_OPERATIONS} operations once its calls are \
-                 written out: call from a loop, and not from many places"
-            );
-            return Err(Objection(span, message));
-        }
-        counts.push(count);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! The two are parsed apart and joined in naga's IR, where names no longer count. So a policy sees
 //! only what `given.wgsl` declares, and nothing that it declares can change the rollout.
 
+mod cost;
 mod counter;
 mod join;
 mod limits;
@@ -45,6 +46,7 @@ pub(super) fn build<T: Send>(
         limits::check(&mut own).map_err(blame)?;
         let rollout = naga::front::wgsl::parse_str(rollout)
             .map_err(|error| Error::Device(error.emit_to_string(rollout)))?;
+        cost::check(&own, &rollout, source.len()).map_err(blame)?;
         compile(join::join(rollout, own, source.len()))
     };
     // Sized for a build without optimisation. Declarations that use each other make chains too,
@@ -64,6 +66,15 @@ pub(super) fn out_of_turns(shader: &Shader) -> Error {
     Error::Policy(format!(
         "{} took more than {MAX_TURNS} turns of its loops in one step: make sure that each loop \
          ends",
+        shader.name
+    ))
+}
+
+/// The same where the adapter gave up first. The games are then half stepped.
+pub(super) fn cut_short(shader: &Shader) -> Error {
+    Error::Device(format!(
+        "{} has a loop that never ends, or is too long: make sure that each loop ends, within \
+         about 4,000 turns a step, after which this adapter cuts loops short",
         shader.name
     ))
 }
