@@ -41,7 +41,7 @@ pub fn check_apart(first: Named, second: Named) -> Result<()> {
     }
 }
 
-fn is_same(a: &Path, b: &Path) -> bool {
+pub fn is_same(a: &Path, b: &Path) -> bool {
     let a = if a == Path::new("-") { Path::new("/dev/stdin") } else { a };
     let is_one_file = identity(a).is_some_and(|a| Some(a) == identity(b));
     (is_one_file || destination(a) == destination(b)) && destination(b) != Path::new("/dev/null")

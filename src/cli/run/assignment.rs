@@ -3,11 +3,13 @@
 use crate::cli::flags::{PolicyChoice, PolicyFlags};
 use crate::cli::output::bad_input;
 use crate::engine::Length;
+use crate::formats::snapshot::Snapshot;
 use crate::game::Totals;
 use crate::policy::Policy;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
+use std::path::Path;
 
 #[derive(Serialize, Deserialize)]
 pub struct Assignment {
@@ -58,6 +60,17 @@ impl Assignment {
             (left, more) => more.unwrap_or(left),
         };
         Ok(Self { policy, left, is_mid_round: saved.is_mid_round && more.is_none(), ..saved })
+    }
+
+    /// Whether the file is the snapshot of a run that has more to play.
+    pub fn is_unfinished_in(path: &Path) -> bool {
+        let Ok(snapshot) = Snapshot::open(path) else { return false };
+        serde_json::from_str(snapshot.note()).is_ok_and(|Self { left, totals, .. }| match left {
+            Length::Steps(left) | Length::Episodes(left) => left > 0,
+            Length::TotalEpisodes(each) => {
+                totals.episodes() < snapshot.games().saturating_mul(each.into())
+            }
+        })
     }
 
     pub fn note(&self) -> Result<String> {

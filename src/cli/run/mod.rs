@@ -71,17 +71,23 @@ impl RunCommand {
         let [csv, save] = self.files()?;
         let is_resumable = save.as_ref().is_some_and(|file| !file.is_stream());
         let saves_to_stdout = save.as_ref().is_some_and(OutFile::is_standard_output);
-        let (batch, assignment) = match &self.resume {
+        let (mut batch, assignment) = match &self.resume {
             Some(path) => self.resumed(path)?,
             None => self.started()?,
         };
         let log = csv.map(|file| EpisodeLog::new(file, batch.len())).transpose()?;
-        let interrupt = Interrupt::catch()?;
+        let (start, earlier_steps) = (Instant::now(), assignment.totals.steps);
+        let interrupt = Interrupt::catch_after(|| {
+            // Playing no steps compiles it.
+            if let shader @ Policy::Wgsl(_) = assignment.policy.policy()? {
+                batch.run(&shader, Length::Steps(0))?;
+            }
+            Ok(())
+        })?;
         if matches!(self.backend.backend, None | Some(Backend::Auto)) {
             output::note(format_args!("backend: auto picked {}", output::whereabouts(&batch)));
         }
 
-        let (start, earlier_steps) = (Instant::now(), assignment.totals.steps);
         let keeper = Keeper::new(log, (self.save.as_deref(), save), self.save_every);
         let mut session = Session { batch, assignment, keeper, interrupt };
         let complete = session.play()?;
@@ -117,6 +123,18 @@ impl RunCommand {
         files::check_apart(("--resume", self.resume.as_deref()), outputs[0])?;
         let inputs = [("--policy", self.policy.file()), ("--levels", self.rules.levels())];
         let [csv, save] = files::create(&inputs, outputs)?;
+        for path in
+            [&csv, &save].into_iter().flatten().filter(|it| !it.is_stream()).map(OutFile::path)
+        {
+            let is_resumed = self.resume.as_ref().is_some_and(|it| files::is_same(it, path));
+            if !is_resumed && Assignment::is_unfinished_in(path) {
+                let path = output::quoted(&path.to_string_lossy());
+                return Err(bad_input(format!(
+                    "{path} holds a run that is not finished: go on with `viperpit run --resume \
+                     {path} --save {path}`, or to start again, delete it or give another name"
+                )));
+            }
+        }
         if let (Some(csv), Some(_)) = (&csv, &self.resume)
             && !csv.is_stream()
             && csv.path().exists()
@@ -155,10 +173,6 @@ impl RunCommand {
         let batch = snapshot.tuning(backend.tuning()).load()?;
         self.check_agrees_with(&batch)?;
 
-        let Rules { max_steps, max_hunger, .. } = batch.rules();
-        if matches!(assignment.left, Length::Episodes(1..)) && max_steps.or(*max_hunger).is_none() {
-            output::note("note: the saved rules limit no episode, so one may last for ever");
-        }
         if self.csv.is_some() && assignment.totals.episodes() > 0 {
             let earlier = output::count(assignment.totals.episodes());
             output::note(format_args!("note: --csv leaves out the {earlier} earlier episodes"));
@@ -178,10 +192,11 @@ impl RunCommand {
                 return Err(assignment::contradiction(flag, format_args!("{flag} {saved}")));
             }
         }
-        if self.rules.over(batch.rules().clone())? != *batch.rules() {
+        if let Some([rule, ..]) = self.rules.over(batch.rules().clone())?.difference(batch.rules())
+        {
             let levels = if batch.rules().has_levels() { " and its own levels" } else { "" };
             let saved = flags_for(batch.rules()).join(" ") + levels;
-            return Err(assignment::contradiction("a rule", saved));
+            return Err(assignment::contradiction(&format!("the rule `{rule}`"), saved));
         }
         Ok(())
     }

@@ -96,6 +96,11 @@ impl<R: Read + Seek> Snapshot<R> {
         &self.reader.header.note
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn games(&self) -> u64 {
+        self.reader.header.games
+    }
+
     /// As [`Builder::backend`].
     pub fn backend(self, backend: Backend) -> Self {
         Self { builder: self.builder.backend(backend), ..self }

@@ -96,6 +96,7 @@ fn flags_may_repeat_a_snapshot_but_not_contradict_it() {
     folder.refuses("run --resume part --games 21", "--games 20");
     folder.refuses("run --resume part --policy cycle", "--policy greedy");
     folder.refuses("run --resume part --edges walls", "--preset torus --size 6x6");
+    folder.refuses("run --resume part --edges walls", "the rule `edges`");
 }
 
 #[test]

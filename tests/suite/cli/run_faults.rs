@@ -37,7 +37,15 @@ fn a_run_that_is_stopped_or_killed_and_resumed_ends_as_one_that_was_not() {
             assert!(eventually(|| folder.path("part").exists()));
             signal(name, child.id());
             child.wait().unwrap();
-            assert_eq!(results(folder.json("run --resume part")), whole, "{name} in `{run}`");
+            for again in ["--save part", "--csv ./part"] {
+                folder.refuses(
+                    &format!("{run} {again}"),
+                    "not finished: go on with `viperpit run --resume",
+                );
+            }
+            let resumed = folder.json("run --resume part --save part");
+            folder.text("run --games 1 --save part");
+            assert_eq!(results(resumed), whole, "{name} in `{run}`");
         }
     }
 }
@@ -45,8 +53,9 @@ fn a_run_that_is_stopped_or_killed_and_resumed_ends_as_one_that_was_not() {
 #[test]
 fn more_episodes_after_steps_can_be_saved_and_stopped_in_mid_episode() {
     let folder = Folder::new();
-    // With no food and no limit, these episodes outlast any test.
-    folder.text("run --policy cycle --preset leetcode --games 20 --steps 10 --save start");
+    // With no food, these episodes outlast any test.
+    let rules = "--preset leetcode --max-hunger 4e9";
+    folder.text(&format!("run --policy cycle {rules} --games 20 --steps 10 --save start"));
     for backend in ["reference", "cpu", "gpu"] {
         let saving = format!("--backend {backend} --save {backend} --save-every 0.01");
         let mut child = spawn(&folder, &format!("run --resume start --episodes 1 {saving}"));
@@ -131,4 +140,19 @@ fn a_closed_pipe_is_a_quiet_exit_that_still_saves() {
     let mut command = folder.command("run --games 10 --backend cpu --save part");
     assert_eq!(errors(&exited(0, command.stdout(writer).output().unwrap())), "");
     assert_eq!(folder.json("run --resume part")["episodes"], 10);
+}
+
+#[test]
+fn more_episodes_of_snakes_that_circle_end_the_same_however_they_are_cut() {
+    let folder = Folder::new();
+    folder.text("run --policy cycle --preset leetcode --games 300 --steps 10 --save start");
+    let more = "run --resume start --episodes 1";
+    let whole = results(folder.json(more));
+    assert_eq!((&whole["truncations"], &whole["steps"]), (&300.into(), &(300 * 1450).into()));
+    assert!(folder.text(more).contains("after 1,440 steps without food"));
+    let mut child = spawn(&folder, &format!("{more} {SAVING}"));
+    assert!(eventually(|| folder.path("part").exists()));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(results(folder.json("run --resume part")), whole);
 }
