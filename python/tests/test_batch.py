@@ -1,7 +1,10 @@
 """The plain API."""
 
 import copy
+import json
 import pickle
+import subprocess
+import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -150,3 +153,28 @@ def test_snake_game_answers_leetcodes_example():
     twin = copy.deepcopy(game)
     assert [game.move(direction) for direction in "RDRULUD"] == [0, 0, 1, 1, 2, -1, -1]
     assert twin.move("R") == 0
+
+
+def test_a_run_by_episodes_truncates_a_snake_that_circles(backend):
+    batch = Batch(2, preset="leetcode", size=(3, 2), food=[(1, 2), (0, 1)], backend=backend)
+    assert batch.run("greedy")["truncations"] == 2
+    assert viperpit.run("greedy", 2, **batch.rules)["truncations"] == 2
+
+
+@pytest.mark.parametrize("food", [2, [(0, 1)]])
+def test_rules_go_from_a_batch_into_a_recording_and_from_a_report_into_a_batch(tmp_path, food):
+    def command(*words):
+        return subprocess.check_output([sys.executable, "-m", "viperpit", *words], text=True)
+
+    rules = Batch(food=food).rules
+    game = {"version": 1, "rules": rules, "seed": 1, "game": 0, "episode": 0, "actions": ""}
+    (tmp_path / "game.json").write_text(json.dumps(game))
+    assert "step 0" in command("replay", tmp_path / "game.json")
+    report = command("run", "--json", "--games=1", "--steps=1", f"--food={json.dumps(food)}")
+    assert Batch(**json.loads(report)["rules"]).rules == rules
+
+
+def test_a_policy_file_is_decoded_as_the_command_does(tmp_path):
+    path = tmp_path / "right.wgsl"
+    path.write_text("fn policy(view: View) -> u32 { return RIGHT; }", encoding="utf-16")
+    assert Batch(2, backend="gpu").choose(path).tolist() == [RIGHT, RIGHT]

@@ -30,7 +30,7 @@ def read_policy(policy: FilePath, parameters: ArrayLike | None) -> Policy:
             "to choose actions in Python, call `step`"
         )
     if isinstance(policy, os.PathLike) or _is_file(policy):
-        name, source = os.fspath(policy), Path(policy).read_text(encoding="utf-8")
+        name, source = os.fspath(policy), _native.decode(Path(policy).read_bytes())
     elif "{" in policy:
         name, source = "policy.wgsl", policy
     elif parameters is None:

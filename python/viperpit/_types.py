@@ -1,6 +1,6 @@
 """The names and types of options and results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
@@ -28,10 +28,10 @@ class Rules(TypedDict, total=False):
     actions: Literal["absolute", "relative"]
     tail: Literal["vacates", "blocks"]
     reverse: Literal["allow", "ignore", "fatal"]
-    start: Cell | Literal["random"]
+    start: Cell | Literal["random"] | None
     heading: Direction
     length: int
-    food: int | Sequence[Cell] | Sequence[Sequence[Cell]] | Array
+    food: int | Sequence[Cell] | Sequence[Sequence[Cell]] | Array | Mapping[str, Any]
     max_steps: int | None
     max_hunger: int | Literal["auto"] | None
     levels: Levels | None

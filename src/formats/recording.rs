@@ -10,7 +10,8 @@ use crate::playback::{Mover, Reel, Script, skipped_to};
 use crate::policy::Policy;
 use crate::reference::View;
 use indicatif::HumanCount;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
 use std::io::Write;
 use std::path::Path;
 
@@ -23,6 +24,7 @@ const MAX_BYTES: u64 = 16 << 20;
 #[serde(deny_unknown_fields)]
 pub struct Recording {
     version: u32,
+    #[serde(deserialize_with = "rules")]
     pub rules: Rules,
     seed: u64,
     pub game: u64,
@@ -146,6 +148,26 @@ impl Recording {
         let builder = Batch::builder(self.rules.clone()).backend(Backend::Reference);
         builder.games(1).seed(self.seed).first_game(self.game)
     }
+}
+
+/// Rules as they are written here, or as Python's `Batch.rules` gives their start and their food.
+fn rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
+    let mut rules = Map::deserialize(deserializer)?;
+    for value in rules.values_mut() {
+        if let Value::String(name) = value {
+            *name = name.trim().to_lowercase();
+        }
+    }
+    rules.retain(|name, value| name != "start" || value != "random");
+    if let Some(food) = rules.get_mut("food").filter(|food| !food.is_object()) {
+        let kind = match &food[0] {
+            _ if !food.is_array() => "random",
+            Value::Array(first) if !first.iter().any(Value::is_number) => "lists",
+            _ => "list",
+        };
+        *food = json!({kind: food.take()});
+    }
+    serde_json::from_value(rules.into()).map_err(serde::de::Error::custom)
 }
 
 /// The letters of the actions, in the order of their numbers.

@@ -249,6 +249,13 @@ pub fn cells(name: &str, value: &Object) -> PyResult<Vec<Cell>> {
 }
 
 fn food(name: &str, value: &Object) -> PyResult<Food> {
+    // As reports and recordings have it.
+    if let Ok(named) = value.cast::<PyDict>() {
+        let read = serde_json::from_str(
+            &value.py().import("json")?.call_method1("dumps", (named,))?.to_string(),
+        );
+        return read.map_err(|error| PyValueError::new_err(format!("{name}: {error}")));
+    }
     let Ok(items) = value.extract::<Vec<Object>>() else {
         return whole("food, unless it is a list,", value).map(Food::Random);
     };

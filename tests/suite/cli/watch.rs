@@ -169,3 +169,16 @@ fn what_cannot_be_shown_is_refused_and_leaves_the_old_file() {
     folder.refuses("play --record old.gif", "not a terminal");
     assert_eq!(folder.read("old.gif"), b"kept");
 }
+
+#[test]
+fn a_recording_takes_its_rules_as_python_gives_them() {
+    let folder = Folder::new();
+    for (flags, food) in [("", json!(1)), ("--food 0,1", json!([[0, 1]])), ("--food []", json!([]))]
+    {
+        let watched = folder.text(&format!("watch --seed 1 {flags} --record game.json"));
+        let mut recording: Value = serde_json::from_slice(&folder.read("game.json")).unwrap();
+        (recording["rules"]["start"], recording["rules"]["food"]) = (json!("Random"), food);
+        folder.write("game.json", recording.to_string());
+        assert!(watched.ends_with(&folder.text("replay game.json")), "{flags}");
+    }
+}
