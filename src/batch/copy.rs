@@ -3,7 +3,7 @@
 use super::Batch;
 use super::step::LastStep;
 use crate::engine::Copying;
-use crate::error::{Result, require};
+use crate::error::{Error, Result, require};
 use crate::game::{Food, Restart};
 use crate::random::copy_stream;
 
@@ -93,10 +93,12 @@ impl Batch {
     }
 
     fn check_origin(&self, origin: &Self) -> Result<()> {
-        require!(
-            origin.rules() == self.rules(),
-            "the origin has other rules than this batch: make one with the rules of the other"
-        );
+        if let Some([rule, ours, theirs]) = self.rules().difference(origin.rules()) {
+            return Err(Error::Input(format!(
+                "the origin has other rules than this batch: `{rule}` is {theirs} there and \
+                 {ours} here; make one with the rules of the other"
+            )));
+        }
         require!(
             origin.backend == self.backend,
             "the origin is on the {} backend and this batch on {}: make both on the same one",

@@ -187,7 +187,7 @@ fn a_copy_that_is_refused_changes_no_game() {
         let other_backend = if backend == Backend::Cpu { Backend::Reference } else { Backend::Cpu };
         let mut others = vec![
             (builder.clone().games(1), "there is no game 1"),
-            (Batch::builder(board(5, 4)).backend(backend), "other rules"),
+            (Batch::builder(board(5, 4)).backend(backend), "`max_steps` is null there and 12 here"),
             (builder.clone().backend(other_backend), "make both on the same one"),
         ];
         let mut tuning = Tuning::default();

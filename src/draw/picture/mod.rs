@@ -88,15 +88,13 @@ impl Picture {
         let Spread { width, height, .. } = self.canvas.spread;
         let colors = self.canvas.board.colors.as_flattened();
         let mut encoder = gif::Encoder::new(&mut self.file, width as u16, height as u16, colors)
-            .map_err(io::Error::other)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+            .map_err(gif_error)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
         let mut shown = vec![palette::TRANSPARENT; width * height];
         loop {
             let pixels = self.canvas.draw(&film.scenes());
             let time = if film.is_over() { LINGER } else { film.frame_time(speed) };
-            encoder
-                .write_frame(&changes(&shown, &pixels, width, time))
-                .map_err(io::Error::other)?;
+            encoder.write_frame(&changes(&shown, &pixels, width, time)).map_err(gif_error)?;
             if film.is_over() {
                 break;
             }
@@ -104,13 +102,21 @@ impl Picture {
             film.advance(speed.steps_a_frame())?;
             progress(film);
         }
-        encoder.into_inner().map_err(io::Error::other)?;
+        encoder.into_inner().map_err(gif_error)?;
         self.save()
     }
 
     fn save(mut self) -> Result<()> {
         self.file.flush()?;
         Ok(self.file.into_parts().0.commit()?)
+    }
+}
+
+/// The encoder's error has a failed write as both its text and its source, and so would show twice.
+fn gif_error(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(cause) => cause,
+        other => io::Error::other(other),
     }
 }
 

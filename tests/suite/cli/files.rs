@@ -31,7 +31,7 @@ fn rows_that_nobody_reads_end_the_run_quietly() {
 #[test]
 fn each_output_that_fails_is_named_and_the_others_are_written() {
     let folder = Folder::new();
-    for name in ["full", "full.png"] {
+    for name in ["full", "full.png", "full.gif"] {
         symlink("/dev/full", folder.path(name)).unwrap();
     }
     for (line, written) in [
@@ -40,9 +40,15 @@ fn each_output_that_fails_is_named_and_the_others_are_written() {
         ("watch --record full --out kept.png", "kept.png"),
         ("watch --record kept.json --out full.png", "kept.json"),
         ("replay kept.json --out full.png", "kept.json"),
+        ("watch --game 0 --seed 1 --policy greedy --out full.gif", "kept.json"),
     ] {
         let output = exited(1, folder.command(line).output().unwrap());
-        assert!(errors(&output).contains("cannot write full"), "{line}: {}", errors(&output));
+        assert_eq!(
+            errors(&output).matches("cannot write full").count(),
+            1,
+            "{line}: {}",
+            errors(&output)
+        );
         assert!(String::from_utf8_lossy(&output.stdout).contains("score"), "{line}");
         assert!(!folder.read(written).is_empty());
     }
