@@ -25,7 +25,7 @@ struct Job {
     opens_masks: u32,
     two: u32,
     levels_at: u32,
-    padding: u32,
+    max_hunger: u32,
 }
 
 // The twin of `Report` in src/gpu/job.rs.

@@ -33,6 +33,8 @@ mod snapshot;
 mod tensors;
 mod write;
 
+#[cfg(feature = "python")]
+pub(crate) use advise::advise_until;
 pub use advise::{Advice, Effort, advise};
 pub use builder::Builder;
 pub use game::{

@@ -31,8 +31,10 @@ impl Arena {
     /// Plays each game on until it is over, but for at most `turns`, and counts the turns played.
     ///
     /// The moves are those of [`choose`](Self::choose). No game restarts, so that
-    /// [`scores`](Self::scores) and [`totals`](Self::totals) then tell how each went.
+    /// [`scores`](Self::scores) and [`totals`](Self::totals) then tell how each went. Some games
+    /// never end, so `u32::MAX` stands for [`Rules::most_turns`](super::Rules::most_turns).
     pub fn run(&mut self, policies: &[Policy], turns: u32) -> Result<u64> {
+        let turns = if turns == u32::MAX { self.rules().most_turns() } else { turns };
         let policies = self.seated(policies)?;
         self.engine.call(|engine| engine.run(&policies, turns))
     }

@@ -176,7 +176,11 @@ impl<V: Vectors> Engine for CpuEngine<V> {
             return planning::run(self, &Workers::new(Some(self.workers.threads)), run);
         }
         let span = self.store.span(0..self.store.games);
-        run::run(&self.brief, &self.workers, span, Self::STEP_NANOSECONDS, run)
+        let of_rules = self.brief.terms.max_hunger;
+        self.brief.terms.max_hunger = of_rules.or(run.max_hunger);
+        let result = run::run(&self.brief, &self.workers, span, Self::STEP_NANOSECONDS, run);
+        self.brief.terms.max_hunger = of_rules;
+        result
     }
 
     fn choose(&mut self, policy: &Policy, actions: &mut [u8]) -> Result<()> {

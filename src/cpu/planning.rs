@@ -24,6 +24,7 @@ struct Errand<'a> {
 /// What one thread has to itself.
 struct Desk {
     planner: Planner,
+    max_hunger: Option<u32>,
     totals: Totals,
     episodes: Vec<Episode>,
 }
@@ -34,8 +35,8 @@ pub(super) fn run(engine: &mut impl Engine, workers: &Workers, run: &mut Run) ->
     let steps = if length.counts_steps() { length.left(0) } else { rules.area() };
     let work = setup.games.saturating_mul(steps as usize).saturating_mul(STEP_NANOSECONDS);
     let desk = |_| {
-        let planner = Planner::new(rules);
-        Mutex::new(Desk { planner, totals: Totals::default(), episodes: Vec::new() })
+        let (planner, max_hunger) = (Planner::new(rules), run.max_hunger);
+        Mutex::new(Desk { planner, max_hunger, totals: Totals::default(), episodes: Vec::new() })
     };
     let desks = Vec::from_iter((0..workers.wanted(work).min(setup.games)).map(desk));
 
@@ -93,7 +94,7 @@ impl Desk {
         while *left > 0 {
             if !snake.game.status.is_end() {
                 let action = snake.view(rules, |view| self.planner.choose(&snake.game, view));
-                snake.advance(rules, action);
+                snake.advance_within(rules, action, self.max_hunger);
                 self.totals.steps += 1;
                 let Game { episode, status, score, steps, .. } = snake.game;
                 if status.is_end() {

@@ -10,6 +10,7 @@ use crate::engine::Length;
 use crate::error::Result;
 use crate::game::{Episode, Restart, Status, Totals};
 use crate::lanes::{CHUNK, Set, Vectors};
+use crate::packed::Header;
 use crate::policy::Policy;
 
 /// What some games have done.
@@ -99,6 +100,10 @@ impl<'a, V: Vectors> Rollout<'a, V> {
     #[inline(always)]
     fn record(&mut self, brief: &Brief<V>, slot: usize, tally: &mut Tally) {
         let game = self.chunk.game(slot).header();
+        // A run's own limit leaves no count behind.
+        if game.hunger > 0 && brief.terms.max_hunger != brief.setup.rules.max_hunger {
+            self.chunk.game(slot).set_header(&Header { hunger: 0, ..game });
+        }
         let episode = Episode {
             game: brief.setup.number(self.chunk.index(slot)),
             episode: game.episode,

@@ -47,7 +47,8 @@ pub(crate) struct Job {
     pub two: u32,
     /// The word at which the levels start in the tables.
     pub levels_at: u32,
-    pub padding: u32,
+    /// A run's own limit on hunger, or 0.
+    pub max_hunger: u32,
 }
 
 /// Orders for a reset.

@@ -20,7 +20,7 @@ mod native {
     #[pymodule_export]
     use super::{
         adapters, arena::NativeArena, arena::functions::advise, arena::functions::arena_facts,
-        arena::functions::arena_rewards, batch::NativeBatch, env::NativeEnv,
+        arena::functions::arena_rewards, batch::NativeBatch, decode, env::NativeEnv,
         env::tensors::cuda_adapter, leetcode::NativeGame, main, run::settle, run::summarize,
     };
 
@@ -43,6 +43,12 @@ impl From<Error> for PyErr {
 #[pyfunction]
 fn adapters(py: Python) -> String {
     serde_json::json!(py.detach(crate::device::adapters)).to_string()
+}
+
+/// The text of a file.
+#[pyfunction]
+fn decode(bytes: &[u8]) -> String {
+    crate::formats::input::decode(bytes)
 }
 
 /// Runs the `viperpit` command, and returns its exit status.

@@ -128,6 +128,6 @@ fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
     }
     compare!(Job: stream number games first stored_at restart resumes input_at lists_at reset unit amount
         steps logs into_group group_games group_parameters output_at opens_masks two levels_at
-        padding);
+        max_hunger);
     compare!(Report: finished unfinished cut_short bad_action out_of_turns logged best worst sums);
 }

@@ -11,7 +11,7 @@ use crate::arena::{Arena, Cause, Game, Mode, Rules, Status};
 use crate::device::Home;
 use crate::draw::arena::{letters, scene, text};
 use crate::draw::picture::Stills;
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result};
 use crate::formats::out_file::OutFile;
 use crate::formats::request;
 use crate::memory;
@@ -158,7 +158,7 @@ impl NativeArena {
 
     fn run(&self, py: Python, policies: Vec<Object>, turns: Option<Object>) -> PyResult<u64> {
         let policies = options::policies(&policies)?;
-        let mut left = turns.map_or(Ok(u32::MAX), |turns| whole("turns", &turns))?;
+        let mut left = turns.map_or(Ok(self.rules.most_turns()), |turns| whole("turns", &turns))?;
         let mut all = 0;
         loop {
             let turns = left.min(TURNS_AT_ONCE);
@@ -202,15 +202,10 @@ impl NativeArena {
     /// `requests` has one a line.
     fn set_requests(&self, requests: &str, first: Object) -> PyResult<()> {
         let (py, first) = (first.py(), whole("first", &first)?);
-        let Rules { width, height, .. } = self.rules;
         self.detached(py, |arena| {
             let mut positions = Vec::new();
             for request in request::parse(requests)? {
-                require!(
-                    (request.rules.width, request.rules.height) == (width, height),
-                    "line {}: board: it is not {width}x{height}, as this arena's boards are",
-                    request.line
-                );
+                request.check_suits(&self.rules)?;
                 positions.push(request.position);
             }
             arena.set_positions(first, &positions)
