@@ -27,7 +27,8 @@ struct Job {
     spare_at: u32,
     own_streams: u32,
     two: u32,
-    @size(12) levels_at: u32,
+    levels_at: u32,
+    @size(8) max_hunger: u32,
 }
 
 // The twin of `Report` in src/gpu/job.rs.

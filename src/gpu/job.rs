@@ -52,7 +52,9 @@ pub(crate) struct Job {
     pub two: u32,
     /// The word at which the levels start in the tables.
     pub levels_at: u32,
-    pub padding: [u32; 2],
+    /// A run's own limit on hunger, or 0.
+    pub max_hunger: u32,
+    pub padding: u32,
 }
 
 /// Orders for a reset.

@@ -23,7 +23,7 @@ mod native {
     #[pymodule_export]
     use super::{
         adapters, arena::NativeArena, arena::functions::advise, arena::functions::arena_facts,
-        batch::NativeBatch, env::NativeEnv, leetcode::NativeGame, main, run::settle,
+        batch::NativeBatch, decode, env::NativeEnv, leetcode::NativeGame, main, run::settle,
         run::summarize, table::NativeTable, table::cuda_adapter,
     };
 
@@ -53,6 +53,12 @@ impl From<Error> for PyErr {
 #[pyfunction]
 fn adapters(py: Python) -> String {
     serde_json::json!(py.detach(crate::device::adapters)).to_string()
+}
+
+/// The text of a file.
+#[pyfunction]
+fn decode(bytes: &[u8]) -> String {
+    crate::formats::input::decode(bytes)
 }
 
 /// Runs the `viperpit` command, and returns its exit status.

@@ -139,6 +139,6 @@ fn the_structs_lie_in_rust_as_they_do_in_wgsl() {
         };
     }
     compare!(Job: stream number games first stored_at restart resumes input_at lists_at reset unit amount
-        steps logs into_group group_games group_parameters output_at order capacity spare_at own_streams two levels_at);
+        steps logs into_group group_games group_parameters output_at order capacity spare_at own_streams two levels_at max_hunger);
     compare!(Report: finished unfinished cut_short bad_action out_of_turns logged best worst sums);
 }
