@@ -185,11 +185,8 @@ impl Engine for CpuEngine {
 
     fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
         let bytes = out.len() / self.games;
-        self.share(NANOSECONDS_PER_TURN + bytes / 8, out, |_, mut task, out| {
-            let mut easel = observe::Easel::default();
-            for (game, out) in out.chunks_mut(bytes).enumerate() {
-                task.slot(game).observe(observation, &mut easel, out);
-            }
+        self.share(NANOSECONDS_PER_TURN + bytes / 8, out, |_, task, out| {
+            task.observe(observation, out)
         })
     }
 

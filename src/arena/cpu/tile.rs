@@ -158,7 +158,9 @@ impl<'a> Slot<'a> {
     /// The move that leads from a cell of a body towards the head.
     #[inline(always)]
     pub fn link(&self, index: usize) -> Move {
-        Move::ALL[(self.bit(LINK_LOW, index) | self.bit(LINK_HIGH, index) << 1) as usize]
+        let layers = &self.tile[BOARD + index / 32 * LAYERS..][..LAYERS];
+        let bit = |layer: usize| layers[layer].0[self.lane % TILE] as usize >> (index % 32) & 1;
+        Move::ALL[bit(LINK_LOW) | bit(LINK_HIGH) << 1]
     }
 
     #[inline(always)]
