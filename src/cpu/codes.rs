@@ -50,16 +50,19 @@ impl<V: Vectors> Codes<'_, V> {
     pub fn marks<const N: usize>(&self, simd: V, cells: [Lanes<V>; N]) -> [Lanes<V>; N] {
         let (mut first, mut found) = (Lanes::all(simd, 0), [Lanes::all(simd, 0); N]);
         if V::IS_NARROW {
+            // The byte is picked once, after the word: a blend costs more than a mask.
+            let mut words = [[Lanes::all(simd, 0); PARTS]; N];
             for lines in self.digits[..self.grid_digits()].chunks_exact(PARTS * V::LANES) {
-                for (digit, cell) in found.iter_mut().zip(cells) {
-                    let low =
-                        Lanes::load(simd, lines, 0).but(cell.has(4), Lanes::load(simd, lines, 1));
-                    let high =
-                        Lanes::load(simd, lines, 2).but(cell.has(4), Lanes::load(simd, lines, 3));
-                    *digit = digit
-                        .but(first.is(cell & !(CELLS_PER_WORD - 1)), low.but(cell.has(8), high));
+                for (word, cell) in words.iter_mut().zip(cells) {
+                    let is_own = first.is(cell & !(CELLS_PER_WORD - 1));
+                    for (at, byte) in word.iter_mut().enumerate() {
+                        *byte = *byte | Lanes::load(simd, lines, at).only(is_own);
+                    }
                 }
                 first = first + CELLS_PER_WORD;
+            }
+            for ((digit, [a, b, c, d]), cell) in found.iter_mut().zip(words).zip(cells) {
+                *digit = a.but(cell.has(4), b).but(cell.has(8), c.but(cell.has(4), d));
             }
         }
         for (digit, cell) in found.iter_mut().zip(cells) {

@@ -21,9 +21,11 @@ mod walk;
 
 // Looking at games.
 mod checksum;
+mod crop;
 mod observations;
 mod observe;
 mod slate;
+mod trace;
 mod walls;
 mod window;
 
@@ -102,9 +104,7 @@ impl<V: Vectors> CpuEngine<V> {
 
     /// Gets ready to make an observation, and returns its rough cost for one game.
     fn prepare(&mut self, observation: Observation) -> usize {
-        if let Observation::Window(side) = observation {
-            self.easel.walls.prepare(&self.brief.terms, side);
-        }
+        self.easel.tables.prepare(&self.brief, observation);
         Self::STEP_NANOSECONDS + observation.bytes(&self.brief.setup.rules) / 16
     }
 }

@@ -4,26 +4,45 @@ use super::block::Block;
 use super::brief::Brief;
 use super::slate::Slate;
 use super::span::Span;
+use super::trace::{Trace, Transitions};
 use super::walk::Walk;
 use super::walls::Walls;
 use crate::game::{Actions, Element, Grid, Observation, Turn};
 use crate::lanes::{Vectors, vectorized};
 use crate::packed::food_cells;
 
+/// What is worked out once for an observation, when it is first asked for.
+#[derive(Default)]
+pub(super) struct Tables {
+    walls: Walls,
+    transitions: Option<Box<Transitions>>,
+}
+
+impl Tables {
+    pub fn prepare<V: Vectors>(&mut self, brief: &Brief<V>, observation: Observation) {
+        if let Observation::Window(side) = observation {
+            self.walls.prepare(&brief.terms, side);
+        } else if V::IS_NARROW && observation == Observation::Grid {
+            self.transitions.get_or_insert_with(|| Transitions::new(&brief.setup.rules));
+        }
+    }
+}
+
 /// Draws the games of `span` as they are stored.
 pub(super) fn draw<V: Vectors>(
     brief: &Brief<V>,
     span: &mut Span<V>,
     observation: Observation,
-    walls: &Walls,
+    tables: &Tables,
     out: &mut [u8],
 ) {
     let rules = &*brief.setup.rules;
     let (size, slots) = (observation.values(rules), span.slots());
     macro_rules! across_lanes {
-        (|$block:ident, $slate:ident| $draw:expr) => {
+        (|$block:ident, $slate:ident $(, $scratch:ident)?| $draw:expr) => {
             vectorized!(brief.simd => {
                 let mut out = bytemuck::cast_slice_mut(out);
+                $(let $scratch = &mut None;)?
                 for stored in span.blocks() {
                     let first = stored.number * V::LANES;
                     let lanes = slots.start.saturating_sub(first)..V::LANES.min(slots.end - first);
@@ -37,13 +56,28 @@ pub(super) fn draw<V: Vectors>(
     match observation {
         Observation::Grid => match observation.element(rules) {
             Element::I8 => {
-                across_lanes!(|block, slate| block.draw_grid(slate, |number| number as i8))
+                across_lanes!(|block, slate, trace| block.draw_grid(
+                    slate,
+                    tables,
+                    trace,
+                    |number| number as i8
+                ))
             }
             Element::I16 => {
-                across_lanes!(|block, slate| block.draw_grid(slate, |number| number as i16))
+                across_lanes!(|block, slate, trace| block.draw_grid(
+                    slate,
+                    tables,
+                    trace,
+                    |number| number as i16
+                ))
             }
             Element::I32 => {
-                across_lanes!(|block, slate| block.draw_grid(slate, |number| number as i32))
+                across_lanes!(|block, slate, trace| block.draw_grid(
+                    slate,
+                    tables,
+                    trace,
+                    |number| number as i32
+                ))
             }
             Element::U8 | Element::F32 => unreachable!("a grid is made of signed integers"),
         },
@@ -55,7 +89,7 @@ pub(super) fn draw<V: Vectors>(
             block.draw_planes(slate, (1, rules.area() as usize), scale)
         }),
         Observation::Window(side) => {
-            across_lanes!(|block, slate| block.draw_window(slate, side, walls))
+            across_lanes!(|block, slate, crop| block.draw_window(slate, side, &tables.walls, crop))
         }
         Observation::Features => across_lanes!(|block, slate| block.draw_features(slate)),
         Observation::ActionMask => across_lanes!(|block, slate| block.draw_action_mask(slate)),
@@ -83,12 +117,27 @@ impl<V: Vectors> Block<'_, V> {
     }
 
     #[inline(always)]
-    fn draw_grid<T: Copy + Default>(&self, mut slate: Slate<V, T>, element: impl Fn(u32) -> T) {
+    fn draw_grid<T: Copy + Default>(
+        &self,
+        mut slate: Slate<V, T>,
+        tables: &Tables,
+        trace: &mut Option<Trace<V>>,
+        element: impl Fn(u32) -> T,
+    ) {
         let (head, tail) = (self.index(self.head()).each(), self.index(self.tail()).each());
         let (food, behind) = (self.index(self.food_or_head()).each(), self.behind().each());
         slate.clear();
         self.draw_walls(&mut slate, 1, 0, element(Grid::WALL as u32));
         self.draw_foods(&mut slate, 1, 0, element(u32::MAX));
+        if let Some(transitions) = &tables.transitions
+            && Trace::pays(self, &slate)
+        {
+            let trace = trace.get_or_insert_with(
+                #[inline(always)]
+                || Trace::new(self.simd),
+            );
+            return trace.draw(self, transitions, slate, element);
+        }
         slate.put_all(
             #[inline(always)]
             |lane| {

@@ -2,10 +2,9 @@
 
 use super::brief::Brief;
 use super::chores;
-use super::observations::draw;
+use super::observations::{Tables, draw};
 use super::span::{Span, Store};
 use super::step::ended;
-use super::walls::Walls;
 use crate::error::Result;
 use crate::game::{Observation, Status};
 use crate::lanes::{Vectors, lock};
@@ -18,7 +17,7 @@ pub(super) type Outs<'a, 'b> = &'a mut [(Observation, &'b mut [u8])];
 /// What observing keeps from call to call.
 #[derive(Default)]
 pub(super) struct Easel {
-    pub walls: Walls,
+    pub tables: Tables,
     spares: Mutex<Vec<Spare>>,
 }
 
@@ -66,7 +65,7 @@ impl Easel {
                     let bytes = observation.bytes(&brief.setup.rules);
                     drawn.resize(drawn.len().max(V::LANES * bytes / size_of::<u32>()), 0);
                     let drawn = &mut bytemuck::cast_slice_mut(drawn)[..count * bytes];
-                    draw(brief, &mut copies, *observation, &self.walls, drawn);
+                    draw(brief, &mut copies, *observation, &self.tables, drawn);
                     for (slot, drawn) in copied.slots().zip(drawn.chunks(bytes)) {
                         out[(skipped + slot - first) * bytes..][..bytes].copy_from_slice(drawn);
                     }
@@ -108,7 +107,7 @@ impl Easel {
         for (observation, out) in outs {
             let bytes = observation.bytes(&brief.setup.rules);
             let out = &mut out[skipped * bytes..][..span.range.len() * bytes];
-            draw(brief, span, *observation, &self.walls, out);
+            draw(brief, span, *observation, &self.tables, out);
         }
     }
 

@@ -3,6 +3,9 @@
 use crate::lanes::{Lanes, Mask, SimdMask, Vectors, ones};
 use std::ops::Range;
 
+/// The values of a window that are written at once.
+pub(super) const PIECE: usize = 64;
+
 /// The observations of some lanes of a block, one after another.
 pub(super) struct Slate<'a, V: Vectors, T> {
     pub out: &'a mut [T],
@@ -61,4 +64,23 @@ impl<'a, V: Vectors, T: Copy + Default> Slate<'a, V, T> {
             }
         }
     }
+
+    /// Sets one piece of every game. A game's last piece runs over into the next game, so the last
+    /// pieces must go first.
+    #[inline(always)]
+    pub fn put_piece(&mut self, piece: usize, values: impl Fn(usize) -> [T; PIECE]) {
+        let (size, out, mut start) = (self.size, &mut *self.out, piece * PIECE);
+        for lane in self.lanes.start..self.lanes.end.min(V::LANES) {
+            match out[start..].first_chunk_mut() {
+                Some(out) => *out = values(lane),
+                None => copy_start(values(lane), &mut out[start..]),
+            }
+            start += size;
+        }
+    }
+}
+
+#[cold]
+fn copy_start<T: Copy>(piece: [T; PIECE], out: &mut [T]) {
+    out.copy_from_slice(&piece[..out.len()]);
 }

@@ -2,13 +2,12 @@
 
 use super::block::Block;
 use super::brief::Terms;
-use super::slate::Slate;
+use super::slate::{PIECE, Slate};
 use crate::game::{Direction, Observation};
 use crate::lanes::{Lanes, Vectors};
 
 pub(super) const BODY: i8 = 1;
 pub(super) const WALL: i8 = 2;
-const PIECE: usize = 64;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -60,33 +59,20 @@ impl Walls {
 
     #[inline(always)]
     pub fn draw<V: Vectors>(&self, block: &Block<V>, side: u32, slate: &mut Slate<V, i8>) {
-        let (head, heading, size) = (block.head(), block.heading(), slate.size);
-        let rows =
-            (band(block, head.row, block.terms.height, side / 2).times(4) + heading).to_array();
-        let columns =
-            (band(block, head.column, block.terms.width, side / 2).times(4) + heading).to_array();
-        let (rows, columns) =
-            (&rows.as_ref()[slate.lanes.clone()], &columns.as_ref()[slate.lanes.clone()]);
-        // A window's last piece runs over into the next window, so the last pieces go first.
+        let (head, heading, terms) = (block.head(), block.heading(), block.terms);
+        let row = (band(block, head.row, terms.height, side / 2).times(4) + heading).each();
+        let column = (band(block, head.column, terms.width, side / 2).times(4) + heading).each();
         for (piece, [by_row, by_column]) in self.0[side as usize].iter().enumerate().rev() {
-            let mut out = &mut slate.out[piece * PIECE..];
-            for (&row, &column) in rows.iter().zip(columns) {
-                let (mut merged, other) = (
-                    by_row[row.into() as usize % 256].0,
-                    &by_column[column.into() as usize % 256].0,
-                );
-                merged.iter_mut().zip(other).for_each(|(to, from)| *to |= from);
-                match out.first_chunk_mut() {
-                    Some(out) => *out = merged,
-                    None => copy_start(merged, out),
-                }
-                out = out.get_mut(size..).unwrap_or_default();
-            }
+            slate.put_piece(
+                piece,
+                #[inline(always)]
+                |lane| {
+                    let mut merged = by_row[row(lane) as usize % 256].0;
+                    let other = &by_column[column(lane) as usize % 256].0;
+                    merged.iter_mut().zip(other).for_each(|(to, from)| *to |= from);
+                    merged
+                },
+            );
         }
     }
-}
-
-#[cold]
-fn copy_start(piece: [i8; PIECE], out: &mut [i8]) {
-    out.copy_from_slice(&piece[..out.len()]);
 }

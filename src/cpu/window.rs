@@ -2,6 +2,7 @@
 
 use super::block::{Block, Cells};
 use super::brief::Terms;
+use super::crop::Crop;
 use super::slate::Slate;
 use super::walk::Walk;
 use super::walls::{BODY, WALL, Walls};
@@ -11,7 +12,25 @@ const FOOD: i8 = -1;
 
 impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
-    pub fn draw_window(&self, mut slate: Slate<V, i8>, side: u32, walls: &Walls) {
+    pub fn draw_window(
+        &self,
+        mut slate: Slate<V, i8>,
+        side: u32,
+        walls: &Walls,
+        crop: &mut Option<Crop<V>>,
+    ) {
+        if Crop::pays(self, side, &slate) {
+            let crop = crop.get_or_insert_with(
+                #[inline(always)]
+                || Crop::new(self.simd),
+            );
+            crop.draw(self, side, &mut slate);
+            // Listed food can lie under the body.
+            let food = self.food_or_head();
+            let [mark] = self.codes.marks(self.simd, [self.index(food)]);
+            let is_bare = slate.mask & mark.is(0) & !food.is(self.head());
+            return self.draw_in_window(&mut slate, side, food, is_bare, FOOD);
+        }
         // Walking a short body is far quicker than looking up every cell in sight.
         let in_sight = self.all((side * side).min(self.terms.area() - 1));
         if self.codes.has_several_foods()

@@ -14,9 +14,9 @@ pub(crate) use fearless_simd::SimdMask;
 pub(crate) use ops::{Lanes, Mask};
 pub(crate) use parts::{PARTS, Parts};
 pub(crate) use set::{CHUNK, Set, ones};
-pub(crate) use square::{Line, SQUARE, Square};
+pub(crate) use square::{Line, SQUARE, Square, unpack};
 pub use vectors::Instructions;
-pub(crate) use vectors::{Digit, Narrow, Vectors, Wide, WithSimd};
+pub(crate) use vectors::{Digit, MOST_LANES, Narrow, Vectors, Wide, WithSimd};
 pub(crate) use workers::{Workers, lock};
 
 /// Runs `$body` with the instructions of `$simd`.

@@ -98,6 +98,12 @@ impl<V: Vectors> Lanes<V> {
         self.0.to_array()
     }
 
+    /// One lane of a vector that lies in memory.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> u32 {
+        self.0.as_slice()[lane % V::LANES].into()
+    }
+
     /// Puts the lanes in memory, to be read one by one.
     #[inline(always)]
     pub fn each(self) -> impl Fn(usize) -> u32 {
@@ -161,6 +167,12 @@ impl<V: Vectors> Lanes<V> {
             true => Self((self.0.bitcast::<<V::Simd as Simd>::u16s>() * factor as u16).bitcast()),
             false => self * factor,
         }
+    }
+
+    /// The four pairs of bits of each narrow lane, the lowest first.
+    #[inline(always)]
+    pub fn unpacked(self) -> [Self; 4] {
+        [self & 3, self >> 2 & 3, self >> 4 & 3, self >> 6]
     }
 
     /// What `table` gives for each narrow lane, which must be below 16.

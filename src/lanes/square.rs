@@ -46,3 +46,10 @@ impl<V: Vectors> Square<V> {
         Self(lines)
     }
 }
+
+/// The lowest 2 bits of each byte of `line`, then the next 2 of each, and so on.
+#[inline(always)]
+pub(crate) fn unpack<V: Vectors>(simd: V, line: Line) -> [Line; 4] {
+    let bytes = u8x16::load_array(simd.token(), line);
+    [*(bytes & 3), *(bytes >> 2 & 3), *(bytes >> 4 & 3), *(bytes >> 6)]
+}

@@ -55,6 +55,9 @@ impl Instructions {
     }
 }
 
+/// The lanes of the widest vector.
+pub(crate) const MOST_LANES: usize = 64;
+
 /// What a lane holds.
 pub(crate) trait Digit:
     SimdIntElement<Mask: SimdIntElement> + bytemuck::Pod + From<u8> + Into<u32> + Send + Sync

@@ -1,11 +1,12 @@
 //! The `cpu` backend: each instruction set, the limits of its byte lanes, and stopping its runs.
 
-use crate::boards::{board, changed};
+use crate::boards::{board, changed, coil};
 use std::ops::ControlFlow;
 use std::time::Duration;
+use viperpit::arena::{self, Arena, Mode};
 use viperpit::{
-    Backend, Batch, Builder, Food, Hooks, Instructions, Length, Observation, Policy, Restart,
-    Rules, Status, Totals, Tuning, Verification,
+    Backend, Batch, Builder, Cell, Edges, Food, Grid, Hooks, Instructions, Length, Observation,
+    Policy, Position, Restart, Rules, Status, Totals, Tuning, Value, Verification,
 };
 
 fn tuning(instructions: Instructions) -> Tuning {
@@ -62,6 +63,116 @@ fn a_snake_of_256_cells_wins_and_is_seen_whole() {
         });
         assert_eq!((totals.wins, totals.mean_score()), (3, Some(255.0)));
         assert_eq!(grids.iter().max(), Some(&256));
+    }
+}
+
+/// More than a block of the widest vector.
+const COILS: usize = 70;
+
+/// What `look` sees of snakes of every length in turn, before and after they take their own ways.
+fn among_coils<T: PartialEq>(rules: Rules, look: impl Fn(&mut Batch) -> T) {
+    let length = |game| 1 + game % (rules.area() - 1);
+    let coil = |game| Position::from(coil(rules.width, rules.height, length(game)));
+    let coils = Vec::from_iter((0..COILS as u32).map(coil));
+    agreed(builder(rules, COILS).restart(Restart::Manual), |batch| {
+        batch.set_positions(0, &coils).unwrap();
+        let before = look(batch);
+        batch.run(&Policy::Greedy, Length::Steps(23)).unwrap();
+        (before, look(batch))
+    });
+}
+
+/// All games, some that start within a block, and the first few. How a block is drawn depends on
+/// its longest snake, and on how many of its games are asked for.
+fn seen<T: Value + Copy + From<i8>>(batch: &mut Batch, observation: Observation) -> Vec<T> {
+    let firsts = [3, 4, 8, 9, 11, 12, 16, 17, 19, 20, 27, 28, 32, 33, COILS].map(|end| 0..end);
+    let ranges = firsts.into_iter().chain([5..COILS - 3, 20..23, 20..24, 32..48, 32..49]);
+    let observe = |range: std::ops::Range<usize>| {
+        let mut out = vec![T::from(9); range.len() * observation.values(batch.rules())];
+        batch.observe(observation, range, &mut out).unwrap();
+        out
+    };
+    ranges.flat_map(observe).collect()
+}
+
+#[test]
+fn grids_number_short_and_long_bodies_alike() {
+    for edges in [Edges::Walls, Edges::Wrap] {
+        let rules = |width, height| changed(board(width, height), |rules| rules.edges = edges);
+        for (width, height) in [(1, 16), (16, 1), (5, 5), (14, 9)] {
+            among_coils(rules(width, height), |batch| seen::<i8>(batch, Observation::Grid));
+        }
+        for (width, height) in [(16, 8), (16, 16), (17, 16)] {
+            among_coils(rules(width, height), |batch| seen::<i16>(batch, Observation::Grid));
+        }
+    }
+}
+
+#[test]
+fn windows_show_short_and_long_bodies_alike() {
+    // A torus is cropped only if its cells come in fours, and the window reaches less than a side.
+    for (width, height) in [(1, 16), (4, 5), (5, 4), (7, 9), (8, 8), (13, 5), (16, 16), (17, 16)] {
+        for edges in [Edges::Walls, Edges::Wrap] {
+            let rules = changed(board(width, height), |rules| rules.edges = edges);
+            among_coils(rules, |batch| {
+                [3, 5, 7, 9, 11, 15, 17].map(|side| seen::<i8>(batch, Observation::Window(side)))
+            });
+        }
+    }
+}
+
+#[test]
+fn windows_show_few_and_many_walls_alike() {
+    for (width, height, most) in [(12, 12, 4), (12, 12, 5), (12, 12, 30), (9, 7, 10)] {
+        let level = |walls| {
+            let cell = |index| if index * 5 % (width * height) < walls { -2 } else { 0 };
+            Grid::new(width, height, (0..width * height).map(cell).collect()).unwrap()
+        };
+        for edges in [Edges::Walls, Edges::Wrap] {
+            let rules = changed(Rules::classic(), |rules| rules.edges = edges);
+            let rules = rules.with_levels((0..=most).map(level).collect());
+            agreed(builder(rules, COILS), |batch| {
+                [0, 60].map(|steps| {
+                    batch.run(&Policy::Greedy, Length::Steps(1 + steps)).unwrap();
+                    [11, 15, 17].map(|side| seen::<i8>(batch, Observation::Window(side)))
+                })
+            });
+        }
+    }
+}
+
+#[test]
+fn a_long_body_hides_the_listed_food_under_it() {
+    let rules = changed(board(8, 8), |rules| rules.food = Food::List(vec![Cell::new(3, 4)]));
+    let mut position = Position::from(coil(8, 8, 40));
+    (position.food, position.score) = (vec![Cell::new(3, 4)], Some(0));
+    let views = agreed(builder(rules, COILS), |batch| {
+        batch.set_positions(0, &vec![position.clone(); COILS]).unwrap();
+        [Observation::Grid, Observation::Window(11)]
+            .map(|observation| seen::<i8>(batch, observation))
+    });
+    assert!(!views.concat().contains(&-1));
+}
+
+#[test]
+fn the_arena_draws_planes_for_any_number_of_seats() {
+    // Games of 2,048 to 8,192 bytes are cleared ahead.
+    let cases = [(1, 15, 17), (2, 16, 8), (3, 13, 10), (4, 16, 16), (5, 15, 14), (8, 25, 25)];
+    for (snakes, width, height) in cases {
+        let mut rules =
+            arena::Rules::new(Mode::Royale).with_size(width, height).with_snakes(snakes);
+        (rules.minimum_food, rules.shrink_every) = (12, 10);
+        let [found, expected] = [Backend::Cpu, Backend::Reference].map(|backend| {
+            let mut arena =
+                Arena::builder(rules.clone()).games(35).seed(5).backend(backend).build().unwrap();
+            [1, 20, 40].map(|turns| {
+                arena.run(&vec![arena::Policy::Greedy; snakes], turns).unwrap();
+                let mut out = vec![9; 35 * snakes * arena::Observation::Planes.values(&rules)];
+                arena.observe(arena::Observation::Planes, &mut out).unwrap();
+                out
+            })
+        });
+        assert!(found == expected, "{snakes} seats");
     }
 }
 
