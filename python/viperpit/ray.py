@@ -119,8 +119,7 @@ def _batch(options: dict[str, Any]) -> _native.Batch:
 
 def _nth_card(number: int, found: Sequence[Adapter]) -> int | None:
     """The index of a card, counted along the bus as Ray does, or `None` if there is no choice."""
-    cards = [
-        card for card in found if card["kind"] == "discrete" and card["api"] == found[0]["api"]
-    ]
+    cards = [card for card in found if card["kind"] == "discrete"]
+    cards = [card for card in cards if card["api"] == cards[0]["api"]]
     cards.sort(key=lambda card: card["pci_address"])
     return cards[number]["index"] if len(cards) > max(number, 1) else None

@@ -1,6 +1,5 @@
 //! An environment's outputs as a table: on the device, or filled through the host.
 
-use super::rewards::terminates;
 use super::{Env, EpisodeTotals, Rewards, Sight, Transition};
 use crate::batch::{Tabular, out_of_range};
 use crate::device::{CudaStream, Home, Tensor};
@@ -117,26 +116,32 @@ impl Env {
 
         let reward = |entry: u32| lookup[entry as usize];
         let (food, step) = (reward(lookup::FOOD_REWARD), reward(lookup::MOVE_REWARD));
-        let ends = |game: usize| Status::from_bits(status[game].into());
+        let of_ends: [_; 8] = std::array::from_fn(|it| reward(lookup::END_REWARDS + it as u32));
+        let (alive, truncated) = (Status::Alive as u8, Status::Truncated as u8);
         for (output, column) in outputs.into_iter().zip(columns) {
+            let (all, totals) = (status.iter().copied(), scores.iter().zip(&steps).zip(&status));
             let Output::Column(name) = output else {
                 if output == Output::Ended {
-                    put(column, |game| u8::from(ends(game).is_end()));
+                    put(column, all.map(|it| u8::from(it != alive)));
                 }
                 continue;
             };
             match name {
                 Column::Actions => {}
-                Column::Rewards => put(column, |game| rewards[game] as f32),
-                Column::Terminated => put(column, |game| u8::from(terminates(ends(game)))),
-                Column::Truncated => put(column, |game| u8::from(ends(game) == Status::Truncated)),
-                Column::Status | Column::FinalStatus => put(column, |game| status[game]),
-                Column::Scores | Column::FinalScores => put(column, |game| scores[game]),
-                Column::Steps | Column::FinalSteps => put(column, |game| steps[game]),
-                Column::Returns | Column::FinalReturns => put(column, |game| {
-                    let play = food * scores[game] as f32 + step * steps[game] as f32;
-                    play + reward(lookup::END_REWARDS + u32::from(status[game]))
-                }),
+                Column::Rewards => put(column, rewards.iter().map(|&it| it as f32)),
+                Column::Terminated => {
+                    put(column, all.map(|it| u8::from((it != alive) & (it != truncated))))
+                }
+                Column::Truncated => put(column, all.map(|it| u8::from(it == truncated))),
+                Column::Status | Column::FinalStatus => put(column, all),
+                Column::Scores | Column::FinalScores => put(column, scores.iter().copied()),
+                Column::Steps | Column::FinalSteps => put(column, steps.iter().copied()),
+                Column::Returns | Column::FinalReturns => put(
+                    column,
+                    totals.map(|((&score, &steps), &end)| {
+                        food * score as f32 + step * steps as f32 + of_ends[usize::from(end & 7)]
+                    }),
+                ),
             }
             if matches!(name, Column::Status | Column::Scores | Column::Steps | Column::Returns) {
                 let each = column.len() / games;
@@ -162,11 +167,8 @@ impl Env {
     }
 }
 
-fn put<T: bytemuck::Pod>(column: &mut [u8], value: impl Fn(usize) -> T) {
-    bytemuck::cast_slice_mut(column)
-        .iter_mut()
-        .enumerate()
-        .for_each(|(game, out)| *out = value(game));
+fn put<T: bytemuck::Pod>(column: &mut [u8], values: impl Iterator<Item = T>) {
+    bytemuck::cast_slice_mut(column).iter_mut().zip(values).for_each(|(out, value)| *out = value);
 }
 
 impl Tabular for Env {

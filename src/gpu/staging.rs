@@ -9,7 +9,7 @@ use crate::table::{Header, Order, Table};
 const STAGED_BYTES: usize = 16_000;
 /// A software adapter is quicker without staging, as its workgroup memory is no faster than the
 /// rest. Batches up to this size stage all the same, so that `verify` and the tests run what a card runs.
-const GAMES_STAGED_AS_ON_A_CARD: usize = 1024;
+const GAMES_STAGED_AS_ON_A_CARD: usize = 512;
 
 /// How a table is shared out between workgroups.
 #[derive(Clone, Copy, Debug)]

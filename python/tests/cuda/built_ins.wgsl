@@ -1,11 +1,16 @@
-// A policy that uses what C++ lacks or means otherwise, and folds every result into its action.
+// A policy that uses what C++ lacks or means otherwise, and shows one result in its action. Its
+// parameter says which.
 
 struct Record { threadIdx: vec3<f32>, xy: i32, size: array<u32, 3> }
 const TABLE = array(vec2(1, -2), vec2(3, 4), vec2(-5, 6));
 const TURN = mat2x2(0.0, 1.0, -1.0, 0.0);
-var<private> blockIdx: u32 = 17u;
+var<private> blockIdx: u32;
+var<private> results: u32;
 
-fn fold(word: u32) { blockIdx = (blockIdx ^ word) * 0x9e3779b1u + (blockIdx >> 15u); }
+fn fold(word: u32) {
+    blockIdx = select(blockIdx, word * 0x9e3779b1u, results == u32(parameter(0u)));
+    results++;
+}
 fn fold_all(words: vec3<u32>) { fold(words.x); fold(words.y); fold(words.z); }
 fn fold_signed(words: vec3<i32>) { fold_all(bitcast<vec3<u32>>(words)); }
 // Adapters may differ in the last digits.
@@ -24,7 +29,7 @@ fn integers(u: vec3<u32>, wild: u32) {
     fold(u32(firstLeadingBit(i.x) + countOneBits(i.y) + abs(i.z) + sign(i.x)));
     fold_all(extractBits(u, wild & 31u, 9u)); fold(u32(extractBits(i.x, 3u, wild & 15u)));
     fold_all(insertBits(u, u.yzx, 5u, wild & 31u));
-    fold(pack4xU8(vec4(u, wild)) ^ pack4xI8Clamp(vec4(i, 3)) ^ dot4U8Packed(u.x, u.y));
+    fold(pack4xI8(vec4(i, 1)) ^ pack4xI8Clamp(vec4(i, 3)) ^ dot4U8Packed(u.x, u.y));
     fold_all(unpack4xU8(wild).wzy); fold_signed(unpack4xI8(wild).xyw); fold(u32(dot4I8Packed(u.x, u.z)));
     fold_all(select(u, u.zxy, (u > u.yzx) | !(i <= i.zxy))); fold(u32(any(u == u.xzy)) + u32(all(i != i.yzx)));
 }
@@ -55,5 +60,5 @@ fn policy(view: View) -> u32 {
     record.size[wild] = 5u;
     record.threadIdx[wild] = 2.0;
     fold(u32(record.xy) + u32(abs(TABLE[wild].x) < 6) + u32(parameter(wild)));
-    return (blockIdx >> 20u) % ACTION_COUNT;
+    return blockIdx >> 30u;
 }

@@ -7,6 +7,7 @@ up, and during a capture it joins the graph. As a script, this runs another scri
 import ctypes
 import runpy
 import sys
+from collections import deque
 from contextlib import contextmanager
 from ctypes import byref, c_void_p
 from unittest import mock
@@ -38,6 +39,8 @@ def call(name, *arguments):
 class Current:
     stream = c_void_p()
     graph = None
+    # On a card, the memory of a tensor that is dropped serves only later work on its stream.
+    recent = deque(maxlen=20)
 
 
 @contextmanager
@@ -82,7 +85,10 @@ class OnTheStream(TorchDispatchMode):
             return function(*arguments, **options)
         if Current.graph is None:
             call("cuStreamSynchronize", Current.stream)
-            return function(*arguments, **options)
+            results = function(*arguments, **options)
+            if not function._schema.is_mutable:
+                Current.recent.append(results)
+            return results
         assert function.overloadpacket.__name__ not in WAITING, f"{function} waits for the card"
         writes = function._schema.is_mutable
         results = arguments[0] if writes else function(*arguments, **options)

@@ -21,8 +21,27 @@ template <> struct Traits<int> { typedef int Scalar; enum { SIZE = 0 }; };
 template <> struct Traits<uint> { typedef uint Scalar; enum { SIZE = 0 }; };
 template <> struct Traits<float> { typedef float Scalar; enum { SIZE = 0 }; };
 
-template <class T> constexpr T part(T scalar, int) { return scalar; }
-template <class T, int N> constexpr T part(Vector<T, N> vector, int i) { return vector[i]; }
+// NVRTC takes several times as long over loops on a vector's parts, so each is named.
+#define EACH(N, ...) \
+    { enum { I = 0 }; __VA_ARGS__; } \
+    if constexpr (N > 1) { enum { I = 1 }; __VA_ARGS__; } \
+    if constexpr (N > 2) { enum { I = 2 }; __VA_ARGS__; } \
+    if constexpr (N > 3) { enum { I = 3 }; __VA_ARGS__; }
+
+// A part of a vector. A scalar stands for all of them.
+template <int I, class A> constexpr auto& part(A& a) {
+    if constexpr (Traits<A>::SIZE == 0) return a;
+    else if constexpr (I == 0) return a.x;
+    else if constexpr (I == 1) return a.y;
+    else if constexpr (I == 2) return a.z;
+    else return a.w;
+}
+
+// A part of scalars and vectors that are laid end to end. The last scalar goes on for ever.
+template <int I, class A, class... B> constexpr auto joined(A a, B... rest) {
+    constexpr int SIZE = Traits<A>::SIZE > 0 ? Traits<A>::SIZE : 1;
+    if constexpr (I < SIZE || sizeof...(B) == 0) return part<I>(a); else return joined<I - SIZE>(rest...);
+}
 
 template <class T, int N> struct Parts;
 template <class T> struct alignas(2 * sizeof(T)) Parts<T, 2> { T x, y; };
@@ -31,43 +50,29 @@ template <class T> struct alignas(4 * sizeof(T)) Parts<T, 4> { T x, y, z, w; };
 
 template <class T, int N> struct Vector : Parts<T, N> {
     Vector() = default;
-    // From scalars and vectors of any type, or from one scalar for all.
     template <class... A, int = (Traits<A>::SIZE + ...)> constexpr Vector(A... pieces) : Parts<T, N>{} {
-        int filled = 0;
-        (append(filled, pieces), ...);
-        for (; filled < N; filled++) (*this)[filled] = this->x;
+        EACH(N, part<I>(*this) = T(joined<I>(pieces...)))
     }
-    template <class A> constexpr void append(int& filled, A piece) {
-        for (int i = 0; i == 0 || i < Traits<A>::SIZE; i++) (*this)[filled++] = T(part(piece, i));
-    }
-    constexpr T& operator[](int i) {
-        if constexpr (N > 3) if (i == 3) return this->w;
-        if constexpr (N > 2) if (i == 2) return this->z;
-        return i == 1 ? this->y : this->x;
-    }
-    constexpr T operator[](int i) const { Vector copy = *this; return copy[i]; }
-    template <int... I> Vector<T, sizeof...(I)> swizzle() const { return {(*this)[I]...}; }
+    T& operator[](int i) { EACH(N, if (i == I) return part<I>(*this)) return this->x; }
+    T operator[](int i) const { Vector copy = *this; T found = copy.x; EACH(N, found = i == I ? part<I>(copy) : found) return found; }
+    template <int... I> Vector<T, sizeof...(I)> swizzle() const { Vector copy = *this; return {part<I>(copy)...}; }
 };
 
 // What an operator makes of two operands, of which at least one is a vector.
 template <class A, class B, int = Traits<A>::SIZE, int = Traits<B>::SIZE> struct Pair { typedef A Is; };
 template <class A, class B, int N> struct Pair<A, B, 0, N> { typedef B Is; };
 
-#define EACH(V) for (int i = 0; i < Traits<V>::SIZE; i++)
 #define OPERATOR(op, Out) \
     template <class A, class B, class V = typename Pair<A, B>::Is, class T = typename Traits<V>::Scalar> \
     Vector<Out, Traits<V>::SIZE> operator op(A a, B b) { \
         Vector<Out, Traits<V>::SIZE> out; \
-        EACH(V) out[i] = T(part(a, i)) op T(part(b, i)); \
+        EACH(Traits<V>::SIZE, part<I>(out) = T(part<I>(a)) op T(part<I>(b))) \
         return out; \
     }
 OPERATOR(+, T) OPERATOR(-, T) OPERATOR(*, T) OPERATOR(/, T) OPERATOR(%, T) OPERATOR(<<, T) OPERATOR(>>, T)
 OPERATOR(&, T) OPERATOR(|, T) OPERATOR(^, T) OPERATOR(&&, bool) OPERATOR(||, bool)
 OPERATOR(==, bool) OPERATOR(!=, bool) OPERATOR(<, bool) OPERATOR(<=, bool) OPERATOR(>, bool) OPERATOR(>=, bool)
-#define UNARY(op) template <class T, int N> Vector<T, N> operator op(Vector<T, N> a) { \
-    for (int i = 0; i < N; i++) a[i] = op a[i]; \
-    return a; \
-}
+#define UNARY(op) template <class T, int N> Vector<T, N> operator op(Vector<T, N> a) { EACH(N, part<I>(a) = op part<I>(a)) return a; }
 UNARY(-) UNARY(~) UNARY(!)
 
 namespace scalar {
@@ -103,7 +108,7 @@ inline uint insert_bits(uint bits, uint inserted, uint offset, uint count) {
 
 // A function of scalars, for vectors too.
 #define LIFT(name, each) template <class A, class... B> A name(A a, B... b) { \
-    if constexpr (Traits<A>::SIZE == 0) a = each(a, b...); else EACH(A) a[i] = each(a[i], part(b, i)...); \
+    EACH(Traits<A>::SIZE, part<I>(a) = each(part<I>(a), part<I>(b)...)) \
     return a; \
 }
 #define OURS(name) LIFT(name, scalar::name)
@@ -115,9 +120,9 @@ CUDAS(cos) CUDAS(cosh) CUDAS(sin) CUDAS(sinh) CUDAS(tan) CUDAS(tanh) CUDAS(acos)
 CUDAS(atan2) CUDAS(asinh) CUDAS(acosh) CUDAS(atanh) CUDAS(ceil) CUDAS(floor) CUDAS(rint) CUDAS(trunc)
 CUDAS(ldexp) CUDAS(exp) CUDAS(exp2) CUDAS(log) CUDAS(log2) CUDAS(pow) CUDAS(fma) CUDAS(fmod) CUDAS(sqrt)
 
-template <class V> bool all(V is) { bool out = part(is, 0); EACH(V) out &= part(is, i); return out; }
-template <class V> bool any(V is) { bool out = part(is, 0); EACH(V) out |= part(is, i); return out; }
-template <class V> float dot(V a, V b) { float sum = 0.0f; EACH(V) sum += a[i] * b[i]; return sum; }
+template <class V> bool all(V is) { bool out = true; EACH(Traits<V>::SIZE, out &= part<I>(is)) return out; }
+template <class V> bool any(V is) { bool out = false; EACH(Traits<V>::SIZE, out |= part<I>(is)) return out; }
+template <class V> float dot(V a, V b) { float sum = 0.0f; EACH(Traits<V>::SIZE, sum += part<I>(a) * part<I>(b)) return sum; }
 template <class V> float length(V a) { if constexpr (Traits<V>::SIZE == 0) return abs(a); else return sqrtf(dot(a, a)); }
 template <class V> float distance(V a, V b) { return length(a - b); }
 template <class V> V normalize(V a) { return a / length(a); }

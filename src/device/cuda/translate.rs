@@ -55,6 +55,8 @@ pub(crate) fn translate(mut module: Module) -> Result<String> {
     let code = format!("{before}{}{body}", entry(&module, parameters)?)
         .replace("\nconstant ", "\nconstexpr ")
         .replace("\n    uint size", "\n    BufferSize size")
+        // A dot product of signed integers must wrap.
+        .replace(" * b.", " * (uint)b.")
         // WGSL takes the low five bits of a shift's amount, where C++ leaves the result open.
         .replace(" << ", " << Shift() % ")
         .replace(" >> ", " >> Shift() % ");
@@ -115,13 +117,17 @@ fn swizzles(module: &Module) -> Result<String> {
     Ok(macros.into_iter().collect())
 }
 
-/// WGSL's name for a built-in function, if the prelude lacks it.
+/// WGSL's name for a built-in function, if the prelude lacks it. naga writes the first two without
+/// brackets, so that an operator beside them would bind wrongly.
 fn untranslated(function: MathFunction) -> Option<&'static str> {
     use MathFunction::*;
     use naga::common::wgsl::TryToWgsl;
     let is_lacking = matches!(
         function,
-        Modf | Frexp
+        Pack4xU8
+            | Pack4xU8Clamp
+            | Modf
+            | Frexp
             | Refract
             | Determinant
             | QuantizeToF16
