@@ -170,7 +170,10 @@ def test_nvrtc_compiles_a_kernel_of_every_kind_and_spills_next_to_nothing(machin
         return int(re.search(r"(\d+) bytes spill stores", log.value.decode())[1])
 
     # NVRTC takes seconds over each, so these few stand for all: they have every function.
-    kinds = {it: set(re.findall(r"^\S+ (w_\w+)\($|^#define (\w+) swizzle", it.read_text(), re.M)) for it in machine.folder.glob("*.cu")}
+    kinds = {
+        it: set(re.findall(r"^\S+ (w_\w+)\($|^#define (\w+) swizzle", it.read_text(), re.M))
+        for it in machine.folder.glob("*.cu")
+    }
     assert len(kinds) > 50, "run the whole file"
     left, chosen = set().union(*kinds.values()), []
     while left:

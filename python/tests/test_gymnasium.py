@@ -221,7 +221,11 @@ def test_only_the_chosen_games_are_rendered(backend, mode):
     options = {"seed": 1, "size": 5, "render_mode": mode, "backend": backend}
     every = viperpit.SnakeVectorEnv(9, **options).render()
     envs = viperpit.SnakeVectorEnv(9, render_games=[7, 2, 3], **options)
-    assert_equal(envs.render(), (every[7], every[2], every[3]))
+    blank = "" if mode == "ansi" else 0 * every[0]
+    assert_equal(
+        envs.render(), [it if game in (7, 2, 3) else blank for game, it in enumerate(every)]
+    )
+    assert_equal(envs.render([7, 2]), (every[7], every[2]))
     assert_equal(envs.render(np.arange(9) == 4), (every[4],))
 
 

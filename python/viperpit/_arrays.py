@@ -1,11 +1,15 @@
 """Turns what callers pass into the few array types that the native module takes."""
 
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from viperpit._types import Array
+
+# What games are picked for. Only a list, as of games to observe, and the sources of copies can name
+# one twice. A "mask" is a set that the caller has called so.
+Use: TypeAlias = Literal["set", "mask", "list", "sources"]
 
 _NATIVE_ACTIONS = (np.dtype(np.int64), np.dtype(np.uint8))
 
@@ -33,9 +37,11 @@ def as_actions(actions: ArrayLike, games: int) -> Array:
     return array.astype(np.int64)
 
 
-def as_indices(picked: ArrayLike, games: int) -> Array:
-    """The indices of the games picked by a boolean mask or by a list."""
+def as_indices(picked: ArrayLike, games: int, use: Use = "set") -> Array:
+    """The indices of the games picked by a mask or by a list."""
     array = np.asarray(picked)
+    if array.shape == (games,) and array.dtype.kind in "iu" and _is_mask(array, use):
+        array = array.astype(bool)
     if array.dtype == bool and array.shape == (games,):
         return np.flatnonzero(array).view(np.uintp)
     if array.dtype == bool or array.ndim != 1:
@@ -49,6 +55,21 @@ def as_indices(picked: ArrayLike, games: int) -> Array:
         wrong = array[indices >= games]
         raise IndexError(f"there is no game {wrong[0]}: the batch has games 0 to {games - 1}")
     return indices
+
+
+def _is_mask(array: Array, use: Use) -> bool:
+    """Whether an integer for each game is a mask. What could be indices too is refused."""
+    games = len(array)
+    if use == "sources" or array.dtype == np.uintp or array.min() < 0 or array.max() > 1:
+        return False
+    if array.max() >= games or (use != "list" and len(np.unique(array)) < games):
+        return True
+    if games <= 2 and use != "mask" and array.itemsize > 1:
+        return False
+    raise ValueError(
+        f"{games} values of 0 and 1 for {games} games could be a mask or indices: "
+        "give a mask as booleans, or indices as np.uintp"
+    )
 
 
 def as_seeds(seed: object) -> Array | None:

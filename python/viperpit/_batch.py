@@ -84,7 +84,7 @@ class Batch:
     @property
     def seed(self) -> int:
         """The seed that was given, or else the one that was drawn."""
-        return int(self._settings["seed"])
+        return int(self._native.settings()["seed"])
 
     @property
     def backend(self) -> str:
@@ -138,7 +138,7 @@ class Batch:
         places = None if targets is None else as_indices(np.atleast_1d(targets), len(self))
         if np.ndim(sources) == 0:
             sources = np.full(len(self if places is None else places), sources)
-        indices = as_indices(sources, len(origin or self))
+        indices = as_indices(sources, len(origin or self), "sources")
         self._native.copy_games(indices, places, None if origin is None else origin._native, seed)
 
     def observe(
@@ -154,7 +154,7 @@ class Batch:
 
         With `last`, a game that has just ended shows its last board, not its restart.
         """
-        indices = None if games is None else as_indices(games, len(self))
+        indices = None if games is None else as_indices(games, len(self), "list")
         each, dtype = self._native.layout((observation, window))
         shape = (len(self if indices is None else indices), *each)
         if out is None:

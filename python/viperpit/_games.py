@@ -1,5 +1,6 @@
 """What the Gymnasium and Stable-Baselines3 environments share, around a native environment."""
 
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeVar, Unpack
@@ -34,6 +35,7 @@ class Games:
     # A pickle from viperpit 1.0 lacks these.
     version, _copy = 0, True
     _render_games: Array | None = None
+    _drawn_seed: int | None = None
 
     def __init__(
         self,
@@ -68,6 +70,7 @@ class Games:
         self._window, self._copy, self._is_new = window, bool(copy), True
         options.setdefault("max_hunger", "auto")
         self._open({"games": games, "restart": restart, **options}, None)
+        self._drawn_seed = self.batch.seed if options.get("seed") is None else None
         if render_games is not None:
             self._render_games = as_indices(render_games, len(self.batch))
 
@@ -86,6 +89,10 @@ class Games:
         vars(self).update(state)
         snapshot, place = self.batch.__getstate__()
         self._open(place, snapshot)
+        # Copies of an environment that nobody has seeded must not all play the same games.
+        if self._is_new and self._drawn_seed == self.batch.seed and not self.native.has_own_seeds():
+            self._drawn_seed = secrets.randbits(64)
+            self.native.reseed(self._drawn_seed)
 
     def observation_space(self, *games: int) -> spaces.Space[Any]:
         """The space of one game, or of so many `games`."""
@@ -117,6 +124,10 @@ class Games:
         return observations[0]
 
     @property
+    def render_games(self) -> Array | None:
+        return self._render_games
+
+    @property
     def has_started(self) -> bool:
         return not self._is_new
 
@@ -138,6 +149,11 @@ class Games:
             grids = grids[games]
         elif len(grids) == 1:
             grids = grids.repeat(len(games), axis=0)
+        self.reset_from(games, grids, seed, picked)
+
+    def reset_from(self, games: Array, grids: ArrayLike, seed: Any, picked: Array) -> None:
+        """Resets the games that a mask picks, and starts some of them from a grid each."""
+        grids = as_grids(grids) if len(games) > 0 else np.empty((0, 1, 1), np.int32)
         self.native.check_start(games, grids)
         self.reset(seed, picked)
         self.native.start_from(games, grids)
@@ -158,9 +174,10 @@ class Games:
             picked = unseeded if picked is None else unseeded & picked
         elif seed is not None:
             self.native.reseed(seed)
-        # A new batch stands at the first episode of its seed, which must not be skipped.
-        if not self._is_new and (seed is None or seeds is not None):
-            self.native.reset(None if picked is None else as_indices(picked, len(picked)))
+        if seed is None or seeds is not None:
+            games = None if picked is None else as_indices(picked, len(picked))
+            # The first episode of a seed must not be skipped, whatever has been done to the games.
+            self.native.reset(games, from_the_start=self._is_new)
         self._is_new = False
 
     def step(self, step: Callable[..., Step], *arguments: Any) -> Step:
@@ -175,7 +192,7 @@ class Games:
         """One frame for each game that is picked, by default the `render_games`."""
         if self.render_mode is None:
             raise ValueError(f"to render, make the environment with a render_mode: {RENDER_MODES}")
-        games = self._render_games if games is None else as_indices(games, len(self.batch))
+        games = self._render_games if games is None else as_indices(games, len(self.batch), "list")
         if self.render_mode == "ansi":
             return [*map(_text, self.batch.grids(games))]
         return [*map(self.native.picture, range(len(self.batch)) if games is None else games)]

@@ -100,7 +100,7 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
             return self._first(tensors, tensors.reset(mask, "reset"))
         picked = np.full(self.num_envs, mask is None)
         if mask is not None:
-            picked[as_indices(self._on_host(mask), self.num_envs)] = True
+            picked[as_indices(self._on_host(mask), self.num_envs, "mask")] = True
         self._games.reset_with({"grids": self._on_host(options.get("grids"))}, seed, picked)
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
@@ -146,9 +146,19 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         return self._tensors is not None and self._tensors.are_shared
 
     def render(self, games: ArrayLike | None = None) -> tuple[Any, ...]:
-        """One frame for each game that a mask or a list picks, by default the `render_games`."""
+        """One frame for each game that a mask or a list picks.
+
+        By default there is one for every game, as Gymnasium's wrappers want, and those that are not
+        among the `render_games` are blank.
+        """
         self._check_open()
-        return tuple(self._games.render(self._on_host(games)))
+        frames, chosen = self._games.render(self._on_host(games)), self._games.render_games
+        if games is not None or chosen is None:
+            return tuple(frames)
+        (first,) = frames[:1] or self._games.render([0])
+        blank = "" if isinstance(first, str) else np.broadcast_to(np.uint8(0), first.shape)
+        drawn = dict(zip(chosen.tolist(), frames, strict=True))
+        return tuple(drawn.get(game, blank) for game in range(self.num_envs))
 
     def _on_host(self, picked: Any) -> Any:
         return picked.cpu() if self._tensors is not None and hasattr(picked, "cpu") else picked

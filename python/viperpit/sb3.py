@@ -1,6 +1,7 @@
 """The vector environment for Stable-Baselines3. It needs `pip install viperpit[sb3]`."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cache
 from typing import Any, Unpack
 
@@ -40,8 +41,25 @@ class SnakeVecEnv(VecEnv):
         self._seeds = [seed] * self.num_envs
         return self._seeds
 
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        """Sets the options of the next reset: the whole batch's, or a list with each game's."""
+        if isinstance(options, list) and len(options) != self.num_envs:
+            raise ValueError(f"got {len(options)} options for {self.num_envs} games: give one each")
+        self._options: Any = deepcopy(options or {})
+
     def reset(self) -> VecEnvObs:
-        self._games.reset(self._seeds[0])
+        games, options, picked = self._games, self._options, np.ones(self.num_envs, bool)
+        if isinstance(options, dict):
+            games.check_reset_options(options, "grids")
+            games.reset_with(options, self._seeds[0], picked)
+        else:
+            for each in filter(None, options):
+                games.check_reset_options(each, "grids")
+            grids = {game: it["grids"] for game, it in enumerate(options) if it and "grids" in it}
+            games.reset_from(
+                np.fromiter(grids, np.uintp), [*grids.values()], self._seeds[0], picked
+            )
+        self._reset_options()
         observations: VecEnvObs = self._games.native.observe(is_single=False)[0]
         self._reset_seeds()
         return observations

@@ -9,6 +9,7 @@
 // import arena/game: SIZE, bits_at, ends, ends_at, episode, flip, head_of, lost, moved, only, put
 // import arena/game: set_layers, stream, turn, vitals
 // import arena/store: setting, store
+// import arena/totals: count_if_over
 
 const MIDDLE = i32((WIDTH - 1u) / 2u);
 
@@ -73,6 +74,7 @@ fn start_anywhere(has_food: bool) {
 }
 
 fn start(number: u32) {
+    count_if_over();
     episode = number;
     turn = 0u;
     lost = 0u;

@@ -1,6 +1,6 @@
 // What every kernel is given, and how it proves that it finished.
 
-// import constants: FUEL, SUMS
+// import constants: COUNTERS, FUEL, SUMS
 
 // The twin of `Job` in src/gpu/job.rs, which describes the fields.
 struct Job {
@@ -46,6 +46,7 @@ struct Report {
 
 struct Notes {
     report: Report,
+    counters: array<atomic<u32>, 2u * COUNTERS>,
     // The games' own streams, their food lists and the levels, if they have any.
     tables: array<u32>,
 }

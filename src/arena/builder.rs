@@ -104,6 +104,7 @@ impl Builder {
             backend,
             adapter,
             tuning: self.tuning.clone(),
+            restarted: Default::default(),
             requested: Default::default(),
         })
     }

@@ -1,6 +1,6 @@
 //! What every backend does for an arena. Arguments arrive checked, and games cross as packed words.
 
-use super::game::{Observation, Outcome, Policy, Rules};
+use super::game::{Observation, Outcome, Policy, Rules, Totals};
 use super::output::Output;
 use super::packed::Packing;
 use crate::device::Device;
@@ -50,6 +50,9 @@ pub(super) trait Engine: Send + Sync {
     ) -> Result<()> {
         self.observe(observation, out)
     }
+
+    /// The games that were over when they restarted, since this was last called.
+    fn take_restarted(&mut self) -> Result<Totals>;
 
     /// Fills `words` with the games at these indices, one after the other.
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()>;

@@ -67,6 +67,8 @@ pub struct Arena {
     adapter: Option<Adapter>,
     tuning: Tuning,
     outcomes: Vec<Outcome>,
+    /// The games that have ended and restarted, but for those that the engine has yet to hand over.
+    restarted: Totals,
     requested: tensors::Requested,
 }
 

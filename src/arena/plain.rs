@@ -1,7 +1,7 @@
 //! The `reference` backend.
 
 use super::engine::{Engine, Policies, Reset, Setup};
-use super::game::{Observation, Outcome, Rules};
+use super::game::{Observation, Outcome, Rules, Totals};
 use super::reference::State;
 use crate::error::Result;
 use crate::game::Restart;
@@ -13,16 +13,20 @@ const BYTES_PER_GAME: usize = 2048;
 pub(super) struct PlainEngine {
     setup: Setup,
     games: Vec<State>,
+    restarted: Totals,
 }
 
 impl PlainEngine {
     pub fn new(setup: Setup) -> Result<Self> {
         memory::check(setup.games, BYTES_PER_GAME)?;
-        Ok(Self { games: vec![State::default(); setup.games], setup })
+        Ok(Self { games: vec![State::default(); setup.games], restarted: Totals::default(), setup })
     }
 }
 
-fn restart(rules: &Rules, game: &mut State) {
+fn restart(rules: &Rules, game: &mut State, restarted: &mut Totals) {
+    if game.score(rules).status.is_over() {
+        restarted.count(&game.score(rules));
+    }
     *game = State::start(rules, game.stream, game.episode.wrapping_add(1));
 }
 
@@ -41,7 +45,7 @@ impl Engine for PlainEngine {
                     *game = State::start(rules, first.wrapping_add(index as u64), 0)
                 }
                 Reset::Marked(marks) if marks[index] == 0 => {}
-                Reset::All | Reset::Marked(_) => restart(rules, game),
+                Reset::All | Reset::Marked(_) => restart(rules, game, &mut self.restarted),
             }
         }
         Ok(())
@@ -53,12 +57,12 @@ impl Engine for PlainEngine {
         for (game, (moves, outcomes)) in self.games.iter_mut().zip(seats) {
             if when == Restart::NextStep && game.score(rules).status.is_over() {
                 outcomes.fill(Outcome::default());
-                restart(rules, game);
+                restart(rules, game, &mut self.restarted);
                 continue;
             }
             game.play(rules, moves, outcomes);
             if when == Restart::SameStep && game.score(rules).status.is_over() {
-                restart(rules, game);
+                restart(rules, game, &mut self.restarted);
             }
         }
         Ok(())
@@ -94,6 +98,10 @@ impl Engine for PlainEngine {
             self.games[view / rules.snakes].observe(rules, observation, view % rules.snakes, out);
         }
         Ok(())
+    }
+
+    fn take_restarted(&mut self) -> Result<Totals> {
+        Ok(std::mem::take(&mut self.restarted))
     }
 
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {

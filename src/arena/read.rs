@@ -35,9 +35,10 @@ impl Arena {
         Ok(scores)
     }
 
-    /// Wins, draws, causes and turns, of the games as they stand.
+    /// Wins, draws, causes and turns so far: of the games as they stand, and of those that have ended
+    /// and restarted since all were last reset or reseeded.
     pub fn totals(&mut self) -> Result<Totals> {
-        let mut totals = Totals::default();
+        let mut totals = self.restarted()?.clone();
         self.visit(0..self.len(), |packing, words| {
             totals.count(&packing.score(words));
             Ok(())
@@ -55,6 +56,12 @@ impl Arena {
             Ok(())
         })?;
         Ok(sum)
+    }
+
+    pub(super) fn restarted(&mut self) -> Result<&mut Totals> {
+        self.restarted.merge(&self.engine.call(|engine| engine.take_restarted())?);
+        self.restarted.wins.resize(self.setup.packing.rules.snakes, 0);
+        Ok(&mut self.restarted)
     }
 
     /// Shows the words of each game of a range to `see`, in order.

@@ -1,6 +1,6 @@
 //! An arena's snapshot, version 1, as `docs/formats.md` describes it.
 
-use super::game::{Position, Rules};
+use super::game::{Position, Rules, Totals};
 use super::packed::Packing;
 use super::{Arena, Builder, Mode};
 use crate::error::{Error, Result, require};
@@ -25,6 +25,9 @@ struct Header {
     seed: u64,
     /// Each game ends with a byte for each cell.
     lists_hazards: bool,
+    /// The games that have ended and restarted.
+    #[serde(default)]
+    restarted: Totals,
 }
 
 impl Arena {
@@ -37,6 +40,7 @@ impl Arena {
             first_game: self.first_game,
             seed: self.seed,
             lists_hazards: self.setup.packing.lists_hazards(),
+            restarted: self.restarted()?.clone(),
         };
         let json = serde_json::to_vec(&header).map_err(std::io::Error::from)?;
         let (mut out, mut crc) = (BufWriter::new(out), crc32fast::Hasher::new());
@@ -63,9 +67,10 @@ impl Builder {
     /// The arena in a snapshot. Of this builder, only the backend, adapter and tuning count.
     pub fn load(&self, mut input: impl Read) -> Result<Arena> {
         let mut bytes = Vec::new();
-        let Header { rules, restart, games, first_game, seed, lists_hazards } =
+        let Header { rules, restart, games, first_game, seed, lists_hazards, restarted } =
             read_header(&mut input, &mut bytes)?;
         rules.validate()?;
+        require!(restarted.can_be(rules.snakes), "the snapshot is damaged: its totals cannot be");
         let (packing, start) = (Packing::new(rules.clone(), lists_hazards), bytes.len());
         memory::check(games, packing.bytes())?;
         read_more(&mut input, &mut bytes, games * packing.bytes() + CRC_BYTES)?;
@@ -88,6 +93,7 @@ impl Builder {
             }
             arena.engine.call(|engine| engine.write(&indices, &words))?;
         }
+        arena.restarted = restarted;
         Ok(arena)
     }
 }

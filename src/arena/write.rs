@@ -11,9 +11,9 @@ use crate::random::stream;
 use std::ops::Range;
 
 impl Arena {
-    /// Starts the next episode of every game.
+    /// Starts the next episode of every game, and the [`totals`](Self::totals) anew.
     pub fn reset(&mut self) -> Result<()> {
-        self.engine.call(|engine| engine.reset(Reset::All))
+        self.start_over(Reset::All)
     }
 
     /// Starts the next episode of the games at these indices.
@@ -27,7 +27,7 @@ impl Arena {
     /// Starts over, exactly as a new arena with this seed would.
     pub fn reseed(&mut self, seed: u64) -> Result<()> {
         let first = stream(seed, self.first_game);
-        self.engine.call(|engine| engine.reset(Reset::Streams(first)))?;
+        self.start_over(Reset::Streams(first))?;
         self.seed = seed;
         Ok(())
     }
@@ -72,6 +72,11 @@ impl Arena {
             }
         }
         self.engine.call(|engine| engine.write(targets, &words))
+    }
+
+    fn start_over(&mut self, reset: Reset) -> Result<()> {
+        self.engine.call(|engine| engine.reset(reset))?;
+        self.restarted().map(|totals| *totals = Default::default())
     }
 
     /// Checks and packs positions, and makes room for their hazards.
@@ -130,6 +135,7 @@ impl Arena {
             }
             engine.call(|engine| engine.write(&indices, &new))?;
         }
+        self.restarted()?;
         self.setup = setup;
         self.engine.replace(engine)
     }

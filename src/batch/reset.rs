@@ -14,13 +14,18 @@ use std::sync::Arc;
 impl Batch {
     /// Starts the next episode of every game.
     pub fn reset(&mut self) -> Result<()> {
-        self.apply(None, Resets::All(Reset::NextEpisode))
+        self.start_episodes(None, Reset::NextEpisode)
     }
 
     /// Starts the next episode of the games at these indices.
     pub fn reset_games(&mut self, indices: &[usize]) -> Result<()> {
-        let resets = self.resets(indices.iter().copied(), Reset::NextEpisode)?;
-        self.apply(None, Resets::Each(&resets))
+        self.start_episodes(Some(indices), Reset::NextEpisode)
+    }
+
+    pub(crate) fn start_episodes(&mut self, indices: Option<&[usize]>, reset: Reset) -> Result<()> {
+        let each =
+            indices.map(|indices| self.resets(indices.iter().copied(), reset)).transpose()?;
+        self.apply(None, each.as_deref().map_or(Resets::All(reset), Resets::Each))
     }
 
     /// Starts over, exactly as a new batch with this seed would.

@@ -14,7 +14,7 @@ pub use rewards::Rewards;
 pub use tensors::Tensors;
 
 use crate::batch::{Batch, Builder};
-use crate::engine::Output;
+use crate::engine::{Output, Reset};
 use crate::error::{Error, Result, require};
 use crate::game::{Grid, Observation, Position, Restart};
 use crate::memory;
@@ -148,12 +148,20 @@ impl Env {
 
     /// As [`Batch::reset`].
     pub fn reset(&mut self) -> Result<()> {
-        self.restart(0..self.batch.len(), true, Batch::reset)
+        self.start_episodes(None, Reset::NextEpisode)
     }
 
     /// As [`Batch::reset_games`].
     pub fn reset_games(&mut self, indices: &[usize]) -> Result<()> {
-        self.restart(indices.iter().copied(), false, |batch| batch.reset_games(indices))
+        self.start_episodes(Some(indices), Reset::NextEpisode)
+    }
+
+    pub(crate) fn start_episodes(&mut self, indices: Option<&[usize]>, reset: Reset) -> Result<()> {
+        let start = |batch: &mut Batch| batch.start_episodes(indices, reset);
+        match indices {
+            Some(indices) => self.restart(indices.iter().copied(), false, start),
+            None => self.restart(0..self.batch.len(), true, start),
+        }
     }
 
     /// Starts the episodes of the games at `indices` over, each from its grid and with a score of 0.

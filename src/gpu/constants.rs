@@ -23,6 +23,7 @@ impl Text {
         let mut text = Self(String::new());
         text.constant("FUEL", FUEL);
         text.numbers([
+            ("COUNTERS", job::COUNTERS as u32),
             ("SUMS", job::SUMS.len() as u32),
             ("GOLDEN", random::GOLDEN),
             ("SLOT_STRIDE", random::SLOT_STRIDE),

@@ -101,6 +101,9 @@ pub(crate) struct Report {
 }
 
 pub(crate) const REPORT_BYTES: usize = size_of::<Report>();
+/// After the report come so many counts of 64 bits, which no dispatch clears, and then the tables.
+pub(crate) const COUNTERS: usize = 18;
+pub(crate) const TABLES_AT: usize = REPORT_BYTES + size_of::<[u64; COUNTERS]>();
 
 impl Report {
     /// The report at the start of `bytes`, if it proves that all `workgroups` ran to their end.

@@ -24,7 +24,7 @@ pub use capacity::Capacity;
 // What the arena's engine is built from too.
 pub(crate) use {
     constants::Text,
-    job::{Dispatch, Job, REPORT_BYTES, Report, halves},
+    job::{COUNTERS, Dispatch, Job, REPORT_BYTES, Report, TABLES_AT, halves},
     pace::Pace,
     shared_table::{SharedTable, SharedTensors, Terms},
     source::join,

@@ -1,6 +1,6 @@
 //! As many games as fit in one binding and one dispatch, with their buffers.
 
-use super::job::{Job, REPORT_BYTES, halves};
+use super::job::{Job, TABLES_AT, halves};
 use super::plan::Plan;
 use crate::device::{Bindings, Buffer, Channel};
 use crate::engine::{Setup, pieces};
@@ -116,7 +116,7 @@ impl Notes {
         words.extend(cells.map(|&cell| setup.rules.index(cell)));
         let what = if levels.len() > levels_at { "the list of levels" } else { "the food list" };
         words.extend(levels);
-        let buffer = filled(channel, REPORT_BYTES, bytemuck::cast_slice(&words), what)?;
+        let buffer = filled(channel, TABLES_AT, bytemuck::cast_slice(&words), what)?;
         Ok(Self { buffer, lists_at: lists_at as u32, levels_at: levels_at as u32 })
     }
 }

@@ -1,7 +1,7 @@
 //! A learner's table in memory that it shares with the device, and the programs that fill it.
 
 use super::constants::Text;
-use super::job::{Job, REPORT_BYTES, Report};
+use super::job::{Job, REPORT_BYTES, Report, TABLES_AT};
 use super::source::join;
 use crate::device::{
     Buffer, Channel, CudaStream, Device, Home, Pipeline, Program, ShaderSource, Shared, Tensor,
@@ -71,7 +71,7 @@ impl SharedTable {
             actions: Shared::new(&mut channel, actions * size_of::<i64>(), home)?,
             mask: Shared::new(&mut channel, table.games, home)?,
             alarm: Shared::new(&mut channel, size_of::<u32>(), Home::Host)?,
-            validate: (validate, device.storage(REPORT_BYTES + size_of::<u32>())?),
+            validate: (validate, device.storage(TABLES_AT + size_of::<u32>())?),
             programs: Default::default(),
             outputs,
             table,

@@ -16,7 +16,7 @@ macro_rules! files {
 
 pub(super) const FILES: &[(&str, &str)] = files! {
     "arena/store" "arena/game" "arena/food" "arena/start" "arena/collisions" "arena/turn"
-    "arena/step" "arena/policy" "arena/rows" "arena/observations/action_mask"
+    "arena/step" "arena/totals" "arena/policy" "arena/rows" "arena/observations/action_mask"
     "arena/observations/planes" "arena/kernels/carry" "arena/kernels/choose"
     "arena/kernels/env_step" "arena/kernels/reset" "arena/kernels/rollout" "arena/kernels/step"
     "common/bits" "common/columns" "common/job" "common/random" "common/sums" "common/table"

@@ -1,7 +1,7 @@
 //! Whole games and their streams: to and from the device, resets and checksums.
 
 use super::GpuEngine;
-use super::job::{self, Dispatch, Job, REPORT_BYTES};
+use super::job::{self, Dispatch, Job, TABLES_AT};
 use super::shard::{Notes, Part, Shard, parts};
 use super::source::Kernel;
 use crate::device::{CHUNK_BYTES, Channel, Work};
@@ -66,7 +66,7 @@ impl GpuEngine {
         let Streams::OnDevice = self.setup.streams else { return Ok(()) };
         let mut streams = memory::reserved(self.setup.games)?;
         for shard in &self.shards {
-            let table = REPORT_BYTES..REPORT_BYTES + size_of::<u64>() * shard.games.len();
+            let table = TABLES_AT..TABLES_AT + size_of::<u64>() * shard.games.len();
             self.channel.read(&shard.notes.buffer, table, |bytes| {
                 streams.extend(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
             })?;

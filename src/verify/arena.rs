@@ -76,6 +76,7 @@ impl Pair {
         self.add_hazards()?;
         self.steps()?;
         self.observe()?;
+        self.both("the totals", |arena| Ok(format!("{:?}", arena.totals()?).into()))?;
         self.change("a reset", Arena::reset)?;
         self.run(120)
     }
@@ -179,7 +180,7 @@ impl Pair {
             return Ok(expected);
         }
         let (games, each) =
-            ([subject.games(..)?, reference.games(..)?], found.len() / subject.len());
+            ([subject.games(..)?, reference.games(..)?], found.len().div_ceil(subject.len()));
         let wrong_game = games[0].iter().zip(&games[1]).position(|(a, b)| a != b);
         let Some(game) = wrong_byte.map(|at| at / each).or(wrong_game) else {
             return Err(Stop::Mismatch(format!("the checksum differs after {what}")));

@@ -40,7 +40,7 @@ class Current:
     stream = c_void_p()
     graph = None
     # On a card, the memory of a tensor that is dropped serves only later work on its stream.
-    recent = deque(maxlen=20)
+    recent = deque(maxlen=20)  # noqa: RUF012
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The plain API: an arena of games, with NumPy arrays in and out."""
 
 import json
+import secrets
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -53,6 +54,7 @@ class Arena:
         self._native = native
         self._settings: dict[str, Any] = json.loads(native.settings())
         self._place = {name: options.get(name) for name in Place.__annotations__}
+        self._is_seed_drawn = "seed" not in options or options["seed"] is None
         self.shape: tuple[int, int] = (self._settings["games"], self._settings["rules"]["snakes"])
         return self
 
@@ -124,7 +126,12 @@ class Arena:
     def reseed(self, seed: int) -> None:
         """Starts over, as a new arena with this seed would."""
         self._native.reseed(seed)
+        self._is_seed_drawn = False
         self._settings = json.loads(self._native.settings())
+
+    def _draw_seed(self) -> None:
+        self.reseed(secrets.randbits(64))
+        self._is_seed_drawn = True
 
     def copy_games(self, sources: ArrayLike, targets: ArrayLike, seed: int | None = None) -> None:
         """Makes each target a copy of its source, or of the only one.
@@ -133,7 +140,7 @@ class Arena:
         """
         to = as_indices(targets, len(self))
         sources = np.full(len(to), sources) if np.ndim(sources) == 0 else sources
-        self._native.copy_games(as_indices(sources, len(self)), to, seed)
+        self._native.copy_games(as_indices(sources, len(self), "sources"), to, seed)
 
     def set_requests(self, requests: Request | Iterable[Request], *, first: int = 0) -> None:
         """Puts the games from index `first` on in these positions. The arena keeps its rules."""
@@ -149,6 +156,7 @@ class Arena:
         return Scores(*self._native.scores())
 
     def totals(self) -> Totals:
+        """Sums over the games as they stand, and those that ended since the last full reset."""
         return cast(Totals, json.loads(self._native.totals()))
 
     def checksum(self) -> str:

@@ -70,7 +70,7 @@ class Scores(NamedTuple):
 
 
 class Totals(TypedDict):
-    """Sums over the games as they stand, with `wins` by seat."""
+    """Sums over games, with `wins` by seat."""
 
     games: int
     turns: int

@@ -101,9 +101,12 @@ class ArenaVectorEnv:
         self._arrays = Arrays(self._learner.table(dense=False), reused)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_arrays"}
+        state = {name: value for name, value in vars(self).items() if name != "_arrays"}
+        return state | {"draws_seed": self._is_new and self.arena._is_seed_drawn}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.pop("draws_seed", False):
+            state["arena"]._draw_seed()
         vars(self).update(state)
         if "_learner" not in state:
             # Version 1 has the reward of each outcome: a move, a food, a loss, a win and a draw.
@@ -126,11 +129,12 @@ class ArenaVectorEnv:
         if tensors is not None and tensors.is_mask(picked) and not self._is_new:
             return self._seen(tensors.reset(picked, "reset"))
         if picked is not None:
-            picked = as_indices(picked.cpu() if hasattr(picked, "cpu") else picked, self.num_envs)
-        if seed is not None:
-            self.arena.reseed(seed)
-        # A new arena stands at the first episode of its seed, which must not be skipped.
-        elif not self._is_new:
+            picked = picked.cpu() if hasattr(picked, "cpu") else picked
+            picked = as_indices(picked, self.num_envs, "mask")
+        # The first episode of a seed must not be skipped, whatever has been done to the games.
+        if seed is not None or self._is_new:
+            self.arena.reseed(self.arena.seed if seed is None else seed)
+        else:
             self.arena.reset(picked)
         self._is_new = False
         if tensors is not None:

@@ -12,7 +12,7 @@ mod tile;
 mod turn;
 
 use super::engine::{Engine, Policies, Reset, Setup};
-use super::game::{Observation, Outcome};
+use super::game::{Observation, Outcome, Totals};
 use super::packed::{TILE, TURN};
 use crate::engine::Tuning;
 use crate::error::Result;
@@ -38,6 +38,7 @@ pub(super) struct CpuEngine {
     rows: Vec<Row>,
     code: Code,
     workers: Workers,
+    restarted: Totals,
 }
 
 /// What has been compiled for the processor's instructions.
@@ -52,6 +53,8 @@ struct Task<'a> {
     first: usize,
     games: usize,
     rows: &'a mut [Row],
+    /// The games that it has restarted.
+    restarted: &'a mut Totals,
 }
 
 impl Task<'_> {
@@ -75,6 +78,7 @@ impl CpuEngine {
             terms: Terms::new(packing),
             games,
             workers: Workers::new(tuning.threads),
+            restarted: Totals::default(),
         })
     }
 
@@ -85,7 +89,7 @@ impl CpuEngine {
         mut out: &mut [T],
         work: impl Fn(&Code, Task, &mut [T]) + Sync,
     ) -> Result<()> {
-        let Self { terms, games, rows, code, workers, .. } = self;
+        let Self { terms, games, rows, code, workers, restarted } = self;
         let (terms, games, each) = (&*terms, *games, out.len() / *games);
         let threads = workers.wanted(games.saturating_mul(nanoseconds)).min(games.div_ceil(TILE));
         let tiles = games.div_ceil(TILE).div_ceil(threads).min(TILES_PER_TASK);
@@ -94,12 +98,16 @@ impl CpuEngine {
             rows.chunks_mut(tiles * terms.packing.words).zip(starts).map(|(rows, first)| {
                 let games = (games - first).min(tiles * TILE);
                 let out = out.split_off_mut(..games * each).unwrap_or_default();
-                (Task { terms, first, games, rows }, out)
+                (first, games, rows, out)
             });
-        let queue = Mutex::new(tasks);
+        let (queue, restarted) = (Mutex::new(tasks), Mutex::new(restarted));
         let next = || lock(&queue).next();
         workers.run(threads, &|_| {
-            std::iter::from_fn(next).for_each(|(task, out)| work(code, task, out));
+            let mut own = Totals::default();
+            for (first, games, rows, out) in std::iter::from_fn(next) {
+                work(code, Task { terms, first, games, rows, restarted: &mut own }, out);
+            }
+            lock(&restarted).merge(&own);
             Ok(())
         })
     }
@@ -115,7 +123,9 @@ impl Engine for CpuEngine {
                         task.slot(game).start(first.wrapping_add(index as u64), 0)
                     }
                     Reset::Marked(marks) if marks[index] == 0 => {}
-                    Reset::All | Reset::Marked(_) => task.slot(game).restart(),
+                    Reset::All | Reset::Marked(_) => {
+                        Slot::of(task.terms, task.rows, game).restart(task.restarted)
+                    }
                 }
             }
         })
@@ -123,7 +133,7 @@ impl Engine for CpuEngine {
 
     fn step(&mut self, moves: &[u8], restart: Restart, outcomes: &mut [Outcome]) -> Result<()> {
         self.share(NANOSECONDS_PER_TURN, outcomes, |Code { kernel, .. }, task, outcomes| {
-            let Task { terms, first, rows, .. } = task;
+            let Task { terms, first, rows, restarted, .. } = task;
             let (rules, words) = (&terms.packing.rules, terms.packing.words);
             let (mut sheet, seats) = (Sheet::new(rules.last_turn()), rules.snakes);
             let parts = moves[first * seats..].chunks(TILE * seats);
@@ -136,13 +146,13 @@ impl Engine for CpuEngine {
                 for lane in ones((present & !after).into()) {
                     let mut slot = Slot::of(terms, tile, lane);
                     if restart == Restart::NextStep && before >> lane & 1 == 0 {
-                        slot.restart();
+                        slot.restart(restarted);
                         continue;
                     }
                     let ending = Outcome::ending(rules, slot.status());
                     outcomes[lane * seats..][..seats].iter_mut().for_each(|it| it.0 |= ending);
                     if restart == Restart::SameStep {
-                        slot.restart();
+                        slot.restart(restarted);
                     }
                 }
             }
@@ -185,6 +195,10 @@ impl Engine for CpuEngine {
         self.share(NANOSECONDS_PER_TURN + bytes / 8, out, |_, task, out| {
             task.observe(observation, out)
         })
+    }
+
+    fn take_restarted(&mut self) -> Result<Totals> {
+        Ok(std::mem::take(&mut self.restarted))
     }
 
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {

@@ -2,13 +2,19 @@
 
 use super::chores::take;
 use super::tile::{Seat, Slot};
+use crate::arena::game::{Cause, Totals};
 use crate::arena::game::{FULL_HEALTH, Point};
+use crate::arena::packed::{CAUSE, TURN};
 use crate::arena::packed::{EPISODE, FOOD, MOST_WORDS, STACK, STREAM};
 use crate::arena::slots;
 use crate::random::{Key, below};
 
 impl Slot<'_> {
-    pub fn restart(&mut self) {
+    pub fn restart(&mut self, restarted: &mut Totals) {
+        if self.status().is_over() {
+            let cause = |seat| Cause::from_code(CAUSE.get(self.seat(seat).vitals));
+            restarted.count_game(self.status(), self[TURN], (0..self.rules().snakes).map(cause));
+        }
         self.start(self.stream(), self[EPISODE].wrapping_add(1));
     }
 

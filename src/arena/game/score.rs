@@ -94,8 +94,8 @@ impl Score {
     }
 }
 
-/// Sums over games as they stand.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Sums over games.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Totals {
     /// The games counted.
@@ -108,7 +108,7 @@ pub struct Totals {
     pub draws: u64,
     /// The games that go on, or were cut short.
     pub unfinished: u64,
-    eliminations: [u64; Cause::VARIANTS.len()],
+    pub(crate) eliminations: [u64; Cause::VARIANTS.len()],
 }
 
 impl Totals {
@@ -129,17 +129,35 @@ impl Totals {
         counts.chain(self.eliminations.iter_mut().zip(eliminations)).for_each(|(a, b)| *a += b);
     }
 
+    /// Whether games of so many seats can have these totals, and more be added to them.
+    pub(crate) fn can_be(&self, seats: usize) -> bool {
+        let Self { games, turns, wins, draws, unfinished, eliminations } = self;
+        let mut counts =
+            [games, turns, draws, unfinished].into_iter().chain(wins).chain(eliminations);
+        wins.len() <= seats && counts.all(|&count| count < u64::MAX / 2)
+    }
+
     pub(crate) fn count(&mut self, score: &Score) {
+        let causes = score.standings().iter().map(|it| it.elimination.map(|how| how.cause));
+        self.count_game(score.status, score.turn, causes);
+    }
+
+    /// Counts a game by what has put each of its seats out.
+    #[inline]
+    pub(crate) fn count_game(
+        &mut self,
+        status: Status,
+        turn: u32,
+        causes: impl ExactSizeIterator<Item = Option<Cause>>,
+    ) {
         self.games += 1;
-        self.turns += u64::from(score.turn);
-        self.wins.resize(score.seats, 0);
-        match score.status {
+        self.turns += u64::from(turn);
+        self.wins.resize(causes.len(), 0);
+        match status {
             Status::Won(seat) => self.wins[seat] += 1,
             Status::Drawn => self.draws += 1,
             Status::Playing | Status::Truncated => self.unfinished += 1,
         }
-        for elimination in score.standings().iter().filter_map(|standing| standing.elimination) {
-            self.eliminations[elimination.cause as usize] += 1;
-        }
+        causes.flatten().for_each(|cause| self.eliminations[cause as usize] += 1);
     }
 }

@@ -9,16 +9,16 @@ mod source;
 pub(crate) use source::samples;
 
 use super::engine::{Engine, Policies, Reset, Setup};
-use super::game::{Observation, Outcome};
+use super::game::{Observation, Outcome, Totals};
 use super::output::Output;
 use super::packed::TILE;
 use crate::device::{
-    Adapter, Bindings, Buffer, CHUNK_BYTES, Channel, Device, Pipeline, ShaderSource,
+    Adapter, Bindings, Buffer, CHUNK_BYTES, Channel, Device, Pipeline, ShaderSource, Work,
 };
 use crate::engine::{Commands, Tuning, pieces};
 use crate::error::Result;
 use crate::game::Restart;
-use crate::gpu::{Dispatch, Job, Pace, REPORT_BYTES};
+use crate::gpu::{COUNTERS, Dispatch, Job, Pace, REPORT_BYTES, TABLES_AT};
 use crate::memory;
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
@@ -90,14 +90,14 @@ impl GpuEngine {
             shards: pieces(0..games, size).map(shard).collect::<Result<_>>()?,
             input: device.storage(room(bytes + 4))?,
             output: device.storage(room(bytes + 4))?,
-            notes: device.storage(REPORT_BYTES + 4 * settings.len())?,
+            notes: device.storage(TABLES_AT + 4 * settings.len())?,
             steps_per_dispatch: tuning.steps_per_dispatch,
             workgroup,
             setup,
         };
         let pace = Pace::starting_at(&device.adapter, FIRST_TURNS);
         let mut channel = Channel::new(device);
-        channel.write(bytemuck::cast_slice(&settings), &floor.notes, REPORT_BYTES)?;
+        channel.write(bytemuck::cast_slice(&settings), &floor.notes, TABLES_AT)?;
         Ok(Self { channel, pace, pipelines: FxHashMap::default(), floor, canvas: None })
     }
 
@@ -160,6 +160,26 @@ impl Engine for GpuEngine {
 
     fn observe(&mut self, observation: Observation, out: &mut [u8]) -> Result<()> {
         self.draw(observation, out)
+    }
+
+    fn take_restarted(&mut self) -> Result<Totals> {
+        let (notes, seats) = (&self.floor.notes, self.floor.setup.packing.rules.snakes);
+        let mut work = Work::reading(notes, REPORT_BYTES..TABLES_AT);
+        work.clear(notes, REPORT_BYTES..TABLES_AT);
+        let counts: [u64; COUNTERS] =
+            self.channel.run(&work, |it| Ok(bytemuck::pod_read_unaligned(it)))?;
+        // In the order of `shaders/arena/totals.wgsl`.
+        let [turns, draws, unfinished, rest @ ..] = counts;
+        let (wins, causes) = (rest[..seats].to_vec(), &rest[super::Rules::MAX_SNAKES..]);
+        let games = draws + unfinished + wins.iter().sum::<u64>();
+        Ok(Totals {
+            games,
+            turns,
+            wins,
+            draws,
+            unfinished,
+            eliminations: std::array::from_fn(|it| causes[it]),
+        })
     }
 
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {

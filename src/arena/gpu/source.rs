@@ -143,6 +143,7 @@ fn codes(text: &mut Text) {
         ("OUTCOMES", OUTCOMES as u32),
         ("PLANES", PLANES as u32),
         ("FULL_HEALTH", FULL_HEALTH),
+        ("MAX_SNAKES", Rules::MAX_SNAKES as u32),
         ("MAX_SIDE", Rules::MAX_SIDE),
         ("FROM_STREAMS", FROM_STREAMS),
         ("MARKED", MARKED),

@@ -16,6 +16,7 @@ use super::table::{HoldsTable, NativeTable};
 use crate::batch::{Batch, Tabular};
 use crate::draw::picture::Stills;
 use crate::draw::scene::Scene;
+use crate::engine::Reset;
 use crate::env::{Env, Rewards, Sight, Transition};
 use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
@@ -165,10 +166,20 @@ impl NativeEnv {
         Ok(frame)
     }
 
-    fn reset(&self, py: Python, games: Option<PyReadonlyArray1<usize>>) -> PyResult<()> {
-        let Some(games) = games else { return self.detached(py, Env::reset) };
-        let games = copied(games.as_slice()?)?;
-        self.detached(py, |env| env.reset_games(&games))
+    /// Starts the next episode of some games or of all, or else episode 0.
+    fn reset(
+        &self,
+        py: Python,
+        games: Option<PyReadonlyArray1<usize>>,
+        from_the_start: bool,
+    ) -> PyResult<()> {
+        let games = games.map(|games| PyResult::Ok(copied(games.as_slice()?)?)).transpose()?;
+        let reset = if from_the_start { Reset::FirstEpisode } else { Reset::NextEpisode };
+        self.detached(py, |env| env.start_episodes(games.as_deref(), reset))
+    }
+
+    fn has_own_seeds(&self) -> PyResult<bool> {
+        Ok(!lock(&self.0)?.batch().setup().streams.are_consecutive())
     }
 
     fn check_start(
