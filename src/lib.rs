@@ -16,39 +16,14 @@
 
 // A map of the crate, from the bottom up. Each group imports only from those before it.
 
-// What knows nothing of Snake.
-mod error;
-mod memory;
-mod named;
-mod random;
-mod table;
+// What knows no game.
+mod runtime;
 
-mod device;
-mod lanes;
-
-// What a game is, its specification as code, and the strategies that play it.
-mod game;
-
-mod reference;
-
-mod policy;
-
-// What the engines have in common, and the engines.
-mod engine;
-
-mod packed;
-
-mod cpu;
-mod gpu;
-
-// The handles that users hold. The arena is a second game, with engines of its own.
+// Two games of one shape. Neither knows the other.
 pub mod arena;
-mod batch;
-mod leetcode;
-mod verify;
+mod snake;
 
-// A batch as a learner sees it.
-mod env;
+mod verify;
 
 // Games to show, files and pictures.
 #[cfg(feature = "cli")]
@@ -77,20 +52,26 @@ mod python;
 #[doc = include_str!("../docs/search.md")]
 struct Manual;
 
-pub use batch::{Backend, Batch, Builder, Copies};
-pub use device::{Adapter, AdapterKind, CudaStream, Home, Tensor, adapters};
-pub use engine::{Column, Hooks, Length, Storage, Tuning};
-pub use env::{Env, EpisodeTotals, Evaluation, Rewards, Sight, Tensors, Transition, evaluate};
-pub use error::{Error, Result};
+#[cfg(test)]
+mod tests;
+
 pub use formats::snapshot::Snapshot;
-pub use game::{
-    Actions, Cell, Direction, Edges, Element, Episode, Extreme, Food, Game, Grid, Observation,
-    Outcome, Position, Preset, Restart, Reverse, Rules, Status, Tail, Totals, Turn, Value,
+pub use runtime::error::{Error, Result};
+pub use runtime::gpu::{Adapter, AdapterKind, CudaStream, Home, Tensor, adapters};
+pub use runtime::simd::Instructions;
+pub use runtime::table::DataType;
+pub use runtime::{Backend, Builder as GamesBuilder, Restart, Storage, Tuning};
+pub use snake::batch::{Batch, Builder, Copies};
+pub use snake::engine::{Column, Hooks, Length};
+pub use snake::env::{
+    Env, EpisodeTotals, Evaluation, Rewards, Sight, Tensors, Transition, evaluate,
 };
-pub use gpu::Capacity;
-pub use lanes::Instructions;
-pub use leetcode::{Budget, SnakeGame, Solution};
-pub use policy::{Closure, Policy, Shader};
-pub use reference::View;
-pub use table::DataType;
+pub use snake::game::{
+    Actions, Cell, Direction, Edges, Element, Episode, Extreme, Food, Game, Grid, Observation,
+    Outcome, Position, Preset, Reverse, Rules, Status, Tail, Totals, Turn, Value,
+};
+pub use snake::gpu::Capacity;
+pub use snake::leetcode::{Budget, SnakeGame, Solution};
+pub use snake::policy::{Closure, Policy, Shader};
+pub use snake::reference::View;
 pub use verify::{Verdict, Verification};

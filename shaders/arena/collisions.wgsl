@@ -1,7 +1,7 @@
 // Who has met whom: the twin of src/arena/cpu/chores.rs. A set of seats has a bit for each.
 
 // import constants: BODY, FOOD, HEAD_COLLISION, SEATS, SNAKE_COLLISION, SNAKE_SELF_COLLISION
-// import common/job: fuel
+// import common/dispatch: fuel
 // import arena/game: bits_at, flip, follow, head_of, length_of, links_of, only, tail_of
 
 fn covers(seat: u32, wanted: vec2<i32>) -> bool {

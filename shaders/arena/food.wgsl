@@ -2,7 +2,7 @@
 
 // import constants: BODY, DOWN, FOOD, LAYER_WORDS, LEFT, RIGHT, SEATS, SETTING_BOARD, UP
 // import common/bits: nth_bit
-// import common/job: fuel
+// import common/dispatch: fuel
 // import common/random: below, draw_at
 // import arena/game: flip, head_of, index_of, is_alive, is_on_board, layers, moved, only, point_at
 // import arena/game: turn

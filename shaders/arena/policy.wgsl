@@ -2,7 +2,7 @@
 
 // import constants: BODY, FOOD, GREEDY, LAYER_WORDS, MAX_SIDE, POLICY_SLOT, RANDOM, SEATS
 // import common/bits: nth_bit
-// import common/job: fuel
+// import common/dispatch: fuel
 // import common/random: draw_at
 // import arena/game: SIZE, bits_at, head_of, is_alive, is_on_board, layers, neighbor, point_at
 // import arena/game: turn, wraps

@@ -1,7 +1,7 @@
 // An output with a byte for each seat, in whole words for each game.
 
 // import constants: ROW_WORDS
-// import common/job: lane
+// import common/dispatch: lane
 
 @group(0) @binding(2) var<storage, read_write> rows: array<u32>;
 

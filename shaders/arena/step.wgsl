@@ -1,7 +1,7 @@
-// A step's turn, and whether the job then asks for a restart.
+// A step's turn, and whether the dispatch then asks for a restart.
 
 // import constants: NEXT_STEP, SAME_STEP, SEATS
-// import common/job: job
+// import common/dispatch: params
 // import arena/game: ending
 // import arena/turn: lift, outcomes, play
 
@@ -12,10 +12,10 @@ fn take_turn(moves: u32) -> bool {
         lift();
         play(moves);
     }
-    let is_due = was_over && job.restart == NEXT_STEP;
+    let is_due = was_over && params.restart == NEXT_STEP;
     let end = select(ending(), 0u, is_due);
     for (var seat = 0u; seat < SEATS; seat++) {
         outcomes[seat] |= end;
     }
-    return is_due || (end != 0u && job.restart == SAME_STEP);
+    return is_due || (end != 0u && params.restart == SAME_STEP);
 }

@@ -1,7 +1,7 @@
 // Where games lie, and the rules that are no part of a shader's text.
 
 // import constants: SETTING_WORDS, TILE
-// import common/job: notes
+// import common/dispatch: globals
 
 @group(0) @binding(1) var<storage, read_write> state: array<u32>;
 
@@ -10,7 +10,7 @@ var<private> origin: u32;
 
 // One of the words that src/arena/gpu/source.rs lists.
 fn setting(number: u32) -> u32 {
-    return notes.tables[number];
+    return globals.tables[number];
 }
 
 fn find_game(game: u32) {

@@ -1,7 +1,7 @@
 // Counts a game that is over before it restarts, so that the totals keep it.
 
 // import constants: CAUSE, MAX_SNAKES, SEATS, TRUNCATED
-// import common/job: notes
+// import common/dispatch: globals
 // import arena/game: ending, is_alive, turn, unpacked, vitals
 
 // The counters, of which the wins go by seat and the causes by their code, from 1.
@@ -12,8 +12,8 @@ const WINS = 3u;
 const CAUSES = WINS + MAX_SNAKES - 1u;
 
 fn add_to_counter(counter: u32, amount: u32) {
-    if atomicAdd(&notes.counters[2u * counter], amount) > ~amount {
-        atomicAdd(&notes.counters[2u * counter + 1u], 1u);
+    if atomicAdd(&globals.counters[2u * counter], amount) > ~amount {
+        atomicAdd(&globals.counters[2u * counter + 1u], 1u);
     }
 }
 

@@ -5,7 +5,7 @@
 // is not 0 is written.
 
 // import constants: GAMES_PER_GROUP, STAGED_WORDS, WORKGROUP
-// import common/job: job, lane
+// import common/dispatch: lane, params
 // import common/table: table
 
 struct Column {
@@ -32,17 +32,17 @@ fn begin_columns(group: u32, local: u32) -> bool {
         }
         workgroupBarrier();
     }
-    return local < GAMES_PER_GROUP && lane < job.games;
+    return local < GAMES_PER_GROUP && lane < params.games;
 }
 
 // This lane's game among those of the table.
 fn row() -> u32 {
-    return job.output_at + lane;
+    return params.first_row + lane;
 }
 
 // Where the workgroup's part of a column starts. Four games always make whole words.
 fn table_word(column: Column) -> u32 {
-    return job.capacity / 4u * column.before + (job.output_at + group_lane) / 4u * column.bytes;
+    return params.capacity / 4u * column.before + (params.first_row + group_lane) / 4u * column.bytes;
 }
 
 fn staged_word(column: Column) -> u32 {
@@ -93,7 +93,7 @@ fn put_ones(column: Column, item: u32, count: u32) {
 
 // Copies the workgroup's part of a column out, after a barrier.
 fn flush(column: Column, local: u32) {
-    let bytes = min(job.games - group_lane, GAMES_PER_GROUP) * column.bytes;
+    let bytes = min(params.games - group_lane, GAMES_PER_GROUP) * column.bytes;
     for (var word = local; word < GAMES_PER_GROUP / 4u * column.bytes; word += WORKGROUP) {
         if 4u * word < bytes {
             atomicStore(&table.words[table_word(column) + word], atomicLoad(&staged[staged_word(column) + word]));

@@ -1,7 +1,6 @@
-// The twin of src/random.rs. A 64-bit number is a vec2 with the low half in x.
+// The twin of src/runtime/random.rs. A 64-bit number is a vec2 with the low half in x.
 
-// import constants: GOLDEN, OWN_STREAMS, SLOT_STRIDE, STIR_0, STIR_1
-// import common/job: job, lane, notes
+// import constants: GOLDEN, SLOT_STRIDE, STIR_0, STIR_1
 
 // The key of this lane's episode.
 var<private> key: vec2<u32>;
@@ -29,23 +28,10 @@ fn below(bits: u32, count: u32) -> u32 {
     return multiply_wide(bits, count).y;
 }
 
-fn current_stream() -> vec2<u32> {
-    var stream = add_wide(job.stream, vec2(lane, 0u));
-    if OWN_STREAMS && job.own_streams == 1u {
-        let at = 2u * (job.first + lane);
-        stream = vec2(notes.tables[at], notes.tables[at + 1u]);
-    }
-    return stream;
-}
-
 fn key_to(stream: vec2<u32>, episode: u32) {
     let high = stream.y + stir(stream.x);
     let low = stream.x + stir(high + episode * GOLDEN);
     key = vec2(low, high + stir(low));
-}
-
-fn rekey(episode: u32) {
-    key_to(current_stream(), episode);
 }
 
 fn draw_at(steps: u32, slot: u32) -> u32 {

@@ -1,7 +1,7 @@
 // 64-bit sums from 32-bit atomics, gathered in the workgroup before they reach the report.
 
 // import constants: SUMS
-// import common/job: notes
+// import common/dispatch: globals
 // import common/random: add_wide
 
 var<workgroup> group_sums: array<atomic<u32>, 2u * SUMS>;
@@ -26,8 +26,8 @@ fn report_sums(local: u32) {
     if local < SUMS {
         let value = vec2(atomicLoad(&group_sums[2u * local]), atomicLoad(&group_sums[2u * local + 1u]));
         if any(value != vec2(0u)) {
-            let low = atomicAdd(&notes.report.sums[2u * local], value.x);
-            atomicAdd(&notes.report.sums[2u * local + 1u], add_wide(vec2(low, 0u), value).y);
+            let low = atomicAdd(&globals.report.sums[2u * local], value.x);
+            atomicAdd(&globals.report.sums[2u * local + 1u], add_wide(vec2(low, 0u), value).y);
         }
     }
 }

@@ -1,9 +1,9 @@
 // The table of a learner's outputs, and the actions that lead to them.
 
 // import constants: ACTION_BYTES, HAS_TENSORS, LOOKUP_WORDS
-// import common/job: input
+// import common/dispatch: input, input_byte
 
-// It starts with the twin of `Header` in src/table.rs, which describes the fields.
+// It starts with the twin of `Header` in src/runtime/table.rs, which describes the fields.
 struct Table {
     refusal: atomic<u32>,
     is_noted: atomic<u32>,
@@ -14,14 +14,10 @@ struct Table {
 
 @group(0) @binding(2) var<storage, read_write> table: Table;
 
-fn byte_at(item: u32) -> u32 {
-    return (input[item >> 2u] >> ((item & 3u) * 8u)) & 0xffu;
-}
-
 // The low half of an action, and the high half.
 fn action_at(item: u32) -> vec2<u32> {
     if ACTION_BYTES == 1u {
-        return vec2(byte_at(item), 0u);
+        return vec2(input_byte(item), 0u);
     }
     return vec2(input[2u * item], input[2u * item + 1u]);
 }

@@ -1,14 +1,15 @@
 // One game, and the questions that can be asked of it.
 
-// import constants: AREA, FOODS, GRID_WORDS, HAS_LEVELS, HEIGHT, HIT_WALL, RELATIVE, REVERSE_FATAL
+// import constants: AREA, FOODS, GRID_WORDS, HEIGHT, HIT_WALL, RELATIVE, REVERSE_FATAL
 // import constants: REVERSE_IGNORED, STRAIGHT, TAIL_VACATES, TRUNCATED, WIDTH, WRAPS
 // import common/random: draw_at
-// import board: flip_word, wall_count, wall_word, word_at
+// import board: flip_word, word_at
+// import walls: has_wall, wall_count
 
 // The column is x and the row is y.
 alias Cell = vec2<i32>;
 
-// The twin of `Header` in src/packed/header.rs, which describes the fields.
+// The twin of `Header` in src/snake/packed/header.rs, which describes the fields.
 struct Game {
     head: Cell,
     tail: Cell,
@@ -77,7 +78,7 @@ fn is_body(index: u32) -> bool {
     return (code_at(index) != 0u) | (index == index_of(game.head));
 }
 
-// The twin of `food_bit` in src/packed/mod.rs: the word in x and the bit in y.
+// The twin of `food_bit` in src/snake/packed/mod.rs: the word in x and the bit in y.
 fn food_bit(index: u32) -> vec2<u32> {
     return vec2(GRID_WORDS + (index >> 5u), 1u << ((index & 15u) * 2u + ((index >> 4u) & 1u)));
 }
@@ -97,19 +98,12 @@ fn flip_food(index: u32) {
 
 // Whether a cell is a wall inside the board, or lies beyond an edge.
 fn is_walled(cell: Cell) -> bool {
-    if HAS_LEVELS {
-        let index = index_of(cell);
-        return !is_on_board(cell) | (((wall_word(index >> 5u) >> (index & 31u)) & 1u) == 1u);
-    }
-    return !is_on_board(cell);
+    return !is_on_board(cell) | has_wall(index_of(cell));
 }
 
 // The cells that are neither wall nor body.
 fn room_left() -> u32 {
-    if HAS_LEVELS {
-        return AREA - wall_count() - game.length;
-    }
-    return AREA - game.length;
+    return AREA - wall_count() - game.length;
 }
 
 fn has_target() -> bool {

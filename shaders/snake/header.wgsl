@@ -1,4 +1,4 @@
-// Packs and unpacks a game's header. src/packed/header.rs says where each field lies.
+// Packs and unpacks a game's header. src/snake/packed/header.rs says where each field lies.
 
 // import constants: AT_CURSOR, AT_EPISODE, AT_FOODS, AT_FOOD_COLUMN, AT_FOOD_ROW, AT_HEADING
 // import constants: AT_HEAD_COLUMN, AT_HEAD_ROW, AT_HUNGER, AT_LENGTH, AT_OWES_GROWTH, AT_RANK

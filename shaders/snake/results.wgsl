@@ -1,11 +1,11 @@
-// What a step gives beside observations: the twin of `Env::put_results` in src/env/tensors.rs.
+// What a step gives beside observations: the twin of `Env::put_results` in src/snake/env/tensors.rs.
 
 // import constants: COLUMN_ENDED, COLUMN_FINAL_RETURNS, COLUMN_FINAL_SCORES, COLUMN_FINAL_STATUS
 // import constants: COLUMN_FINAL_STEPS, COLUMN_OUTCOMES, COLUMN_RETURNS, COLUMN_REWARDS
 // import constants: COLUMN_SCORES, COLUMN_STATUS, COLUMN_STEPS, COLUMN_TERMINATED, COLUMN_TRUNCATED
 // import constants: END_REWARDS, FOOD_REWARD, HAS_TENSORS, MOVE_REWARD, SAME_STEP, TRUNCATED
 // import common/columns: Column, put_value
-// import common/job: job
+// import common/dispatch: params
 // import common/table: table
 // import snake/game: game, has_ended
 
@@ -17,7 +17,7 @@ fn put_results(outcome: u32) {
         put_value(COLUMN_TRUNCATED, 0u, u32(game.status == TRUNCATED));
         put_value(COLUMN_ENDED, 0u, u32(has_ended()));
         put_totals(COLUMN_FINAL_STATUS, COLUMN_FINAL_SCORES, COLUMN_FINAL_STEPS, COLUMN_FINAL_RETURNS);
-        if job.restart != SAME_STEP || !has_ended() {
+        if params.restart != SAME_STEP || !has_ended() {
             put_totals(COLUMN_STATUS, COLUMN_SCORES, COLUMN_STEPS, COLUMN_RETURNS);
         }
     }
@@ -37,5 +37,5 @@ fn reward(entry: u32) -> f32 {
 
 // A compiler cannot see through this, and so cannot fuse or reorder what a CPU rounds in turn.
 fn rounded(value: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(value) ^ (job.two - 2u));
+    return bitcast<f32>(bitcast<u32>(value) ^ (params.two - 2u));
 }

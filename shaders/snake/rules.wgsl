@@ -1,8 +1,8 @@
-// One move of a living snake. src/reference/mod.rs is the specification.
+// One move of a living snake. src/snake/reference/mod.rs is the specification.
 
 // import constants: ALIVE, ATE, FOODS, HIT_SELF, HIT_WALL, LISTED, LIST_PER_GAME, MAX_HUNGER
 // import constants: MAX_STEPS, SCORE_SHIFT, STRAIGHT, TRUNCATED, WON
-// import common/job: job, lane, notes
+// import common/dispatch: globals, lane, params
 // import snake/game: Cell, NO_FOOD, can_go, cell_at, direction, drop_tail, flip_code, flip_food
 // import snake/game: game, index_of, is_food, is_walled, neighbor, room_left
 
@@ -79,10 +79,10 @@ fn eat(cell: Cell) {
 // The next item of the game's list, if it has one.
 fn listed_food() -> Cell {
     if LISTED {
-        let list = job.lists_at + select(0u, job.first + lane, LIST_PER_GAME);
-        let item = notes.tables[list] + game.score;
-        if item < notes.tables[list + 1u] {
-            return cell_at(notes.tables[item]);
+        let list = params.lists_at + select(0u, params.first + lane, LIST_PER_GAME);
+        let item = globals.tables[list] + game.score;
+        if item < globals.tables[list + 1u] {
+            return cell_at(globals.tables[item]);
         }
     }
     return NO_FOOD;

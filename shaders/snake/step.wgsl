@@ -1,9 +1,9 @@
 // One step of a game that may have ended: the twin of `Snake::step`.
 
 // import constants: ALREADY_ENDED, MANUAL, NEXT_STEP, RESTARTED
-// import common/job: job, spend
-// import snake/chores: begin_episode, can_move, do_chores
+// import common/dispatch: params, spend
 // import snake/game: game, has_ended
+// import snake/respawn: begin_episode, can_move, respawn
 // import snake/rules: advance, outcome_of
 
 // The outcome of a game that has yet to move, as when its restart has outlasted a dispatch.
@@ -17,7 +17,7 @@ fn finish_step(action: u32, so_far: u32) -> u32 {
         if outcome == PENDING {
             outcome = try_step(action);
         }
-        do_chores();
+        respawn();
         if outcome != PENDING || !spend() {
             break;
         }
@@ -30,11 +30,11 @@ fn try_step(action: u32) -> u32 {
     if can_move() {
         outcome = advance(action);
     } else if has_ended() {
-        if job.restart == MANUAL {
+        if params.restart == MANUAL {
             outcome = outcome_of(ALREADY_ENDED);
         } else {
             begin_episode(game.episode + 1u);
-            outcome = select(PENDING, RESTARTED, job.restart == NEXT_STEP);
+            outcome = select(PENDING, RESTARTED, params.restart == NEXT_STEP);
         }
     }
     return outcome;

@@ -1,10 +1,10 @@
 // Lets the search for the k-th free cell skip ahead while a board is filled with very much food.
 //
 // A Fenwick tree behind the food plane counts the taken cells in blocks of words, as
-// src/reference/vacancies.rs counts free ones. It is kept only until an episode's first move.
+// src/snake/reference/vacancies.rs counts free ones. It is kept only until an episode's first move.
 
 // import constants: BLOCK_WORDS, BOARD_WORDS, TREE_WORDS
-// import common/job: fuel
+// import common/dispatch: fuel
 // import snake/game: Cell, game, index_of
 // import board: flip_word, word_at
 

@@ -2,8 +2,8 @@
 
 use super::game::{Move, Observation, Policy, Position, Rules, Score, Standing};
 use super::{Arena, Builder};
-use crate::error::{Result, require};
-use crate::game::Restart;
+use crate::runtime::Restart;
+use crate::runtime::error::{Result, require};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use std::collections::BTreeMap;

@@ -6,7 +6,7 @@
 
 use super::game::{Cause, Elimination, Move, Point, Rules, Score, Snake, Standing};
 use super::reference::{State, heading};
-use crate::random::stream;
+use crate::runtime::random::stream;
 
 // The header. The stream has its low half first, and `LOST` has a byte for each side.
 pub(super) const STREAM: usize = 0;

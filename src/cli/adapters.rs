@@ -2,8 +2,9 @@
 
 use super::flags::RuleFlags;
 use super::output::{count, note, print, print_json, table};
-use crate::device::{self, Adapter};
-use crate::gpu::Capacity;
+use crate::runtime::gpu;
+use crate::runtime::gpu::Adapter;
+use crate::snake::gpu::Capacity;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -29,7 +30,7 @@ impl Adapters {
     pub fn run(self) -> Result<()> {
         let rules = self.rules.rules()?;
         let entry = |adapter: Adapter| Ok(Entry { capacity: adapter.capacity(&rules)?, adapter });
-        let entries = device::adapters().into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+        let entries = gpu::adapters().into_iter().map(entry).collect::<Result<Vec<_>>>()?;
         has_adapter("only the cpu and reference backends work")?;
         if self.json {
             return Ok(print_json(&serde_json::json!({ "adapters": entries }))?);
@@ -45,8 +46,8 @@ impl Adapters {
 
 /// Whether there is an adapter to use by default. A note says what follows if not, and what to do.
 pub fn has_adapter(otherwise: &str) -> Result<bool> {
-    let has_one = device::default_adapter()?.is_some();
-    match device::advice() {
+    let has_one = gpu::default_adapter()?.is_some();
+    match gpu::advice() {
         Some(advice) if has_one => note(advice),
         Some(advice) => note(format!("No GPU adapter was found, so {otherwise}. {advice}")),
         None => {}

@@ -1,8 +1,8 @@
 //! The files of one command: none is written over another, and none is lost because another fails.
 
 use super::output::{bad_input, note};
-use crate::error::Error;
 use crate::formats::out_file::{OutFile, destination};
+use crate::runtime::error::Error;
 use anyhow::Result;
 use std::io::ErrorKind;
 use std::path::Path;

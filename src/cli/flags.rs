@@ -3,11 +3,12 @@
 pub use super::rule_flags::RuleFlags;
 
 use super::output::bad_input;
-use crate::batch::{Backend, Builder};
-use crate::engine::{Length, Tuning};
 use crate::formats::input;
-use crate::game::Rules;
-use crate::policy::{Policy, Shader};
+use crate::runtime::{Backend, Tuning};
+use crate::snake::batch::Builder;
+use crate::snake::engine::Length;
+use crate::snake::game::Rules;
+use crate::snake::policy::{Policy, Shader};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};

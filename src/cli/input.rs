@@ -1,7 +1,8 @@
 //! Reads a file of cases or grids, or standard input for `-`.
 
 use super::output::{bad_input, note};
-use crate::formats::input::{self, MAX_BYTES};
+use crate::formats::input;
+use crate::formats::input::MAX_BYTES;
 use anyhow::Result;
 use std::io::IsTerminal;
 use std::path::Path;

@@ -2,9 +2,9 @@
 
 use super::flags::BackendFlags;
 use super::{input, output};
-use crate::batch::Backend;
 use crate::formats::cases;
-use crate::leetcode::judge::{LeetCase, play_in_batches};
+use crate::runtime::Backend;
+use crate::snake::leetcode::judge::{LeetCase, play_in_batches};
 use anyhow::Result;
 use std::path::PathBuf;
 

@@ -116,7 +116,10 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
     output::note(format_args!("error: {error:#}"));
     match error.downcast_ref() {
-        None | Some(crate::error::Error::Device(_) | crate::error::Error::Io(_)) => FAILED,
+        None
+        | Some(crate::runtime::error::Error::Device(_) | crate::runtime::error::Error::Io(_)) => {
+            FAILED
+        }
         Some(_) => BAD_INPUT,
     }
 }

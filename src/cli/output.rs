@@ -2,9 +2,9 @@
 //!
 //! `println!` panics when a pipe closes, so the commands print through here.
 
-use crate::batch::Batch;
-use crate::error::Error;
 use crate::formats::input::steers_terminal;
+use crate::runtime::error::Error;
+use crate::snake::batch::Batch;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;
 use std::io::{Result, Write};

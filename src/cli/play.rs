@@ -3,13 +3,14 @@
 use super::flags::{GameFlags, RuleFlags, count};
 use super::terminal::{Input, Screen, require_window};
 use super::{files, output};
-use crate::batch::{Backend, Batch};
 use crate::draw::figure::headline;
 use crate::draw::scene::Scene;
 use crate::draw::terminal::Wall;
 use crate::formats::recording::Recording;
-use crate::game::{Actions, Direction, Game, Restart, Turn};
 use crate::playback::Speed;
+use crate::runtime::{Backend, Restart};
+use crate::snake::batch::Batch;
+use crate::snake::game::{Actions, Direction, Game, Turn};
 use anyhow::Result;
 use crossterm::event::KeyCode;
 use std::collections::VecDeque;

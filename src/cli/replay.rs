@@ -5,7 +5,7 @@ use super::{files, output, terminal};
 use crate::draw::figure::headline;
 use crate::draw::picture::Picture;
 use crate::formats::recording::Recording;
-use crate::game::Game;
+use crate::snake::game::Game;
 use anyhow::Result;
 use std::path::PathBuf;
 

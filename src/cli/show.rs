@@ -3,9 +3,9 @@
 use super::{files, output, terminal};
 use crate::draw::picture::Picture;
 use crate::draw::terminal::Window;
-use crate::error::Error;
-use crate::game::Game;
 use crate::playback::{Reel, Script, Speed};
+use crate::runtime::error::Error;
+use crate::snake::game::Game;
 use anyhow::Result;
 use std::path::PathBuf;
 

@@ -3,8 +3,8 @@
 use super::flags::count;
 use super::{input, output};
 use crate::formats::cases;
-use crate::game::Direction;
-use crate::leetcode::{Budget, SnakeGame, Solution};
+use crate::snake::game::Direction;
+use crate::snake::leetcode::{Budget, SnakeGame, Solution};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;

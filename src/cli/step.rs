@@ -4,8 +4,8 @@ use super::flags::{BackendFlags, RuleFlags, count, named};
 use super::input;
 use super::output::{self, bad_input};
 use crate::formats::grids;
-use crate::game::{Actions, Rules};
 use crate::playback::sketch::Stacks;
+use crate::snake::game::{Actions, Rules};
 use anyhow::Result;
 use std::path::PathBuf;
 

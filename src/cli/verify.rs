@@ -3,7 +3,7 @@
 use super::adapters::has_adapter;
 use super::flags::{BackendFlags, GameFlags, RuleFlags};
 use super::output::{count, print, print_json, progress};
-use crate::batch::Backend;
+use crate::runtime::Backend;
 use crate::verify::{Verdict, Verification};
 use anyhow::{Result, bail};
 use serde_json::json;
@@ -76,7 +76,7 @@ impl Verify {
     }
 }
 
-fn report(verdict: &crate::error::Result<Verdict>, seed: u64) -> serde_json::Value {
+fn report(verdict: &crate::runtime::error::Result<Verdict>, seed: u64) -> serde_json::Value {
     let found = verdict.as_ref().ok();
     json!({
         "ok": found.is_some_and(|verdict| verdict.mismatch.is_none()),
@@ -91,6 +91,6 @@ fn report(verdict: &crate::error::Result<Verdict>, seed: u64) -> serde_json::Val
         "version": env!("CARGO_PKG_VERSION"),
         "os": std::env::consts::OS,
         "arch": std::env::consts::ARCH,
-        "adapters": crate::device::adapters(),
+        "adapters": crate::runtime::gpu::adapters(),
     })
 }

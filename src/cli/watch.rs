@@ -5,15 +5,15 @@ use super::flags::{BackendFlags, GameFlags, LengthFlags, PolicyFlags, RuleFlags,
 use super::output::{self, bad_input};
 use super::show::{ShowFlags, show};
 use super::terminal::require_window;
-use crate::batch::Batch;
 use crate::draw::figure::headline;
 use crate::draw::picture::Picture;
 use crate::draw::terminal::{Wall, Window};
-use crate::engine::Length;
 use crate::formats::recording::Recording;
-use crate::game::Rules;
 use crate::playback::{Mover, Script};
-use crate::policy::Policy;
+use crate::snake::batch::Batch;
+use crate::snake::engine::Length;
+use crate::snake::game::Rules;
+use crate::snake::policy::Policy;
 use anyhow::Result;
 use std::path::PathBuf;
 

@@ -4,9 +4,9 @@ use super::figure::parts_along;
 use super::palette::{self, ARENA_COLORS, ENDED, HAZARD, SEATS};
 use super::scene::{Board, Figure, Film, Scene};
 use crate::arena::{Game, Move, Point, Position, Rules, Snake, Status};
-use crate::error::Result;
-use crate::game::{Cell, Direction};
 use crate::playback::{Bouts, Speed};
+use crate::runtime::error::Result;
+use crate::snake::game::{Cell, Direction};
 use crossterm::style::Stylize;
 use std::time::Duration;
 

@@ -1,6 +1,6 @@
 //! A game as the terminal and the pictures both see it: parts of a snake on cells, and words.
 
-use crate::game::{Cell, Direction, Game, Rules, Status};
+use crate::snake::game::{Cell, Direction, Game, Rules, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BodyPart {

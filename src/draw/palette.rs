@@ -3,7 +3,7 @@
 //! Snakes are cool, food is warm and the head is brightest, which every kind of colour vision
 //! tells apart. Each also has a shape of its own.
 
-use crate::game::Status;
+use crate::snake::game::Status;
 use std::sync::LazyLock;
 
 pub type Color = [u8; 3];

@@ -2,9 +2,9 @@
 
 use super::figure::{BodyPart, parts, standing};
 use super::palette::{self, Color};
-use crate::error::Result;
-use crate::game::{Cell, Direction, Edges, Game, Rules};
 use crate::playback::{Reel, Speed};
+use crate::runtime::error::Result;
+use crate::snake::game::{Cell, Direction, Edges, Game, Rules};
 use std::time::Duration;
 
 /// What all the scenes of one film have in common.

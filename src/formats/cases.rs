@@ -2,8 +2,8 @@
 
 use super::input::{excerpt, plain};
 use super::scanner::{LIST, Scanner};
-use crate::game::{Direction, Food, Rules};
-use crate::leetcode::judge::LeetCase;
+use crate::snake::game::{Direction, Food, Rules};
+use crate::snake::leetcode::judge::LeetCase;
 use anyhow::{Context, Result, bail, ensure};
 
 const EXAMPLE: &str = r#"["SnakeGame","move"] and then [[3,2,[[1,2],[0,1]]],["R"]]"#;

@@ -1,9 +1,9 @@
 //! `--csv`: a row for each episode, in an order that does not depend on the backend.
 
 use super::out_file::OutFile;
-use crate::error::{Result, require};
-use crate::game::Episode;
-use crate::memory;
+use crate::runtime::error::{Result, require};
+use crate::runtime::memory;
+use crate::snake::game::Episode;
 use indicatif::HumanCount;
 use std::io::{BufWriter, Write};
 

@@ -1,7 +1,7 @@
 //! What every reader of users' files needs.
 
-use crate::error::{Error, Result};
-use crate::memory;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
 use std::io::Read;
 use std::path::Path;
 

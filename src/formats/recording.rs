@@ -2,13 +2,14 @@
 
 use super::input;
 use super::out_file::OutFile;
-use crate::batch::{Backend, Batch, Builder};
-use crate::engine::Length;
-use crate::error::{Error, Result, require};
-use crate::game::{Actions, Direction, Game, Rules, Status};
 use crate::playback::{Mover, Reel, Script, skipped_to};
-use crate::policy::Policy;
-use crate::reference::View;
+use crate::runtime::Backend;
+use crate::runtime::error::{Error, Result, require};
+use crate::snake::batch::{Batch, Builder};
+use crate::snake::engine::Length;
+use crate::snake::game::{Actions, Direction, Game, Rules, Status};
+use crate::snake::policy::Policy;
+use crate::snake::reference::View;
 use indicatif::HumanCount;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};

@@ -2,7 +2,7 @@
 //! name its item. JSON, Python and NumPy all write these, with and without commas and quotes.
 
 use super::input::{excerpt, whole};
-use crate::game::Cell;
+use crate::snake::game::Cell;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use std::borrow::Cow;

@@ -1,8 +1,8 @@
 //! What is written in any spelling is read back, and no change to a file makes a reader panic.
 
 use super::{cases, grids};
-use crate::game::{Cell, Direction, Grid};
-use crate::leetcode::judge::LeetCase;
+use crate::snake::game::{Cell, Direction, Grid};
+use crate::snake::leetcode::judge::LeetCase;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -192,7 +192,7 @@ proptest! {
     fn damaged_cases_are_playable_or_refused_by_number(bytes in damaged(cases_text())) {
         match cases::parse(&bytes) {
             Ok(cases) => for case in cases {
-                prop_assert!(crate::leetcode::SnakeGame::new(case.width, case.height, case.food).is_ok());
+                prop_assert!(crate::snake::leetcode::SnakeGame::new(case.width, case.height, case.food).is_ok());
             },
             Err(error) => {
                 let message = error.to_string();

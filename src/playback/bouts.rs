@@ -1,7 +1,7 @@
 //! An arena's games, played on turn by turn.
 
 use crate::arena::{Arena, Game, Policy};
-use crate::error::Result;
+use crate::runtime::error::Result;
 
 pub struct Bouts {
     pub arena: Arena,

@@ -1,11 +1,11 @@
 //! A script as a sequence of frames.
 
 use super::Script;
-use crate::batch::Batch;
-use crate::engine::Length;
-use crate::error::Result;
-use crate::game::Game;
-use crate::policy::Policy;
+use crate::runtime::error::Result;
+use crate::snake::batch::Batch;
+use crate::snake::engine::Length;
+use crate::snake::game::Game;
+use crate::snake::policy::Policy;
 use std::time::Duration;
 
 /// How long the end of a single game stays in view.

@@ -1,11 +1,11 @@
 //! Games that can be played again and again, the same each time.
 
-use crate::batch::{Batch, Builder};
-use crate::engine::{Hooks, Length};
-use crate::error::Result;
-use crate::game::Game;
-use crate::policy::Policy;
-use crate::reference::Snake;
+use crate::runtime::error::Result;
+use crate::snake::batch::{Batch, Builder};
+use crate::snake::engine::{Hooks, Length};
+use crate::snake::game::Game;
+use crate::snake::policy::Policy;
+use crate::snake::reference::Snake;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};

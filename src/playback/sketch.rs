@@ -1,8 +1,9 @@
 //! Plays on from grids of any sizes, each with notes on what it cannot show.
 
-use crate::batch::{Batch, Builder};
-use crate::error::{Error, Result};
-use crate::game::{Cell, Direction, Food, Game, Grid, Position, Restart, Rules, Status};
+use crate::runtime::Restart;
+use crate::runtime::error::{Error, Result};
+use crate::snake::batch::{Batch, Builder};
+use crate::snake::game::{Cell, Direction, Food, Game, Grid, Position, Rules, Status};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! Actions out of NumPy arrays, and new arrays for results.
 
-use crate::batch;
-use crate::error::{Error, Result};
-use crate::game::{Element, Observation, Rules};
-use crate::memory;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+use crate::snake::batch;
+use crate::snake::game::{Element, Observation, Rules};
 use numpy::{PyArrayDescr, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;

@@ -4,14 +4,13 @@ use super::arrays::{ActionArray, Dtype, Object, copied, fill, new_array};
 use super::levels::levels;
 use super::options::{Options, describe, named, whole};
 use super::run;
-use crate::batch::{Batch, Copies};
-use crate::engine::Length;
-use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
-use crate::game::{Grid, Observation};
-use crate::lanes;
-use crate::memory;
-use crate::policy::Policy;
+use crate::runtime::error::Result;
+use crate::runtime::{memory, simd};
+use crate::snake::batch::{Batch, Copies};
+use crate::snake::engine::Length;
+use crate::snake::game::{Grid, Observation};
+use crate::snake::policy::Policy;
 use numpy::{PyArrayDescr, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -42,7 +41,7 @@ static LEFT_COMPILING: Mutex<Vec<(u32, JoinHandle<()>)>> = Mutex::new(Vec::new()
 /// let go.
 pub fn lock<T: ?Sized>(shared: &Mutex<T>) -> PyResult<MutexGuard<'_, T>> {
     let after_compiles = |_| {
-        let mut left = lanes::lock(&LEFT_COMPILING);
+        let mut left = simd::lock(&LEFT_COMPILING);
         let own = left.extract_if(.., |(process, _)| *process == std::process::id());
         own.for_each(|(_, thread)| _ = thread.join());
         shared.try_lock()
@@ -149,7 +148,7 @@ impl NativeBatch {
                     Err(RecvTimeoutError::Timeout) => {}
                 }
                 if let Err(raised) = Python::attach(|py| py.check_signals()) {
-                    lanes::lock(&LEFT_COMPILING).push((std::process::id(), thread));
+                    simd::lock(&LEFT_COMPILING).push((std::process::id(), thread));
                     return Err(raised);
                 }
             }

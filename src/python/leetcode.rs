@@ -1,8 +1,8 @@
 //! `viperpit.SnakeGame`.
 
 use super::options::{cells, whole};
-use crate::game::Direction;
-use crate::leetcode::SnakeGame;
+use crate::snake::game::Direction;
+use crate::snake::leetcode::SnakeGame;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 

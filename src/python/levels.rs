@@ -3,7 +3,7 @@
 use super::arrays::Object;
 use super::options::must_be;
 use crate::formats::{grids, input};
-use crate::game::{Grid, Level};
+use crate::snake::game::{Grid, Level};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use std::path::PathBuf;

@@ -11,7 +11,7 @@ mod options;
 mod run;
 mod table;
 
-use crate::error::Error;
+use crate::runtime::error::Error;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::ffi::OsString;
@@ -33,7 +33,9 @@ mod native {
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
         let folders: Vec<Bound<PyAny>> = module.py().import("sys")?.getattr("path")?.extract()?;
-        crate::device::search_packages(folders.iter().filter_map(|it| it.extract().ok()).collect());
+        crate::runtime::gpu::search_packages(
+            folders.iter().filter_map(|it| it.extract().ok()).collect(),
+        );
         Ok(())
     }
 }
@@ -52,7 +54,7 @@ impl From<Error> for PyErr {
 /// The adapters of this machine, as JSON.
 #[pyfunction]
 fn adapters(py: Python) -> String {
-    serde_json::json!(py.detach(crate::device::adapters)).to_string()
+    serde_json::json!(py.detach(crate::runtime::gpu::adapters)).to_string()
 }
 
 /// The text of a file.

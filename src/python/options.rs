@@ -2,13 +2,14 @@
 
 use super::arrays::Object;
 use super::levels::levels;
-use crate::batch::{Backend, Batch, Builder};
-use crate::engine::{Length, Tuning};
-use crate::error::Result;
 use crate::formats::snapshot::Snapshot;
-use crate::game::settings::{Choice, Knob, Setting};
-use crate::game::{Cell, Food, Restart, Rules};
-use crate::policy::Policy;
+use crate::runtime::error::Result;
+use crate::runtime::{Backend, Restart, Tuning};
+use crate::snake::batch::{Batch, Builder};
+use crate::snake::engine::Length;
+use crate::snake::game::settings::{Choice, Knob, Setting};
+use crate::snake::game::{Cell, Food, Rules};
+use crate::snake::policy::Policy;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyString};

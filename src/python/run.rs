@@ -1,10 +1,10 @@
 //! Runs under a policy, and their results.
 
 use super::options::{Options, whole};
-use crate::batch::Batch;
-use crate::batch::summary::{Portion, Summary};
-use crate::engine::{Hooks, Length};
-use crate::policy::{Policy, Shader};
+use crate::snake::batch::Batch;
+use crate::snake::batch::summary::{Portion, Summary};
+use crate::snake::engine::{Hooks, Length};
+use crate::snake::policy::{Policy, Shader};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;

@@ -3,11 +3,11 @@
 
 use super::arrays::{ActionArray, Object};
 use super::batch::lock;
-use crate::batch::Tabular;
-use crate::device::{Adapter, CudaStream, Home, dlpack::capsule};
-use crate::error::{Error, Result};
-use crate::gpu::SharedTensors;
-use crate::table::Order;
+use crate::runtime::Tabular;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::gpu::dlpack::capsule;
+use crate::runtime::gpu::{Adapter, CudaStream, Home, SharedTensors};
+use crate::runtime::table::Order;
 use numpy::PyReadwriteArrayDyn;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;

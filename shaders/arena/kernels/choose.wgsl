@@ -1,7 +1,7 @@
 // The moves of the policies in the input.
 
 // import constants: SEATS, WORKGROUP
-// import common/job: finish, input, job, jobs, lane
+// import common/dispatch: all_params, finish, input, lane, params
 // import arena/game: ending, load_game
 // import arena/policy: choose
 // import arena/rows: add_to_row, store_row
@@ -9,9 +9,9 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     lane = id.x;
-    if lane < job.games {
+    if lane < params.games {
         load_game(lane);
         lift();
         let moves = select(0u, choose(input[0]), ending() == 0u);

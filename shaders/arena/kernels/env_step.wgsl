@@ -1,13 +1,13 @@
 // A learner's whole step: a game is loaded once, played, stored, and written to every column that was
-// asked for. By the job's order it resets some games instead, or only observes them.
+// asked for. By the dispatch's order it resets some games instead, or only observes them.
 
 // import constants: COLUMN_ALIVE, COLUMN_CAUSE, COLUMN_GAME_OVER, COLUMN_OUTCOMES, COLUMN_REWARDS
 // import constants: COLUMN_TERMINATED, COLUMN_TRUNCATED, COLUMN_WON, MOVES, ORDER_RESET, ORDER_STEP
 // import constants: OUTCOMES, SEATS, WORKGROUP
 // import generated: draw_finals, draw_observations, flush_columns
 // import common/columns: STAGES, begin_columns, put_value, row
-// import common/job: finish, job, jobs, lane
-// import common/table: action_at, byte_at, is_refused, table
+// import common/dispatch: all_params, finish, input_byte, lane, params
+// import common/table: action_at, is_refused, table
 // import arena/game: ending, episode, is_alive, load_game, store_game
 // import arena/start: start
 // import arena/step: take_turn
@@ -15,9 +15,9 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     if begin_columns(group.x, local) {
-        load_game(job.first + lane);
+        load_game(params.first + lane);
         if MOVES {
             follow_order();
         }
@@ -31,8 +31,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 }
 
 fn follow_order() {
-    var restarts = job.order == ORDER_RESET && byte_at(row()) != 0u;
-    if job.order == ORDER_STEP {
+    var restarts = params.order == ORDER_RESET && input_byte(row()) != 0u;
+    if params.order == ORDER_STEP {
         if !is_refused(row() * SEATS, SEATS) {
             restarts = take_turn(moves());
         }

@@ -1,7 +1,7 @@
 // One step of every game, by the moves in the input.
 
 // import constants: SEATS, WORKGROUP
-// import common/job: finish, input, job, jobs, lane
+// import common/dispatch: all_params, finish, input, lane, params
 // import arena/game: episode, load_game, store_game
 // import arena/rows: add_to_row, store_row
 // import arena/start: start
@@ -10,9 +10,9 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     lane = id.x;
-    if lane < job.games {
+    if lane < params.games {
         var moves = 0u;
         for (var seat = 0u; seat < SEATS; seat++) {
             let at = lane * SEATS + seat;

@@ -1,21 +1,21 @@
 // A large board, left in the buffer. Only the header is loaded.
 
 // import constants: BOARD_WORDS, FOODS, HAS_LEVELS, HEADER_WORDS, TILE, USED_HEADER_WORDS, WALLS_AT
-// import common/job: job, lane, spend
+// import common/dispatch: lane, params, spend
 // import snake/game: drop_tail, game
 // import snake/header: header, pack_header, unpack_header
-// import snake/levels: bare_word
+// import walls: bare_word
 
 // Games come in tiles. A tile has the same header word of every game adjacent, and then the boards.
 @group(0) @binding(1) var<storage, read_write> state: array<u32>;
 
 fn address(word: u32) -> u32 {
-    let stored = job.stored_at + lane;
+    let stored = params.stored_at + lane;
     return (stored / TILE * (HEADER_WORDS + BOARD_WORDS) + word) * TILE + stored % TILE;
 }
 
 fn board_address(word: u32) -> u32 {
-    return address(HEADER_WORDS) + (job.stored_at + lane) % TILE * (BOARD_WORDS - 1u) + word;
+    return address(HEADER_WORDS) + (params.stored_at + lane) % TILE * (BOARD_WORDS - 1u) + word;
 }
 
 // A game is copied as so many pieces, and its stream as so many more.
@@ -38,10 +38,6 @@ fn word_at(word: u32) -> u32 {
 
 fn wall_word(word: u32) -> u32 {
     return word_at(WALLS_AT + word);
-}
-
-fn wall_count() -> u32 {
-    return word_at(BOARD_WORDS - 1u);
 }
 
 fn flip_word(word: u32, bits: u32) {

@@ -3,10 +3,10 @@
 // An array indexed at run time may be put in memory, so the board is a few vectors, and a word is
 // found by comparing. Every test of a constant folds away, and the unused words with it.
 
-// import constants: BOARD_WORDS, HEADER_WORDS, TILE, WALLS_AT, WALL_WORDS
-// import common/job: job, lane
+// import constants: BOARD_WORDS, HEADER_WORDS, TILE, WALLS_AT
+// import common/dispatch: lane, params
 // import snake/header: header, pack_header, unpack_header
-// import snake/levels: bare_word
+// import walls: bare_word
 
 // Games come in tiles, and within a tile the same four words of every game are adjacent.
 @group(0) @binding(1) var<storage, read_write> state: array<vec4<u32>>;
@@ -24,7 +24,7 @@ var<private> quad5: vec4<u32>;
 var<private> quad6: vec4<u32>;
 
 fn address(quad: u32) -> u32 {
-    let stored = job.stored_at + lane;
+    let stored = params.stored_at + lane;
     return (stored / TILE * (HEADER_QUADS + BOARD_QUADS) + quad) * TILE + stored % TILE;
 }
 
@@ -69,10 +69,6 @@ fn wall_word(word: u32) -> u32 {
     return pick(found, quad6, is_wall_word(word, 24u));
 }
 
-fn wall_count() -> u32 {
-    return wall_word(max(WALL_WORDS, 1u) - 1u);
-}
-
 fn flip_word(word: u32, bits: u32) {
     quad0 ^= select(vec4(0u), vec4(bits), is_word(word, 0u));
     quad1 ^= select(vec4(0u), vec4(bits), is_word(word, 4u));
@@ -81,9 +77,6 @@ fn flip_word(word: u32, bits: u32) {
 }
 
 fn bare_quad(first: u32) -> vec4<u32> {
-    if WALL_WORDS == 0u {
-        return vec4(0u);
-    }
     return vec4(bare_word(first), bare_word(first + 1u), bare_word(first + 2u), bare_word(first + 3u));
 }
 

@@ -1,11 +1,12 @@
 // The twin of `Game::hash`, summed.
 
 // import constants: AREA, FOODS, GOLDEN, WALL_WORDS, WORKGROUP
-// import common/job: finish, job, jobs, lane
+// import common/dispatch: all_params, finish, lane, params
 // import common/random: add_wide, stir
 // import common/sums: add_to_sum, clear_sums, report_sums
 // import snake/game: follow_tail, game, index_of, is_food
-// import board: load_game, wall_word
+// import board: load_game
+// import walls: wall_bits
 
 var<private> hash: vec2<u32>;
 
@@ -16,13 +17,13 @@ fn absorb(word: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     lane = id.x;
     clear_sums(local);
     workgroupBarrier();
-    if lane < job.games {
+    if lane < params.games {
         load_game();
-        hash = add_wide(job.number, vec2(lane, 0u)) ^ vec2(0u, GOLDEN);
+        hash = add_wide(params.number, vec2(lane, 0u)) ^ vec2(0u, GOLDEN);
         absorb(game.episode);
         absorb(game.steps);
         absorb(game.hunger);
@@ -40,7 +41,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
             }
         }
         for (var word = 0u; word + 1u < WALL_WORDS; word++) {
-            for (var bits = wall_word(word); bits != 0u; bits &= bits - 1u) {
+            for (var bits = wall_bits(word); bits != 0u; bits &= bits - 1u) {
                 absorb(32u * word + firstTrailingBit(bits));
             }
         }

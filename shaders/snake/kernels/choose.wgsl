@@ -1,10 +1,10 @@
 // The policy's action in every game, or `PAUSE` for one that has ended. No game moves.
 
 // import constants: ACTION_COUNT, CHECKS_ACTIONS, IN_PLACE, PAUSE, SAME_STEP, WORKGROUP
-// import common/job: finish, job, jobs, lane, notes
-// import common/random: rekey
-// import snake/chores: begin_episode, do_chores
+// import common/dispatch: all_params, finish, globals, lane, params
 // import snake/game: game, has_ended
+// import snake/respawn: begin_episode, respawn
+// import snake/streams: rekey
 // import board: load_game
 // import policy: choose
 
@@ -12,23 +12,23 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     lane = id.x;
     // Once the call has failed, the other games need not each wait for a loop.
-    let has_failed = CHECKS_ACTIONS && atomicLoad(&notes.report.out_of_turns) == 1u;
-    if lane < job.games && !has_failed {
+    let has_failed = CHECKS_ACTIONS && atomicLoad(&globals.report.out_of_turns) == 1u;
+    if lane < params.games && !has_failed {
         load_game();
         // In registers this restart is never stored. For boards in place the host sees to it.
-        if !IN_PLACE && job.restart == SAME_STEP && has_ended() {
+        if !IN_PLACE && params.restart == SAME_STEP && has_ended() {
             begin_episode(game.episode + 1u);
-            do_chores();
+            respawn();
         }
         var action = PAUSE;
         if !has_ended() {
             rekey(game.episode);
             action = choose();
             if CHECKS_ACTIONS && action >= ACTION_COUNT {
-                atomicMax(&notes.report.bad_action, action);
+                atomicMax(&globals.report.bad_action, action);
             }
         }
         actions[lane] = action;

@@ -1,11 +1,12 @@
 // One stage of copying games. The input lists the sources, and then the targets, if they are not the
-// job's own games in order. A game waits in a row while the other sources are read.
+// dispatch's own games in order. A game waits in a row while the other sources are read.
 
 // import constants: LAY, LIFT, OWN_STREAMS, RESEED, RESTART, SHARERS, STAGE, WORKGROUP
-// import common/job: finish, input, job, jobs, lane, notes
-// import common/random: add_wide, current_stream
-// import snake/chores: begin_episode, do_chores, has_chores
+// import common/dispatch: all_params, finish, globals, input, lane, params
+// import common/random: add_wide
 // import snake/game: game, has_ended
+// import snake/respawn: begin_episode, must_respawn, respawn
+// import snake/streams: current_stream
 // import board: PIECES, Piece, STREAM_PIECES, load_game, piece_address, state, store_game
 // import board: stream_piece
 
@@ -16,16 +17,16 @@ const ROW = PIECES + STREAM_PIECES;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     // Several lanes share the pieces of a large game.
     let row = id.x / SHARERS;
-    if row < job.amount {
+    if row < params.copies {
         lane = row;
-        if STAGE == LIFT || job.input_at > 0u {
-            lane = input[job.input_at + row] - job.output_at;
+        if STAGE == LIFT || params.indices_at > 0u {
+            lane = input[params.indices_at + row] - params.first_index;
         }
         // A source may be in another shard.
-        if lane < job.games {
+        if lane < params.games {
             do_stage(row * ROW, id.x % SHARERS);
         }
     }
@@ -52,26 +53,26 @@ fn do_stage(row_at: u32, first: u32) {
     } else if STAGE == RESTART {
         restart_if_ended();
     } else if STAGE == RESEED {
-        set_stream(add_wide(job.stream, vec2(lane, 0u)));
+        set_stream(add_wide(params.stream, vec2(lane, 0u)));
     }
 }
 
 fn set_stream(stream: vec2<u32>) {
-    let at = 2u * (job.first + lane);
-    notes.tables[at] = stream.x;
-    notes.tables[at + 1u] = stream.y;
+    let at = 2u * (params.first + lane);
+    globals.tables[at] = stream.x;
+    globals.tables[at + 1u] = stream.y;
 }
 
 fn restart_if_ended() {
     load_game();
-    if has_ended() || has_chores() {
+    if has_ended() || must_respawn() {
         if has_ended() {
             begin_episode(game.episode + 1u);
         }
-        do_chores();
+        respawn();
         store_game();
-        if has_chores() {
-            atomicStore(&notes.report.unfinished, 1u);
+        if must_respawn() {
+            atomicStore(&globals.report.unfinished, 1u);
         }
     }
 }

@@ -1,27 +1,27 @@
 // A learner's whole step: a game is loaded once, moved, stored, and written to every column that was
-// asked for. By the job's order it resets some games instead, or only observes them.
+// asked for. By the dispatch's order it resets some games instead, or only observes them.
 
 // import constants: ALREADY_ENDED, FUEL, HAS_SPARES, IN_PLACE, MOVES, ORDER_RESET, ORDER_STEP
 // import constants: SAME_STEP, WORKGROUP
 // import generated: draw_finals, draw_observations, flush_columns
 // import common/columns: STAGES, begin_columns, row
-// import common/job: finish, fuel, job, jobs
-// import common/table: action_at, byte_at, is_refused
-// import snake/chores: begin_episode, do_chores
+// import common/dispatch: all_params, finish, fuel, input_byte, params
+// import common/table: action_at, is_refused
 // import snake/game: game, has_ended
+// import snake/respawn: begin_episode, respawn
 // import snake/results: put_results
 // import snake/step: PENDING, finish_step
 // import board: load_game, store_game
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     if begin_columns(group.x, local) {
         load_game();
         if MOVES {
             let outcome = follow_order();
             store_game();
-            if job.order == ORDER_STEP {
+            if params.order == ORDER_STEP {
                 put_results(outcome);
                 draw_finals();
             }
@@ -40,16 +40,16 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 }
 
 fn is_due() -> bool {
-    return has_ended() & (job.restart == SAME_STEP);
+    return has_ended() & (params.restart == SAME_STEP);
 }
 
 fn follow_order() -> u32 {
     var action = 0u;
     var outcome = ALREADY_ENDED;
-    if job.order == ORDER_STEP && !is_refused(row(), 1u) {
+    if params.order == ORDER_STEP && !is_refused(row(), 1u) {
         action = action_at(row()).x;
         outcome = PENDING;
-    } else if job.order == ORDER_RESET && byte_at(row()) != 0u {
+    } else if params.order == ORDER_RESET && input_byte(row()) != 0u {
         // To the caller, a game that is due is already in its next episode.
         begin_episode(game.episode + 1u + u32(is_due()));
     }
@@ -60,12 +60,12 @@ fn follow_order() -> u32 {
 fn show_restart() {
     let episode = game.episode + 1u;
     if HAS_SPARES {
-        job.stored_at += job.spare_at;
+        params.stored_at += params.spare_at;
         load_game();
     }
     fuel = FUEL;
     begin_episode(episode);
-    do_chores();
+    respawn();
     if HAS_SPARES {
         store_game();
     }

@@ -2,18 +2,18 @@
 
 // import constants: ACTION_COUNT, BINS, BURST, CHECKS_ACTIONS, MANUAL, MAX_TURNS, NEXT_STEP
 // import constants: ROUND_FUEL, SCORE_SHIFT, STEPS, TOTAL_EPISODES, WORKGROUP
-// import common/job: finish, fuel, job, jobs, lane, notes, turns_taken
-// import common/random: rekey
-// import snake/chores: begin_episode, can_move, do_chores, has_chores
+// import common/dispatch: all_params, finish, fuel, globals, lane, params, turns_taken
 // import snake/game: game, has_ended
 // import snake/kernels/tally: clear_tally, count_episode, report_tally, share_tally, tally
+// import snake/respawn: begin_episode, can_move, must_respawn, respawn
 // import snake/rules: advance_within
+// import snake/streams: rekey
 // import board: load_game, store_game
 // import policy: choose
 
 struct Output {
     bins: array<atomic<u32>, BINS>,
-    // The steps or episodes that each game has yet to play. Then, if the job logs, four words for
+    // The steps or episodes that each game has yet to play. Then, if the dispatch logs, four words for
     // each episode that has ended in this dispatch.
     words: array<u32>,
 }
@@ -22,32 +22,32 @@ struct Output {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     lane = id.x;
     clear_tally(local);
     workgroupBarrier();
-    if lane < job.games {
+    if lane < params.games {
         load_game();
         rekey(game.episode);
-        var left = job.amount;
-        if job.resumes == 1u {
+        var left = params.amount;
+        if params.resumes == 1u {
             left = output.words[lane];
-        } else if job.unit == TOTAL_EPISODES {
+        } else if params.unit == TOTAL_EPISODES {
             left -= min(left, game.episode);
             left -= min(left, u32(has_ended()));
         }
         // The run has failed, so the games that have yet to start need not each wait for a loop.
-        if CHECKS_ACTIONS && atomicLoad(&notes.report.out_of_turns) == 1u {
+        if CHECKS_ACTIONS && atomicLoad(&globals.report.out_of_turns) == 1u {
             left = 0u;
         }
         left = play(left);
         store_game();
         output.words[lane] = left;
-        if job.logs == 1u && any(tally.ends != vec4(0u)) {
+        if params.logs == 1u && any(tally.ends != vec4(0u)) {
             log_episode();
         }
-        if left > 0u || has_chores() {
-            atomicStore(&notes.report.unfinished, 1u);
+        if left > 0u || must_respawn() {
+            atomicStore(&globals.report.unfinished, 1u);
         }
         share_tally();
     }
@@ -61,11 +61,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
 // Lanes run in lockstep, so a chore for one stalls all. Moving in bursts lets the lanes that need a
 // chore wait for the end of the burst, and then do it together.
 fn play(amount: u32) -> u32 {
-    let counts_steps = u32(job.unit == STEPS);
-    let restart = job.restart;
-    let logs = job.logs == 1u;
+    let counts_steps = u32(params.unit == STEPS);
+    let restart = params.restart;
+    let logs = params.logs == 1u;
     var left = amount;
-    var most = job.steps;
+    var most = params.steps;
     var bad_action = 0u;
     loop {
         let before = tally.steps;
@@ -79,7 +79,7 @@ fn play(amount: u32) -> u32 {
                     most = before + moves;
                     break;
                 }
-                advance_within(action, job.max_hunger);
+                advance_within(action, params.max_hunger);
                 moves += 1u;
                 continuing {
                     break if !can_move() | (moves == burst);
@@ -95,27 +95,27 @@ fn play(amount: u32) -> u32 {
             most = select(most, tally.steps, logs);
         }
         left = select(left, 0u, has_ended() & (restart == MANUAL));
-        if has_ended() && !has_chores() && left > 0u && tally.steps < most {
+        if has_ended() && !must_respawn() && left > 0u && tally.steps < most {
             begin_episode(game.episode + 1u);
             left -= u32(restart == NEXT_STEP);
         }
-        do_chores();
+        respawn();
         fuel -= i32(BURST) + ROUND_FUEL;
         if left == 0u || tally.steps >= most || fuel <= 0 {
             break;
         }
     }
     if bad_action != 0u {
-        atomicMax(&notes.report.bad_action, bad_action);
+        atomicMax(&globals.report.bad_action, bad_action);
     }
     if turns_taken > MAX_TURNS {
-        atomicStore(&notes.report.out_of_turns, 1u);
+        atomicStore(&globals.report.out_of_turns, 1u);
     }
     return left;
 }
 
 fn log_episode() {
-    let at = job.games + 4u * atomicAdd(&notes.report.logged, 1u);
+    let at = params.games + 4u * atomicAdd(&globals.report.logged, 1u);
     output.words[at] = (lane << SCORE_SHIFT) | game.status;
     output.words[at + 1u] = game.episode;
     output.words[at + 2u] = game.score;

@@ -1,8 +1,8 @@
 // One step of every game, by the actions in the input.
 
 // import constants: CAN_PAUSE, PAUSE, WORKGROUP
-// import common/job: finish, input_byte, job, jobs, lane, notes
-// import snake/chores: has_chores
+// import common/dispatch: all_params, finish, globals, input_byte, lane, params
+// import snake/respawn: must_respawn
 // import snake/step: PENDING, finish_step
 // import board: load_game, store_game
 
@@ -10,20 +10,20 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    job = jobs[group.z];
+    params = all_params[group.z];
     lane = id.x;
-    if lane < job.games {
+    if lane < params.games {
         load_game();
-        let action = input_byte();
+        let action = input_byte(params.input_at + lane);
         var outcome = select(PENDING, 0u, action == PAUSE);
-        if CAN_PAUSE && job.resumes == 1u {
+        if CAN_PAUSE && params.resumes == 1u {
             outcome = outcomes[lane];
         }
         outcome = finish_step(action, outcome);
         store_game();
         outcomes[lane] = outcome;
-        if CAN_PAUSE && (outcome == PENDING || has_chores()) {
-            atomicStore(&notes.report.unfinished, 1u);
+        if CAN_PAUSE && (outcome == PENDING || must_respawn()) {
+            atomicStore(&globals.report.unfinished, 1u);
         }
     }
     finish(local);

@@ -3,7 +3,7 @@
 // import constants: BINS, BIN_BITS, HIT_SELF, HIT_WALL, LANE_BITS, SUM_EPISODE_STEPS, SUM_SCORES
 // import constants: SUM_SELF_DEATHS, SUM_SQUARES, SUM_STEPS, SUM_TRUNCATIONS, SUM_WALL_DEATHS
 // import constants: SUM_WINS, TRUNCATED, WON, WORKGROUP
-// import common/job: lane, notes
+// import common/dispatch: globals, lane
 // import common/random: add_wide, multiply_wide
 // import common/sums: add_to_sum, clear_sums, report_sums
 // import snake/game: game
@@ -74,7 +74,7 @@ fn report_tally(local: u32) {
         }
     }
     if local == 0u {
-        atomicMax(&notes.report.best, atomicLoad(&group_best));
-        atomicMax(&notes.report.worst, atomicLoad(&group_worst));
+        atomicMax(&globals.report.best, atomicLoad(&group_best));
+        atomicMax(&globals.report.worst, atomicLoad(&group_worst));
     }
 }

@@ -3,12 +3,12 @@
 // import constants: AREA, FOODS, WALL_WORDS
 // import common/columns: Column, put_value
 // import snake/game: game, index_of
-// import board: wall_word
+// import walls: wall_bits
 
 // Sets the item `first + stride * index` for the index of each wall.
 fn put_walls(out: Column, first: u32, stride: u32, value: u32) {
     for (var word = 0u; word + 1u < WALL_WORDS; word++) {
-        for (var bits = wall_word(word); bits != 0u; bits &= bits - 1u) {
+        for (var bits = wall_bits(word); bits != 0u; bits &= bits - 1u) {
             put_value(out, first + stride * (32u * word + firstTrailingBit(bits)), value);
         }
     }

@@ -1,4 +1,4 @@
-// The longest allowed stride along the cycle. `follow` in src/reference/policy.rs explains it.
+// The longest allowed stride along the cycle. `follow` in src/snake/reference/policy.rs explains it.
 
 // import constants: AREA, CUT_BELOW, CUT_LEEWAY, CUT_MARGIN, TRANSPOSED
 // import snake/game: Cell, SIZE, direction, game, has_target, is_on_board, neighbor, reverses

@@ -1,8 +1,8 @@
-// What a user's `policy` sees: the twin of src/policy/view.rs. docs/policies.md describes it, and
-// src/gpu/user/given.wgsl lists the names that the user's code can reach.
+// What a user's `policy` sees: the twin of src/snake/policy/view.rs. docs/policies.md describes it, and
+// src/snake/gpu/user/given.wgsl lists the names that the user's code can reach.
 
 // import constants: ACTION_COUNT, MAX_TURNS, START_SLOT
-// import common/job: input, job, lane, turns_taken
+// import common/dispatch: input, lane, params, turns_taken
 // import snake/game: draw, game, has_target
 
 struct View {
@@ -24,7 +24,7 @@ fn random() -> u32 {
 }
 
 fn parameter(index: u32) -> f32 {
-    let count = job.group_parameters;
+    let count = params.group_parameters;
     return select(0.0, bitcast<f32>(input[parameters_at + min(index, max(count, 1u) - 1u)]), index < count);
 }
 
@@ -33,7 +33,7 @@ fn policy(view: View) -> u32 {
     return 0u;
 }
 
-// src/gpu/user/turns.rs has the user's loops ask this at the start of each turn, and end if so.
+// src/snake/gpu/user/turns.rs has the user's loops ask this at the start of each turn, and end if so.
 fn is_out_of_turns(turns: u32) -> bool {
     turns_taken = min(turns_taken, MAX_TURNS) + turns;
     return turns_taken > MAX_TURNS;
@@ -42,7 +42,7 @@ fn is_out_of_turns(turns: u32) -> bool {
 fn choose() -> u32 {
     draws_taken = 0u;
     turns_taken = 0u;
-    parameters_at = (job.into_group + lane) / job.group_games * job.group_parameters;
+    parameters_at = (params.into_group + lane) / params.group_games * params.group_parameters;
     let food = select(game.head, game.food, has_target());
     let action = policy(View(game.head, game.tail, food, has_target(), game.heading, game.length, game.steps));
     // With no action, the game stops where it is.

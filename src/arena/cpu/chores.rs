@@ -6,8 +6,8 @@ use super::tile::{Row, Seat, Slot};
 use crate::arena::game::{Cause, Outcome, Point, Rules};
 use crate::arena::packed::{BOARD, BODY, FOOD, LAYERS, LINK_HIGH, LINK_LOW, LOST, TILE, TURN};
 use crate::arena::slots;
-use crate::lanes::ones;
-use crate::random::{Key, below};
+use crate::runtime::random::{Key, below};
+use crate::runtime::simd::ones;
 
 /// Beside an outcome: the head is on a cell of a body, though maybe of a snake that blocks nobody.
 pub(super) const ON_BODY: u32 = 1 << 8;

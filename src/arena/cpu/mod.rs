@@ -2,7 +2,6 @@
 //! is then done one by one.
 
 mod chores;
-mod heat;
 mod observe;
 mod part;
 mod policy;
@@ -14,11 +13,10 @@ mod turn;
 use super::engine::{Engine, Policies, Reset, Setup};
 use super::game::{Observation, Outcome, Totals};
 use super::packed::{TILE, TURN};
-use crate::engine::Tuning;
-use crate::error::Result;
-use crate::game::Restart;
-use crate::lanes::{Instructions, Workers, lock, ones};
-use crate::memory;
+use crate::runtime::Held;
+use crate::runtime::error::Result;
+use crate::runtime::simd::{Instructions, Workers, lock, ones};
+use crate::runtime::{Restart, Tuning, memory};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use terms::Terms;
@@ -36,15 +34,9 @@ pub(super) struct CpuEngine {
     games: usize,
     /// Tile after tile. The lanes beyond the last game are zeros, and so have no snake.
     rows: Vec<Row>,
-    code: Code,
+    kernel: Kernel,
     workers: Workers,
     restarted: Totals,
-}
-
-/// What has been compiled for the processor's instructions.
-struct Code {
-    kernel: Kernel,
-    runner: Option<heat::Runner>,
 }
 
 /// Some tiles that follow one another.
@@ -71,10 +63,7 @@ impl CpuEngine {
         let instructions = tuning.instructions.unwrap_or_else(fastest);
         Ok(Self {
             rows: memory::zeroed(games.div_ceil(TILE) * packing.words)?,
-            code: Code {
-                kernel: turn::kernel(instructions, &packing)?,
-                runner: heat::runner(instructions, &packing)?,
-            },
+            kernel: turn::kernel(instructions, &packing)?,
             terms: Terms::new(packing),
             games,
             workers: Workers::new(tuning.threads),
@@ -87,9 +76,9 @@ impl CpuEngine {
         &mut self,
         nanoseconds: usize,
         mut out: &mut [T],
-        work: impl Fn(&Code, Task, &mut [T]) + Sync,
+        work: impl Fn(&Kernel, Task, &mut [T]) + Sync,
     ) -> Result<()> {
-        let Self { terms, games, rows, code, workers, restarted } = self;
+        let Self { terms, games, rows, kernel, workers, restarted } = self;
         let (terms, games, each) = (&*terms, *games, out.len() / *games);
         let threads = workers.wanted(games.saturating_mul(nanoseconds)).min(games.div_ceil(TILE));
         let tiles = games.div_ceil(TILE).div_ceil(threads).min(TILES_PER_TASK);
@@ -105,13 +94,15 @@ impl CpuEngine {
         workers.run(threads, &|_| {
             let mut own = Totals::default();
             for (first, games, rows, out) in std::iter::from_fn(next) {
-                work(code, Task { terms, first, games, rows, restarted: &mut own }, out);
+                work(kernel, Task { terms, first, games, rows, restarted: &mut own }, out);
             }
             lock(&restarted).merge(&own);
             Ok(())
         })
     }
 }
+
+impl Held for CpuEngine {}
 
 impl Engine for CpuEngine {
     fn reset(&mut self, reset: Reset) -> Result<()> {
@@ -132,7 +123,7 @@ impl Engine for CpuEngine {
     }
 
     fn step(&mut self, moves: &[u8], restart: Restart, outcomes: &mut [Outcome]) -> Result<()> {
-        self.share(NANOSECONDS_PER_TURN, outcomes, |Code { kernel, .. }, task, outcomes| {
+        self.share(NANOSECONDS_PER_TURN, outcomes, |kernel, task, outcomes| {
             let Task { terms, first, rows, restarted, .. } = task;
             let (rules, words) = (&terms.packing.rules, terms.packing.words);
             let (mut sheet, seats) = (Sheet::new(rules.last_turn()), rules.snakes);
@@ -160,32 +151,24 @@ impl Engine for CpuEngine {
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
-        self.share(
-            NANOSECONDS_PER_TURN,
-            moves,
-            |Code { kernel, .. }, Task { terms, rows, .. }, moves| {
-                let (rules, words) = (&terms.packing.rules, terms.packing.words);
-                let (mut sheet, mut copy) = (Sheet::new(rules.last_turn()), vec![Row::ZERO; words]);
-                for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
-                    // Choosing is most of a turn, so it is done by playing one on a copy.
-                    copy.copy_from_slice(tile);
-                    sheet.moves.fill(Row::ZERO);
-                    kernel(terms, &mut copy, Some(policies), &mut sheet);
-                    tile::gather(&sheet.moves[..rules.snakes], moves);
-                }
-            },
-        )
+        self.share(NANOSECONDS_PER_TURN, moves, |kernel, Task { terms, rows, .. }, moves| {
+            let (rules, words) = (&terms.packing.rules, terms.packing.words);
+            let (mut sheet, mut copy) = (Sheet::new(rules.last_turn()), vec![Row::ZERO; words]);
+            for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
+                // Choosing is most of a turn, so it is done by playing one on a copy.
+                copy.copy_from_slice(tile);
+                sheet.moves.fill(Row::ZERO);
+                kernel(terms, &mut copy, Some(policies), &mut sheet);
+                tile::gather(&sheet.moves[..rules.snakes], moves);
+            }
+        })
     }
 
     fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
         let played = AtomicU64::new(0);
         let nanoseconds = NANOSECONDS_PER_TURN * turns.min(TURNS_PER_GAME) as usize;
-        self.share::<()>(nanoseconds, &mut [], |Code { kernel, runner }, task, _| {
-            let turns = match runner {
-                Some(runner) => runner(task, policies, turns),
-                None => roll_out(kernel, task, policies, turns),
-            };
-            played.fetch_add(turns, Ordering::Relaxed);
+        self.share::<()>(nanoseconds, &mut [], |kernel, task, _| {
+            played.fetch_add(roll_out(kernel, task, policies, turns), Ordering::Relaxed);
         })?;
         Ok(played.into_inner())
     }

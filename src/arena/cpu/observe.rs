@@ -5,7 +5,7 @@ use super::tile::{Seat, Slot};
 use crate::arena::game::{Observation, PLANES, Plane, Point, Rules};
 use crate::arena::packed::{BOARD, BODY, FOOD, HEALTH, LAYERS, LOST, MOST_WORDS, STACK};
 use crate::arena::reference::is_inside;
-use crate::lanes::ones;
+use crate::runtime::simd::ones;
 use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 use std::slice::ChunksMut;

@@ -7,8 +7,8 @@ use crate::arena::game::Move;
 use crate::arena::packed::{
     BOARD, BODY, FEWEST_WORDS, Field, HEAD_X, HEAD_Y, LAYERS, TAIL_X, TAIL_Y,
 };
-use crate::lanes::{Lanes, Mask, Vectors};
-use crate::random::{GOLDEN, SLOT_STRIDE, STIR};
+use crate::runtime::random::{GOLDEN, SLOT_STRIDE, STIR};
+use crate::runtime::simd::{Lanes, Mask, Vectors};
 
 /// Boards have at most `WORDS` words in a layer. Vectors cannot index, so a cell is found by going
 /// over all of those words.

@@ -2,7 +2,7 @@
 
 use super::part::Points;
 use crate::arena::game::{Policy, Rules};
-use crate::lanes::{Lanes, SimdMask, Vectors};
+use crate::runtime::simd::{Lanes, SimdMask, Vectors};
 
 /// 1 or 0 for each move.
 pub(super) type Flags<V> = [Lanes<V>; 4];

@@ -2,12 +2,10 @@
 
 use super::chores::take;
 use super::tile::{Seat, Slot};
-use crate::arena::game::{Cause, Totals};
-use crate::arena::game::{FULL_HEALTH, Point};
-use crate::arena::packed::{CAUSE, TURN};
-use crate::arena::packed::{EPISODE, FOOD, MOST_WORDS, STACK, STREAM};
+use crate::arena::game::{Cause, FULL_HEALTH, Point, Totals};
+use crate::arena::packed::{CAUSE, EPISODE, FOOD, MOST_WORDS, STACK, STREAM, TURN};
 use crate::arena::slots;
-use crate::random::{Key, below};
+use crate::runtime::random::{Key, below};
 
 impl Slot<'_> {
     pub fn restart(&mut self, restarted: &mut Totals) {

@@ -12,11 +12,11 @@ use crate::arena::packed::{
     LINK_LOW, LOST, MOST_WORDS, Packing, STACK, STREAM, TAIL_X, TAIL_Y, TILE, TURN,
 };
 use crate::arena::slots;
-use crate::error::Result;
-use crate::lanes::{
+use crate::runtime::error::Result;
+use crate::runtime::random::Key;
+use crate::runtime::simd::{
     Instructions, Lanes, Mask, SimdMask, Vectors, Wide, WithSimd, ones, vectorized,
 };
-use crate::random::Key;
 
 /// Plays a turn of a tile, by the policies or else by the sheet's moves.
 pub(super) type Kernel =

@@ -1,27 +1,28 @@
 //! The `gpu` backend: one lane a game, with the kernels in `shaders/arena/`.
 
-mod carry;
 mod env_step;
 mod play;
 mod source;
+#[cfg(test)]
+mod tests;
+mod transfer;
 
 #[cfg(test)]
-pub(crate) use source::samples;
+pub(crate) use source::{FILES, samples};
 
+use super::engine::output::Output;
 use super::engine::{Engine, Policies, Reset, Setup};
 use super::game::{Observation, Outcome, Totals};
-use super::output::Output;
 use super::packed::TILE;
-use crate::device::{
-    Adapter, Bindings, Buffer, CHUNK_BYTES, Channel, Device, Pipeline, ShaderSource, Work,
+use crate::runtime::Held;
+use crate::runtime::Place;
+use crate::runtime::error::Result;
+use crate::runtime::gpu::{
+    Adapter, Bindings, Buffer, CHUNK_BYTES, COUNTERS, Channel, Commands, Device, Dispatch, Pace,
+    Pipeline, REPORT_BYTES, TABLES_AT, Work,
 };
-use crate::engine::{Commands, Tuning, pieces};
-use crate::error::Result;
-use crate::game::Restart;
-use crate::gpu::{COUNTERS, Dispatch, Job, Pace, REPORT_BYTES, TABLES_AT};
-use crate::memory;
-use bytemuck::Zeroable;
-use rustc_hash::FxHashMap;
+use crate::runtime::gpu::{Common, params};
+use crate::runtime::{Restart, memory, pieces};
 use source::Kernel;
 use std::ops::Range;
 use std::sync::Arc;
@@ -34,23 +35,22 @@ const FIRST_TURNS: u32 = 1 << 20;
 pub(super) struct GpuEngine {
     channel: Channel,
     pace: Pace,
-    pipelines: FxHashMap<Kernel, Pipeline>,
-    floor: Floor,
+    buffers: Buffers,
     /// Where observations are drawn.
-    canvas: Option<Buffer>,
+    observed: Option<Buffer>,
 }
 
-/// All that a dispatch is made from.
-struct Floor {
+/// The shards, and all else that a dispatch is made from.
+struct Buffers {
     setup: Setup,
     workgroup: u32,
     steps_per_dispatch: Option<u32>,
     /// All but the last have the same size.
     shards: Vec<Shard>,
-    /// The shards take turns with these. The notes are the report and then the settings.
+    /// The shards take turns with these. The globals are the report and then the settings.
     input: Buffer,
     output: Buffer,
-    notes: Buffer,
+    globals: Buffer,
 }
 
 struct Shard {
@@ -58,9 +58,23 @@ struct Shard {
     state: Buffer,
 }
 
+impl AsRef<Range<usize>> for Shard {
+    fn as_ref(&self) -> &Range<usize> {
+        &self.games
+    }
+}
+
+params! {
+    /// What every kernel of the arena's is told.
+    ShardParams {
+        /// The restart mode in force.
+        restart: u32,
+    }
+}
+
 impl GpuEngine {
-    pub fn new(setup: Setup, adapter: Option<&str>, tuning: &Tuning) -> Result<Self> {
-        let device = Device::shared(adapter)?;
+    pub fn new(setup: Setup, place: &Place) -> Result<Self> {
+        let (device, tuning) = (Device::shared(place.adapter.as_deref())?, &place.tuning);
         let (packing, games) = (&setup.packing, setup.games);
         let (bytes, workgroup) = (packing.bytes(), tuning.workgroup_size.unwrap_or(64));
         memory::check(
@@ -86,55 +100,61 @@ impl GpuEngine {
         // Whole games cross through these buffers, in as many pieces as it takes.
         let room = |each: usize| size.min(games).saturating_mul(each).min(CHUNK_BYTES);
         let settings = source::settings(packing);
-        let floor = Floor {
+        let buffers = Buffers {
             shards: pieces(0..games, size).map(shard).collect::<Result<_>>()?,
             input: device.storage(room(bytes + 4))?,
             output: device.storage(room(bytes + 4))?,
-            notes: device.storage(TABLES_AT + 4 * settings.len())?,
+            globals: device.storage(TABLES_AT + 4 * settings.len())?,
             steps_per_dispatch: tuning.steps_per_dispatch,
             workgroup,
             setup,
         };
-        let pace = Pace::starting_at(&device.adapter, FIRST_TURNS);
+        let pace = Pace::new(&device.adapter, FIRST_TURNS);
         let mut channel = Channel::new(device);
-        channel.write(bytemuck::cast_slice(&settings), &floor.notes, TABLES_AT)?;
-        Ok(Self { channel, pace, pipelines: FxHashMap::default(), floor, canvas: None })
+        channel.write(bytemuck::cast_slice(&settings), &buffers.globals, TABLES_AT)?;
+        Ok(Self { channel, pace, buffers, observed: None })
     }
 
-    pub fn adapter(&self) -> &Adapter {
+    fn adapter(&self) -> &Adapter {
         &self.channel.device.adapter
     }
 
-    fn pipeline(&mut self, kernel: Kernel) -> Result<Pipeline> {
-        if let Some(pipeline) = self.pipelines.get(&kernel) {
-            return Ok(pipeline.clone());
-        }
-        let text = source::source(&self.floor.setup.packing, self.floor.workgroup, &kernel);
-        let compiled = self.channel.device.pipeline(&text, || ShaderSource::Wgsl(text.clone()))?;
-        Ok(self.pipelines.entry(kernel).or_insert(compiled).clone())
+    fn pipeline(&self, kernel: Kernel) -> Result<Pipeline> {
+        let Self { channel, buffers, .. } = self;
+        channel.pipelines.get(&format!("{kernel:?}"), || {
+            channel.device.compile(source::source(
+                &buffers.setup.packing,
+                buffers.workgroup,
+                &kernel,
+            ))
+        })
     }
 }
 
-impl Floor {
-    /// A dispatch with a lane for each of so many games of a shard.
-    fn dispatch<'a>(
+impl Buffers {
+    /// A dispatch with a lane for each of some of a shard's games, by their indices in the arena.
+    fn dispatch<'a, K>(
         &'a self,
         pipeline: &'a Pipeline,
         shard: &'a Shard,
-        games: usize,
-    ) -> Dispatch<'a> {
-        let Self { input, output, notes, .. } = self;
+        games: &Range<usize>,
+        kernel: K,
+    ) -> Dispatch<'a, ShardParams, K> {
+        let (Self { input, output, globals, .. }, first) = (self, shard.games.start);
         Dispatch {
             pipeline,
-            bindings: Bindings { state: &shard.state, output, input, notes },
-            job: Job {
-                games: games as u32,
-                restart: self.setup.restart as u32,
-                two: 2,
-                ..Job::zeroed()
-            },
-            workgroups: (games as u32).div_ceil(self.workgroup),
+            bindings: Bindings { state: &shard.state, output, input, globals },
+            workgroups: (games.len() as u32).div_ceil(self.workgroup),
+            common: Common::over(games.start - first..games.end - first),
+            shard: ShardParams { restart: self.setup.restart as u32 },
+            kernel,
         }
+    }
+}
+
+impl Held for GpuEngine {
+    fn device(&self) -> Option<&Arc<Device>> {
+        Some(&self.channel.device)
     }
 }
 
@@ -144,13 +164,13 @@ impl Engine for GpuEngine {
     }
 
     fn step(&mut self, moves: &[u8], restart: Restart, outcomes: &mut [Outcome]) -> Result<()> {
-        let seats = self.floor.setup.packing.rules.snakes;
+        let seats = self.buffers.setup.packing.rules.snakes;
         let input = |games: &Range<usize>| &moves[games.start * seats..games.end * seats];
         self.fill_rows(Kernel::Step, restart, input, bytemuck::cast_slice_mut(outcomes))
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
-        let policies = play::in_a_word(policies);
+        let policies = play::in_a_word(policies).to_le_bytes();
         self.fill_rows(Kernel::Choose, Restart::Manual, |_| &policies, moves)
     }
 
@@ -163,9 +183,9 @@ impl Engine for GpuEngine {
     }
 
     fn take_restarted(&mut self) -> Result<Totals> {
-        let (notes, seats) = (&self.floor.notes, self.floor.setup.packing.rules.snakes);
-        let mut work = Work::reading(notes, REPORT_BYTES..TABLES_AT);
-        work.clear(notes, REPORT_BYTES..TABLES_AT);
+        let (globals, seats) = (&self.buffers.globals, self.buffers.setup.packing.rules.snakes);
+        let mut work = Work::reading(globals, REPORT_BYTES..TABLES_AT);
+        work.clear(globals, REPORT_BYTES..TABLES_AT);
         let counts: [u64; COUNTERS] =
             self.channel.run(&work, |it| Ok(bytemuck::pod_read_unaligned(it)))?;
         // In the order of `shaders/arena/totals.wgsl`.
@@ -188,10 +208,6 @@ impl Engine for GpuEngine {
 
     fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
         self.upload(indices, words)
-    }
-
-    fn device(&self) -> Option<&Arc<Device>> {
-        Some(&self.channel.device)
     }
 
     fn fill_on_device(&mut self, outputs: &[Output], commands: &mut Commands) -> Result<()> {

@@ -3,37 +3,52 @@
 use super::GpuEngine;
 use super::source::{self, Kernel};
 use crate::arena::engine::{Policies, Reset};
-use crate::device::Work;
-use crate::error::Result;
-use crate::game::Restart;
-use crate::gpu::{REPORT_BYTES, Report, halves};
+use crate::runtime::Restart;
+use crate::runtime::error::Result;
+use crate::runtime::gpu::{Pace, REPORT_BYTES, Report, Work, params, parts};
 use std::ops::Range;
 use std::time::Instant;
 
+params! {
+    ResetParams {
+        /// That of lane 0's game, for [`source::FROM_STREAMS`].
+        stream: u64,
+        reset: u32,
+    }
+}
+
+params! {
+    RolloutParams {
+        policies: u32,
+        /// The turns that each game plays in the run, and at most in this dispatch.
+        turns: u32,
+        steps: u32,
+    }
+}
+
 /// Four bits for each seat.
-pub(super) fn in_a_word(policies: &Policies) -> [u8; 4] {
-    policies.iter().rev().fold(0, |word, &policy| word << 4 | policy as u32).to_le_bytes()
+pub(super) fn in_a_word(policies: &Policies) -> u32 {
+    policies.iter().rev().fold(0, |word, &policy| word << 4 | policy as u32)
 }
 
 impl GpuEngine {
     pub(super) fn start_episodes(&mut self, reset: Reset) -> Result<()> {
         let pipeline = &self.pipeline(Kernel::Reset)?;
-        let Self { channel, floor, .. } = self;
-        for shard in &floor.shards {
-            let mut dispatch = floor.dispatch(pipeline, shard, shard.games.len());
+        let Self { channel, buffers, .. } = self;
+        for shard in &buffers.shards {
             let mut work = Work::default();
-            match reset {
+            let (stream, reset) = match reset {
                 Reset::Streams(first) => {
-                    dispatch.job.reset = source::FROM_STREAMS;
-                    dispatch.job.stream = halves(first.wrapping_add(shard.games.start as u64));
+                    (first.wrapping_add(shard.games.start as u64), source::FROM_STREAMS)
                 }
-                Reset::All => {}
+                Reset::All => (0, 0),
                 Reset::Marked(marks) => {
-                    dispatch.job.reset = source::MARKED;
-                    work.upload(&marks[shard.games.clone()], &floor.input, 0);
+                    work.upload(&marks[shard.games.clone()], &buffers.input, 0);
+                    (0, source::MARKED)
                 }
-            }
-            dispatch.complete(channel, work)?;
+            };
+            let params = ResetParams { stream, reset };
+            buffers.dispatch(pipeline, shard, &shard.games, params).complete(channel, work)?;
         }
         Ok(())
     }
@@ -47,19 +62,21 @@ impl GpuEngine {
         out: &mut [u8],
     ) -> Result<()> {
         let pipeline = &self.pipeline(kernel)?;
-        let Self { channel, floor, .. } = self;
-        let rules = &floor.setup.packing.rules;
+        let Self { channel, buffers, .. } = self;
+        let rules = &buffers.setup.packing.rules;
         let (seats, row_bytes) = (rules.snakes, 4 * source::row_words(rules));
-        let dispatches =
-            floor.shards.iter().map(|it| (&it.games, floor.dispatch(pipeline, it, it.games.len())));
+        let dispatches = buffers
+            .shards
+            .iter()
+            .map(|it| (&it.games, buffers.dispatch(pipeline, it, &it.games, ())));
         channel.overlap(
             dispatches,
             |channel, (games, dispatch)| {
                 let (mut work, mut dispatch) = (Work::default(), *dispatch);
-                dispatch.job.restart = restart as u32;
-                work.upload(input(games), &floor.input, 0);
+                dispatch.shard.restart = restart as u32;
+                work.upload(input(games), &buffers.input, 0);
                 dispatch.record(&mut work);
-                work.download(&floor.output, 0..games.len() * row_bytes);
+                work.download(&buffers.output, 0..games.len() * row_bytes);
                 channel.submit(&work)
             },
             |(games, dispatch), bytes| {
@@ -79,25 +96,25 @@ impl GpuEngine {
 
     pub(super) fn roll_out(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
         let pipeline = &self.pipeline(Kernel::Rollout)?;
-        let Self { channel, floor, pace, .. } = self;
-        let (policies, mut played) = (in_a_word(policies), 0);
-        for shard in &floor.shards {
-            let mut dispatch = floor.dispatch(pipeline, shard, shard.games.len());
-            dispatch.job.amount = turns;
+        let Self { channel, buffers, pace, .. } = self;
+        let (params, mut played) =
+            (RolloutParams { policies: in_a_word(policies), turns, steps: 0 }, 0);
+        let size = Pace::games(&channel.device.adapter);
+        for (shard, games) in parts(&buffers.shards, 0..buffers.setup.games, size) {
+            let mut rollout = buffers.dispatch(pipeline, shard, &games, params);
             loop {
-                let games = dispatch.job.games;
-                dispatch.job.steps = floor.steps_per_dispatch.unwrap_or(pace.steps(games));
+                let games = rollout.common.games;
+                rollout.kernel.steps = buffers.steps_per_dispatch.unwrap_or(pace.steps(games));
                 let (mut work, started) = (Work::default(), Instant::now());
-                work.upload(&policies, &floor.input, 0);
-                dispatch.record(&mut work);
+                rollout.record(&mut work);
                 let report =
-                    channel.run(&work, |bytes| Report::check(bytes, dispatch.workgroups))?;
-                pace.learn(games, dispatch.job.steps, report.sums()[0], started.elapsed());
+                    channel.run(&work, |bytes| Report::check(bytes, rollout.workgroups))?;
+                pace.learn(games, rollout.kernel.steps, report.sums()[0], started.elapsed());
                 played += report.sums()[0];
                 if report.unfinished == 0 {
                     break;
                 }
-                dispatch.job.resumes = 1;
+                rollout.common.resumes = 1;
             }
         }
         Ok(played)

@@ -1,22 +1,32 @@
 //! The kernels, their constants, and the settings that they read at run time.
 
+use super::ShardParams;
+use super::play::{ResetParams, RolloutParams};
+use super::transfer::TransferParams;
+use crate::arena::engine::output::{Column, OUTCOMES, Output};
 use crate::arena::game::{
     Cause, FULL_HEALTH, Move, Observation, Outcome, PLANES, Plane, Policy, Rules,
 };
-use crate::arena::output::{Column, OUTCOMES, Output};
-use crate::arena::packed::{self, Field, MOST_WORDS, Packing};
-use crate::arena::slots;
-use crate::game::Restart;
-use crate::gpu::{Staging, Text, column, join};
+use crate::arena::packed::{Field, MOST_WORDS, Packing};
+use crate::arena::{packed, slots};
+use crate::runtime::Restart;
+use crate::runtime::gpu::wgsl::{Files, files};
+use crate::runtime::gpu::{FillParams, Staging, Text, column};
 use strum::VariantArray;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) const FILES: Files = files! { "arena":
+    "collisions" "food" "game" "policy" "rows" "start" "step" "store" "totals" "turn"
+    "kernels/choose" "kernels/env_step" "kernels/reset" "kernels/rollout" "kernels/step"
+    "kernels/transfer" "observations/action_mask" "observations/planes"
+};
+
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kernel {
     Step,
     Reset,
     Choose,
     Rollout,
-    Carry,
+    Transfer,
     /// With whether it stages its outputs.
     EnvStep(Vec<Output>, bool),
 }
@@ -32,7 +42,7 @@ impl Kernel {
             Self::Reset => "arena/kernels/reset",
             Self::Choose => "arena/kernels/choose",
             Self::Rollout => "arena/kernels/rollout",
-            Self::Carry => "arena/kernels/carry",
+            Self::Transfer => "arena/kernels/transfer",
             Self::EnvStep(..) => "arena/kernels/env_step",
         }
     }
@@ -77,22 +87,26 @@ pub(super) fn source(packing: &Packing, workgroup: u32, kernel: &Kernel) -> Stri
         ("SETTING_EVEN", (named.len() + MOST_WORDS) as u32),
         ("TILE", packed::TILE as u32),
     ]);
-    text.flags([("OWN_STREAMS", false)]);
     // One compile of that kernel serves every arena.
-    if *kernel != Kernel::Carry {
+    if *kernel != Kernel::Transfer {
         codes(&mut text);
         words(&mut text, packing);
     }
     let mut files = vec![kernel.file()];
     match kernel {
+        Kernel::Step | Kernel::Choose => text.params::<ShardParams, ()>(),
+        Kernel::Reset => text.params::<ShardParams, ResetParams>(),
+        Kernel::Rollout => text.params::<ShardParams, RolloutParams>(),
+        Kernel::Transfer => text.params::<ShardParams, TransferParams>(),
+        Kernel::EnvStep(..) => text.params::<ShardParams, FillParams>(),
+    }
+    match kernel {
         Kernel::EnvStep(outputs, stages) => {
             env_step(&mut text, &mut files, &packing.rules, outputs, *stages)
         }
-        Kernel::Step | Kernel::Reset | Kernel::Choose | Kernel::Rollout | Kernel::Carry => {
-            text.numbers([("WORKGROUP", workgroup)])
-        }
+        _ => text.numbers([("WORKGROUP", workgroup)]),
     }
-    join(text.0, files)
+    text.join(FILES, files)
 }
 
 fn env_step(
@@ -195,7 +209,7 @@ pub(crate) fn samples() -> Vec<(String, String)> {
     use Kernel::*;
     let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
     let observations = [Observation::Planes, Observation::ActionMask].into_iter().chain(windows);
-    let mut kernels = vec![Step, Reset, Choose, Rollout, Carry];
+    let mut kernels = vec![Step, Reset, Choose, Rollout, Transfer];
     kernels.extend(observations.map(|it| EnvStep(vec![Output::Observation(it)], true)));
     let columns = Column::VARIANTS.iter().copied().map(Output::Column);
     let all = [Output::Observation(Observation::ActionMask)].into_iter().chain(columns);

@@ -8,7 +8,7 @@ mod turn;
 pub(super) use start::{first_food_cells, fixed_points};
 
 use super::game::{Elimination, Game, Move, Point, Position, Rules, Score, Snake, Standing};
-use crate::random::{Key, below};
+use crate::runtime::random::{Key, below};
 use std::collections::BTreeSet;
 
 /// All that a game is.

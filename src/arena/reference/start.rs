@@ -3,7 +3,7 @@
 use super::State;
 use crate::arena::game::{FULL_HEALTH, Point, Rules, Snake};
 use crate::arena::slots;
-use crate::random::below;
+use crate::runtime::random::below;
 
 impl State {
     pub fn start(rules: &Rules, stream: u64, episode: u32) -> Self {

@@ -3,7 +3,7 @@
 use super::{State, heading};
 use crate::arena::game::{Cause, Elimination, FULL_HEALTH, Move, Outcome, Rules, Snake};
 use crate::arena::slots;
-use crate::random::below;
+use crate::runtime::random::below;
 use std::cmp::Reverse;
 
 impl State {

@@ -1,9 +1,9 @@
 //! The flags that the arena's commands share.
 
 use crate::arena::{Builder, Mode, Policy, Rules};
-use crate::batch::Backend;
 use crate::cli::flags::{BackendFlags, count, named};
 use crate::cli::rule_flags::size;
+use crate::runtime::Backend;
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;

@@ -2,9 +2,10 @@
 
 use super::flags::{ArenaRules, Seats, placed};
 use crate::arena::{Arena, Cause, Mode, Policy, Rules, Totals};
-use crate::batch::Backend;
 use crate::cli::flags::{BackendFlags, GameFlags};
-use crate::cli::output::{self, bad_input, count};
+use crate::cli::output;
+use crate::cli::output::{bad_input, count};
+use crate::runtime::Backend;
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::BTreeMap;

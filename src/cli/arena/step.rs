@@ -6,7 +6,8 @@ use crate::cli::flags::{BackendFlags, count};
 use crate::cli::output;
 use crate::draw::arena::text;
 use crate::formats::input::excerpt;
-use crate::formats::request::{self, Request};
+use crate::formats::request;
+use crate::formats::request::Request;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 

@@ -3,9 +3,9 @@
 use super::flags::{ArenaRules, Seats, placed};
 use crate::arena::{Arena, Position, Rules};
 use crate::cli::flags::{BackendFlags, GameFlags, count};
-use crate::cli::output::{self, bad_input};
+use crate::cli::output::bad_input;
 use crate::cli::show::ShowFlags;
-use crate::cli::{files, terminal};
+use crate::cli::{files, output, terminal};
 use crate::draw::arena::{letters, standing};
 use crate::draw::picture::{Picture, too_long};
 use crate::draw::scene::Film;

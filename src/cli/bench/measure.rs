@@ -1,11 +1,11 @@
 //! Times one mode on one batch.
 
 use super::player::Player;
-use crate::batch::{Backend, Builder};
-use crate::device::AdapterKind;
-use crate::engine::{Storage, Tuning};
-use crate::game::Outcome;
-use crate::policy::Policy;
+use crate::runtime::gpu::AdapterKind;
+use crate::runtime::{Backend, Storage, Tuning};
+use crate::snake::batch::Builder;
+use crate::snake::game::Outcome;
+use crate::snake::policy::Policy;
 use anyhow::Result;
 use serde::Serialize;
 use std::time::{Duration, Instant};

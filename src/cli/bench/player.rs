@@ -1,12 +1,12 @@
 //! Plays a batch in one mode, and checks the games against the reference.
 
 use super::measure::{Mode, Trial};
-use crate::batch::{Backend, Batch};
-use crate::engine::{Length, Look, Tape, pieces};
-use crate::error::Error;
-use crate::game::{Game, Observation};
-use crate::memory;
-use crate::policy::Policy;
+use crate::runtime::error::Error;
+use crate::runtime::{Backend, memory, pieces};
+use crate::snake::batch::Batch;
+use crate::snake::engine::{Length, Look, Tape};
+use crate::snake::game::{Game, Observation};
+use crate::snake::policy::Policy;
 use anyhow::{Result, ensure};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use std::ops::Range;

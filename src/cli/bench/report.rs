@@ -2,10 +2,10 @@
 
 use super::measure::Measurement;
 use crate::cli::output::{count, print, print_json, table};
-use crate::device::AdapterKind;
-use crate::engine::Tuning;
-use crate::game::Rules;
-use crate::policy::Policy;
+use crate::runtime::Tuning;
+use crate::runtime::gpu::AdapterKind;
+use crate::snake::game::Rules;
+use crate::snake::policy::Policy;
 use std::io::Result;
 
 /// Below this much state, a batch may sit in a cache, and a share of bandwidth says little.

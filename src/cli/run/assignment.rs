@@ -2,10 +2,10 @@
 
 use crate::cli::flags::{PolicyChoice, PolicyFlags};
 use crate::cli::output::bad_input;
-use crate::engine::Length;
 use crate::formats::snapshot::Snapshot;
-use crate::game::Totals;
-use crate::policy::Policy;
+use crate::snake::engine::Length;
+use crate::snake::game::Totals;
+use crate::snake::policy::Policy;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;

@@ -1,7 +1,7 @@
 //! The scores of a run, as bars of text.
 
-use crate::batch::summary::Bin;
 use crate::cli::output::{count, table};
+use crate::snake::batch::summary::Bin;
 
 const MOST_BARS: u32 = 20;
 const LONGEST_BAR: u128 = 40;

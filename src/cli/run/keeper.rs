@@ -1,11 +1,11 @@
 //! The files of a run. One that fails stops neither the run nor the other.
 
 use super::assignment::Assignment;
-use crate::batch::Batch;
 use crate::cli::files::is_unread;
 use crate::cli::output::note;
 use crate::formats::episode_log::EpisodeLog;
 use crate::formats::out_file::OutFile;
+use crate::snake::batch::Batch;
 use anyhow::Result;
 use std::path::Path;
 use std::time::{Duration, Instant};

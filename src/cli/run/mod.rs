@@ -12,13 +12,14 @@ use super::flags::{self, BackendFlags, GameFlags, LengthFlags, PolicyFlags, Rule
 use super::interrupt::{Interrupt, Interrupted};
 use super::output::{self, bad_input};
 use super::rule_flags::flags_for;
-use crate::batch::{Backend, Batch};
-use crate::engine::Length;
 use crate::formats::episode_log::EpisodeLog;
 use crate::formats::out_file::OutFile;
 use crate::formats::snapshot::Snapshot;
-use crate::game::Rules;
-use crate::policy::Policy;
+use crate::runtime::Backend;
+use crate::snake::batch::Batch;
+use crate::snake::engine::Length;
+use crate::snake::game::Rules;
+use crate::snake::policy::Policy;
 use anyhow::Result;
 use assignment::Assignment;
 use keeper::Keeper;

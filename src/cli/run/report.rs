@@ -3,12 +3,12 @@
 use super::assignment::Assignment;
 use super::histogram;
 use super::watch_command::watch_command;
-use crate::batch::Batch;
-use crate::batch::summary::Summary;
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::count;
-use crate::engine::Length;
-use crate::game::{Extreme, Rules};
+use crate::snake::batch::Batch;
+use crate::snake::batch::summary::Summary;
+use crate::snake::engine::Length;
+use crate::snake::game::{Extreme, Rules};
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};

@@ -4,12 +4,13 @@
 
 use super::assignment::Assignment;
 use super::keeper::Keeper;
-use crate::batch::Batch;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output;
-use crate::engine::{Hooks, Length};
-use crate::game::{Restart, Totals};
-use crate::policy::Policy;
+use crate::runtime::Restart;
+use crate::snake::batch::Batch;
+use crate::snake::engine::{Hooks, Length};
+use crate::snake::game::Totals;
+use crate::snake::policy::Policy;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use std::ops::ControlFlow;

@@ -1,12 +1,12 @@
 //! Writes the `watch` command that shows one episode of a run.
 
 use super::assignment::Assignment;
-use crate::batch::Batch;
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::quoted;
 use crate::cli::rule_flags::flags_for;
-use crate::engine::{Hooks, Length};
-use crate::game::{Episode, Extreme};
+use crate::snake::batch::Batch;
+use crate::snake::engine::{Hooks, Length};
+use crate::snake::game::{Episode, Extreme};
 use anyhow::Result;
 
 /// The command for the episode that scored `extreme`, if the seed alone leads to it.

@@ -2,9 +2,10 @@
 
 use super::spread::Spread;
 use super::tile::{Segment, Tile};
-use crate::draw::palette::{self, Color, ENDED, GROUND, HEAD, PAGE, WALL};
+use crate::draw::palette;
+use crate::draw::palette::{Color, ENDED, GROUND, HEAD, PAGE, WALL};
 use crate::draw::scene::{Board, Figure, Scene};
-use crate::game::Cell;
+use crate::snake::game::Cell;
 use rustc_hash::FxHashMap;
 
 const WALL_WIDTH: usize = 2;

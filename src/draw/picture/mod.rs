@@ -11,11 +11,11 @@ pub use stills::Stills;
 
 use super::palette;
 use super::scene::{Board, Film, Scene};
-use crate::error::{Error, Result};
 use crate::formats::out_file::OutFile;
-use crate::game::Game;
-use crate::memory;
 use crate::playback::{LINGER, Reel, Script, Speed};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+use crate::snake::game::Game;
 use canvas::Canvas;
 use indicatif::HumanCount;
 use spread::Spread;

@@ -1,8 +1,9 @@
 //! What one cell looks like. Shapes lie in a square from −0.5 to 0.5, and lead along `ahead`.
 
 use crate::draw::figure::BodyPart;
-use crate::draw::palette::{self, Color, FOOD, GROUND, HEAD, PAGE};
-use crate::game::Direction;
+use crate::draw::palette;
+use crate::draw::palette::{Color, FOOD, GROUND, HEAD, PAGE};
+use crate::snake::game::Direction;
 use std::f32::consts::SQRT_2;
 
 /// Half the width of the body.

@@ -1,9 +1,10 @@
 //! One board as lines of text, in a frame.
 
 use crate::draw::figure::BodyPart;
-use crate::draw::palette::{self, ansi};
+use crate::draw::palette;
+use crate::draw::palette::ansi;
 use crate::draw::scene::{Board, Scene};
-use crate::game::Cell;
+use crate::snake::game::Cell;
 use crossterm::style::{Color, Stylize};
 use std::sync::LazyLock;
 

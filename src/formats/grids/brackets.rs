@@ -4,8 +4,8 @@
 use super::{Pile, check_rows, not_a_cell};
 use crate::formats::input::{excerpt, whole};
 use crate::formats::scanner::{LIST, OBJECT, Scanner};
-use crate::game::Grid;
 use crate::playback::sketch::{Notes, Sketch};
+use crate::snake::game::Grid;
 use anyhow::{Context, Result, ensure};
 
 const SHAPE: &str = r#"give rows, as in [[1,2],[0,-1]] or {"grid":[[1,2],[0,-1]]}"#;

@@ -2,7 +2,7 @@
 
 use super::text::{SEPARATORS, has_numbers};
 use crate::formats::input::excerpt;
-use crate::memory;
+use crate::runtime::memory;
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeSet;
 

@@ -9,9 +9,9 @@ mod text;
 pub use notes::write;
 
 use super::input::{excerpt, plain};
-use crate::game::{Grid, Level, Rules};
-use crate::memory;
 use crate::playback::sketch::Sketch;
+use crate::runtime::memory;
+use crate::snake::game::{Grid, Level, Rules};
 use anyhow::{Result, anyhow, bail, ensure};
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<Sketch>> {

@@ -2,8 +2,8 @@
 
 use crate::formats::input::excerpt;
 use crate::formats::scanner::Scanner;
-use crate::game::Cell;
 use crate::playback::sketch::{Notes, Played};
+use crate::snake::game::Cell;
 use anyhow::{Context, Result};
 
 impl Notes {

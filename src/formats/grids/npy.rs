@@ -2,9 +2,9 @@
 
 use super::{Pile, not_a_cell};
 use crate::formats::input::exact;
-use crate::game::Grid;
-use crate::memory;
 use crate::playback::sketch::{Notes, Sketch};
+use crate::runtime::memory;
+use crate::snake::game::Grid;
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, NpyFile, TypeChar};
 

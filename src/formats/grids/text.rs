@@ -2,8 +2,8 @@
 
 use super::{Pile, check_rows, not_a_cell};
 use crate::formats::input::{excerpt, number, whole};
-use crate::game::Grid;
 use crate::playback::sketch::{Notes, Sketch};
+use crate::snake::game::Grid;
 use anyhow::{Context, Result, bail, ensure};
 use std::mem::take;
 

@@ -2,8 +2,8 @@
 
 use super::Request;
 use super::field::Field;
-use crate::error::{Error, Result, require};
 use crate::formats::input::{excerpt, is_markup};
+use crate::runtime::error::{Error, Result, require};
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 

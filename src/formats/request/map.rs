@@ -3,8 +3,8 @@
 use super::Request;
 use super::field::{Fault, Field};
 use crate::arena::{Advice, Rules};
-use crate::error::Result;
 use crate::formats::input::excerpt;
+use crate::runtime::error::Result;
 use serde_json::{Value, json};
 
 /// A map that the arena does not play, and the field that names it.

@@ -2,8 +2,8 @@
 
 use super::Request;
 use crate::arena::{Arena, Builder, Game, Move, Position, Rules};
-use crate::error::Result;
-use crate::game::Restart;
+use crate::runtime::Restart;
+use crate::runtime::error::Result;
 use std::collections::{BTreeMap, HashMap};
 
 /// The usual number of seats. Smaller games leave some empty, and so share their shaders.

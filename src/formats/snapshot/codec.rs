@@ -1,8 +1,8 @@
 //! The snapshot format, as `docs/formats.md` describes it.
 
-use crate::error::{Error, Result, require};
-use crate::game::{Cell, Direction, Game, Restart, Rules, Status, Walls};
-use crate::memory;
+use crate::runtime::error::{Error, Result, require};
+use crate::runtime::{Restart, memory};
+use crate::snake::game::{Cell, Direction, Game, Rules, Status, Walls};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, VecDeque};

@@ -3,11 +3,10 @@
 mod codec;
 
 use super::out_file::OutFile;
-use crate::batch::{Backend, Batch, Builder};
-use crate::engine::Tuning;
-use crate::error::{Error, Result};
-use crate::memory;
-use crate::random::{Streams, stream};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::random::{Streams, stream};
+use crate::runtime::{Backend, Tuning, memory};
+use crate::snake::batch::{Batch, Builder};
 use codec::{Preface, Reader, Writer};
 use std::io::{Read, Seek, Write};
 use std::path::Path;

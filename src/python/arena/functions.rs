@@ -1,7 +1,8 @@
 //! What needs no arena: advice, and the meaning of an outcome's byte.
 
 use super::options::{only, placed};
-use crate::arena::{self, Arena, Cause, Effort, Outcome};
+use crate::arena;
+use crate::arena::{Arena, Cause, Effort, Outcome};
 use crate::formats::request;
 use crate::python::options::{Options, whole};
 use crate::python::run::Signals;

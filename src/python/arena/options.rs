@@ -1,11 +1,12 @@
 //! An arena's keyword arguments, which have the names and values of the command's flags.
 
 use crate::arena::{Arena, Builder, Mode, Observation, Policy, Rules};
-use crate::error::{Result, require};
-use crate::formats::request::{self, Request};
-use crate::game::Restart;
+use crate::formats::request;
+use crate::formats::request::Request;
 use crate::python::arrays::Object;
 use crate::python::options::{Options, must_be, named, whole};
+use crate::runtime::Restart;
+use crate::runtime::error::{Result, require};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 

@@ -2,11 +2,11 @@
 
 use super::Wishes;
 use super::shelf::Taker;
-use crate::batch::Batch;
-use crate::env::Sight;
-use crate::game::{Element, Observation, Restart};
-use crate::memory;
 use crate::python::arrays::{Bytes, Dtype, Object};
+use crate::runtime::{Restart, memory};
+use crate::snake::batch::Batch;
+use crate::snake::env::Sight;
+use crate::snake::game::{Element, Observation};
 use numpy::PyArrayDescr;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

@@ -1,10 +1,10 @@
 //! The step of Stable-Baselines3's vector environment, which has an `info` for each game.
 
 use super::{Learner, info};
-use crate::env::{EpisodeTotals, Transition};
-use crate::game::Status;
-use crate::memory::zeroed;
 use crate::python::arrays::{ActionArray, fill, new_array};
+use crate::runtime::memory::zeroed;
+use crate::snake::env::{EpisodeTotals, Transition};
+use crate::snake::game::Status;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};

@@ -1,8 +1,8 @@
 //! The step of Gymnasium's single environment.
 
 use super::{Learner, info};
-use crate::env::{EpisodeTotals, Transition};
 use crate::python::arrays::{Object, out_of_range};
+use crate::snake::env::{EpisodeTotals, Transition};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 

@@ -1,8 +1,8 @@
 //! The loop behind `viperpit.evaluate`.
 
-use crate::env::Trial;
 use crate::python::arrays::{ActionArray, Object, fill, new_array};
 use crate::python::batch::{HoldsBatch, lock};
+use crate::snake::env::Trial;
 use pyo3::prelude::*;
 use std::sync::Mutex;
 

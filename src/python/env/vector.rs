@@ -2,10 +2,10 @@
 
 use super::shelf::{Column, Shelf, Taker};
 use super::{Learner, info};
-use crate::env::{EpisodeTotals, Transition};
-use crate::game::Restart;
-use crate::memory::zeroed;
 use crate::python::arrays::{ActionArray, Object, borrow, empty};
+use crate::runtime::Restart;
+use crate::runtime::memory::zeroed;
+use crate::snake::env::{EpisodeTotals, Transition};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};

@@ -1,0 +1,63 @@
+//! Compares the table that a device fills by itself with the one that the reference fills.
+
+use crate::runtime::Tabular;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::gpu::Home;
+use crate::runtime::random::{Key, below};
+use crate::runtime::table::Order;
+
+const ROUNDS: u32 = 16;
+
+/// The steps played and the last checksum, or else the first difference.
+pub(crate) type Comparison = Result<(u64, u64), String>;
+
+/// The first difference. A backend that cannot share its memory has none.
+pub(crate) fn compare_tensors(
+    subject: &mut dyn Tabular,
+    reference: &mut dyn Tabular,
+) -> Result<Option<String>> {
+    let tensors = match subject.share_table(Home::Host) {
+        Err(Error::Adapter(_)) => return Ok(None),
+        shared => shared?,
+    };
+    let (table, terms) = (reference.table(), reference.terms());
+    // Words align any value.
+    let room = |bytes: usize| vec![0u32; bytes.div_ceil(size_of::<u32>())];
+    let mut words = Vec::from_iter(tensors.columns.iter().map(|column| room(column.bytes())));
+    let columns = words.iter_mut().zip(&tensors.columns);
+    let mut columns = Vec::from_iter(
+        columns.map(|(words, it)| &mut bytemuck::cast_slice_mut(words)[..it.bytes()]),
+    );
+    for round in 0..ROUNDS {
+        let order = if round % 7 == 6 { Order::Reset } else { Order::Step };
+        let (items, count) = match order {
+            Order::Step => (tensors.actions.shape().iter().product(), terms.action_count),
+            Order::Reset | Order::Observe => (table.games, 2),
+        };
+        let key = Key::new(round.into(), 0);
+        let input =
+            Vec::from_iter((0..items as u32).map(|item| below(key.draw(item, 0), count) as u8));
+        match order {
+            Order::Step => tensors.actions.write(bytemuck::cast_slice(&Vec::from_iter(
+                input.iter().map(|&it| i64::from(it)),
+            )))?,
+            Order::Reset | Order::Observe => tensors.mask.write(&input)?,
+        }
+        subject.with_shared(&mut |table| table.run(order))?;
+        reference.fill(order, &input, &mut columns)?;
+        for ((field, tensor), expected) in table.fields.iter().zip(&tensors.columns).zip(&columns) {
+            let found = if field.is_written(order) { tensor.to_vec()? } else { continue };
+            if let Some(at) = found.iter().zip(&**expected).position(|(a, b)| a != b) {
+                return Ok(Some(format!(
+                    "the tensor `{}` differs at index {} after a {order} in round {round}: its byte {} is {} for {}",
+                    field.name,
+                    at / field.bytes(),
+                    at % field.bytes(),
+                    found[at],
+                    expected[at]
+                )));
+            }
+        }
+    }
+    Ok(None)
+}
