@@ -23,6 +23,9 @@ mod runtime;
 pub mod arena;
 mod snake;
 
+// What is said of both games.
+#[cfg(feature = "cli")]
+mod settings;
 mod verify;
 
 // Games to show, files and pictures.

@@ -11,7 +11,7 @@ class Case(NamedTuple):
 
 
 PYTORCH, JUMANJI, PUFFERLIB, CARTPOLE = "PyTorch grid", "Jumanji", "PufferLib", "CartPole-v1"
-SINGLE, SB3, OLD_SB3 = "gymnasium.make", "SnakeVecEnv", "Earlier SnakeVecEnv"
+SINGLE = "gymnasium.make"
 SHUFFLED, SORTED = "observe, shuffled", "observe, sorted"
 # After the name of a row whose speed is in calls, and not in steps.
 CALLS = ", calls"
@@ -52,7 +52,6 @@ PAIRS = [
     (Case(SINGLE, "classic", 12, 1), _CARTPOLE),
     *[(Case(name + CALLS, "classic", 12, 16), _CARTPOLE) for name in _environments("window")[:2]],
     *_against("Gymnasium window, reused", ["Gymnasium window, same-step"], _LEARNER),
-    *_against(OLD_SB3, [SB3], ("classic", 12, 64), ("classic", 12, 1024), _LEARNER),
     *_against(SORTED, [SHUFFLED], ("classic", 12, 131_072)),
 ]
 

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -28,9 +27,6 @@ def prepare(case: cases.Case, arguments: argparse.Namespace, cleanup: ExitStack)
             return simulators.single_env(name)
         case cases.SINGLE:
             return simulators.single_env(simulators.SNAKE, size=side)
-        case cases.SB3 | cases.OLD_SB3:
-            python = Path(sys.executable) if name == cases.SB3 else arguments.earlier
-            return simulators.sb3(python, cleanup, side, games)
         case cases.SHUFFLED | cases.SORTED:
             return simulators.observe(side, games, name == cases.SHUFFLED)
     if options := cases.ENVIRONMENTS.get(name.removesuffix(cases.CALLS)):
@@ -48,13 +44,11 @@ def parse_arguments() -> argparse.Namespace:
     # Less than a second leaves a rollout too few steps to cover the cost of a call.
     parser.add_argument("--seconds", type=float, default=1.0, help="the length of a sample")
     parser.add_argument("--pufferlib", type=Path, metavar="PYTHON", help="one that has PufferLib")
-    parser.add_argument("--earlier", type=Path, metavar="PYTHON", help="one with an older viperpit")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not arguments.seconds > 0:
         parser.error("--rounds and --seconds must be above 0")
-    for flag in ["pufferlib", "earlier"]:
-        if (python := getattr(arguments, flag)) and not python.is_file():
-            parser.error(f"--{flag} must be the path of a Python, not {python}")
+    if arguments.pufferlib and not arguments.pufferlib.is_file():
+        parser.error(f"--pufferlib must be the path of a Python, not {arguments.pufferlib}")
     return arguments
 
 
@@ -67,7 +61,6 @@ def main() -> None:
         for case in cases.CASES
         if (adapter or not case.simulator.startswith("gpu"))
         and (arguments.pufferlib or case.simulator != cases.PUFFERLIB)
-        and (arguments.earlier or case.simulator != cases.OLD_SB3)
     ]
 
     samples: report.Samples = {case: [] for case in wanted}

@@ -95,22 +95,14 @@ def jumanji(side: int, games: int) -> Sampler:
 
 def pufferlib(python: Path, cleanup: ExitStack, side: int, games: int) -> Sampler:
     """One process for each core. They never wait for each other, and their rates are added."""
-    return _workers(python, cleanup, SHARES, "pufferlib_worker.py", side, WINDOW, games // SHARES)
-
-
-def sb3(python: Path, cleanup: ExitStack, side: int, games: int) -> Sampler:
-    """The `SnakeVecEnv` of the viperpit that this Python has."""
-    return _workers(python, cleanup, 1, "sb3_worker.py", side, games)
-
-
-def _workers(python: Path, cleanup: ExitStack, count: int, script: str, *numbers: int) -> Sampler:
-    arguments = [python.absolute(), Path(__file__).resolve().with_name(script), *map(str, numbers)]
+    script = Path(__file__).resolve().with_name("pufferlib_worker.py")
+    arguments = [python.absolute(), script, side, WINDOW, games // SHARES]
     # Importing PufferLib leaves a link in the working directory.
     folder = cleanup.enter_context(tempfile.TemporaryDirectory())
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     workers: list[Any] = [
         cleanup.enter_context(subprocess.Popen([*map(str, arguments)], cwd=folder, **pipes))
-        for _ in range(count)
+        for _ in range(SHARES)
     ]
 
     def sample(seconds: float) -> float:

@@ -1,4 +1,4 @@
-"""What Snake-v1 does as Gymnasium's conventions ask, and Snake-v0 goes on doing its own way."""
+"""What the environment does because Gymnasium's conventions ask for it."""
 
 import json
 
@@ -10,12 +10,10 @@ from numpy.testing import assert_array_equal
 
 import viperpit
 
-SNAKE, OLD_SNAKE = "viperpit/Snake-v1", "viperpit/Snake-v0"
+SNAKE = "viperpit/Snake-v1"
 # One cell wide and with a tail that blocks, the snake is trapped once it has eaten on its way down.
 TRAP = {"preset": "leetcode", "size": (1, 2), "food": [(1, 0)], "tail": "blocks", "heading": "down"}
 TRAPPING = [("absolute", 2, 4), ("relative", 1, 3)]
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*Snake-v0 is out of date")
 
 
 def test_gymnasium_samples_only_safe_actions_from_the_mask():
@@ -28,25 +26,22 @@ def test_gymnasium_samples_only_safe_actions_from_the_mask():
 
 
 @pytest.mark.parametrize(("actions", "down", "count"), TRAPPING)
-@pytest.mark.parametrize(("snake", "value"), [(SNAKE, np.int8(1)), (OLD_SNAKE, np.False_)])
-def test_the_mask_of_a_trapped_snake_is_the_same_everywhere(
-    backend, snake, value, actions, down, count
-):
+def test_the_mask_of_a_trapped_snake_is_the_same_everywhere(backend, actions, down, count):
     options = {"actions": actions, "observation": "action_mask", "backend": backend, **TRAP}
-    env = gymnasium.make(snake, **options)
+    env = gymnasium.make(SNAKE, **options)
     env.reset()
     observation, *_, info = env.step(down)
     assert observation in env.observation_space
     masks = [observation, info["action_mask"], env.unwrapped.action_masks()]
 
-    envs = gymnasium.make_vec(snake, 2, autoreset_mode="SameStep", **options)
+    envs = gymnasium.make_vec(SNAKE, 2, autoreset_mode="SameStep", **options)
     envs.reset()
     masks.append(envs.step([down, down])[-1]["action_mask"][0])
     masks.append(envs.reset(options={"reset_mask": [1]})[-1]["action_mask"][0])
     info = envs.step([down, down])[-1]
     masks += [info["final_obs"][0], info["final_info"]["action_mask"][0]]
     for mask in masks:
-        assert_array_equal(mask, np.full(count, value), strict=True)
+        assert_array_equal(mask, np.ones(count, np.int8), strict=True)
 
 
 def test_a_single_games_totals_are_plain_values():
@@ -57,12 +52,6 @@ def test_a_single_games_totals_are_plain_values():
         '[{"status": 0, "score": 0, "episode_steps": 0, "episode_return": 0.0}, '
         '{"status": 1, "score": 1, "episode_steps": 2, "episode_return": 1.0}]'
     )
-
-
-def test_version_0_keeps_its_numpy_scalars():
-    env = gymnasium.make(OLD_SNAKE)
-    for info in [env.reset()[-1], env.step(0)[-1]]:
-        assert [*map(type, info.values())] == [np.uint8, np.int32, np.int32, np.float64, np.ndarray]
 
 
 def test_a_step_before_the_first_reset_raises():
@@ -89,14 +78,6 @@ def test_an_unknown_option_of_reset_raises_and_resets_nothing(make):
     with pytest.raises(ValueError, match="no option 'typo'"):
         env.reset(seed=2, options={"typo": 1})
     assert_array_equal(env.reset(options={})[0], twin.reset()[0])
-
-
-def test_version_0_refuses_none_of_these():
-    envs = gymnasium.make_vec(OLD_SNAKE, 2, preset="torus")
-    assert envs.step([1, 1])[-1]["episode_steps"].tolist() == [1, 1]
-    envs.reset(options={"typo": 1})
-    envs.close()
-    assert envs.step([1, 1])[-1]["episode_steps"].tolist() == [1, 1]
 
 
 def test_an_unknown_keyword_is_refused_in_the_words_that_torchrl_looks_for():

@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from unittest.mock import Mock
 
 import gymnasium
 import numpy as np
@@ -145,7 +146,8 @@ def test_a_plain_arena_counts_its_wins_as_it_steps():
 
 def test_gymnasiums_recorder_makes_a_video_of_the_chosen_games(tmp_path, monkeypatch):
     # Only the frames are ours, and not their encoding.
-    monkeypatch.setitem(sys.modules, "moviepy", object())
+    for module in ["moviepy", "moviepy.video.io.ImageSequenceClip"]:
+        monkeypatch.setitem(sys.modules, module, Mock())
     envs = gymnasium.make_vec(SNAKE, 4, size=3, render_mode="rgb_array", render_games=[0])
     recorder = RecordVideo(envs, str(tmp_path))
     recorder.reset(seed=1)

@@ -16,17 +16,10 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 import viperpit
 from viperpit import Status
 
-SNAKE, OLD_SNAKE = "viperpit/Snake-v1", "viperpit/Snake-v0"
+SNAKE = "viperpit/Snake-v1"
 UP, RIGHT, DOWN, LEFT = range(4)
 REWARDS = {"food_reward": 2, "death_reward": -8, "win_reward": 32, "step_reward": -0.25}
 OBSERVATIONS = ["grid", "planes", "plane_bytes", "window", "features", ("window", "features")]
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*Snake-v0 is out of date")
-
-
-@pytest.fixture(params=[OLD_SNAKE, SNAKE], ids=["v0", "v1"])
-def snake(request):
-    return request.param
 
 
 def random_actions(steps, games):
@@ -40,21 +33,19 @@ def per_game(result):
     return arrays, listing._convert_info_to_list(info)
 
 
-@pytest.mark.filterwarnings("error:(?!.*out of date)")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("observation", OBSERVATIONS)
-def test_the_single_environment_passes_check_env(snake, observation):
-    check_env(gymnasium.make(snake, observation=observation).unwrapped)
+def test_the_single_environment_passes_check_env(observation):
+    check_env(gymnasium.make(SNAKE, observation=observation).unwrapped)
 
 
 @pytest.mark.parametrize("observation", ["planes", ("window", "features")])
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_the_native_batch_equals_gymnasiums_loop_over_single_games(
-    snake, backend, mode, observation
-):
+def test_the_native_batch_equals_gymnasiums_loop_over_single_games(backend, mode, observation):
     options = {"size": 2, "max_steps": 7, "observation": observation, **REWARDS}
-    native = gymnasium.make_vec(snake, 12, autoreset_mode=mode, backend=backend, **options)
+    native = gymnasium.make_vec(SNAKE, 12, autoreset_mode=mode, backend=backend, **options)
     loop = gymnasium.make_vec(
-        snake, 12, "sync", {"autoreset_mode": mode}, backend="reference", **options
+        SNAKE, 12, "sync", {"autoreset_mode": mode}, backend="reference", **options
     )
     assert isinstance(native, viperpit.SnakeVectorEnv)
     assert native.observation_space == loop.observation_space
@@ -142,9 +133,9 @@ def test_nothing_that_was_returned_changes_later(mode):
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_reused_arrays_hold_the_same_steps(snake, mode):
+def test_reused_arrays_hold_the_same_steps(mode):
     fresh, reused = (
-        gymnasium.make_vec(snake, 20, size=4, autoreset_mode=mode, copy=each)
+        gymnasium.make_vec(SNAKE, 20, size=4, autoreset_mode=mode, copy=each)
         for each in [True, False]
     )
     assert_equal(reused.reset(seed=1), fresh.reset(seed=1))
@@ -157,7 +148,7 @@ def test_reused_arrays_hold_the_same_steps(snake, mode):
     assert first_info["action_mask"] is last_info["action_mask"]
     others = [*zip(first_flags, last_flags, strict=True)]
     others += [(first_info[key], last_info[key]) for key in ["score", "_score", "episode_return"]]
-    assert {a is b for a, b in others} == {snake == SNAKE}
+    assert all(a is b for a, b in others)
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])

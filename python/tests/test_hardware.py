@@ -88,6 +88,7 @@ def test_batches_grow_to_what_fits_in_memory_and_in_time(trial, room, seconds, l
 
 def test_the_marks_and_the_crossover_are_read_off_the_results():
     step = {"games": 10**9, "bytes_per_game": 32, "bandwidth_share": 0.81, "ms_per_step": 26.0}
+    step["copy_bytes_per_second"] = 3e12
     marks = summary.marks({"step": [step], "rollout": []}).splitlines()
     assert marks[2].endswith("| 80% | 81% | yes |")
     assert marks[3].endswith("| 25.0 ms | 26.0 ms | no |")

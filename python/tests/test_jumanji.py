@@ -59,8 +59,7 @@ def test_classic_agrees_with_jumanji_given_its_starts_and_food(backend, recordin
         autoreset_mode="Disabled",
         backend=backend,
     )
-    envs._games.batch.set_grids(np.asarray(start.body_state))
-    observations, info = envs.reset()
+    observations, info = envs.reset(options={"grids": np.asarray(start.body_state)})
     assert_array_equal(observations["planes"], history[0][1].observation.grid)
 
     playing, meals = np.ones(GAMES, bool), 0

@@ -137,7 +137,6 @@ def test_a_refused_call_changes_no_game(call, error, message):
         (lambda: SnakeVectorEnv(autoreset_mode="never"), "NextStep"),
         (lambda: SnakeVectorEnv(death_reward=float("nan")), "finite"),
         (lambda: SnakeVectorEnv(observation=[]), "at least one"),
-        (lambda: SnakeVectorEnv(version=2), "0 or 1"),
         (lambda: viperpit.SnakeEnv().step(256), "action 256 for game 0"),
         (lambda: viperpit.SnakeEnv().step(np.int8(-1)), "action -1 for game 0"),
         (lambda: viperpit.SnakeEnv().step([0, 1]), "one for each game"),

@@ -49,10 +49,9 @@ cases.CASES[:] = {case for pair in cases.PAIRS for case in pair}
 compare.main()
 """
     command = [sys.executable, "-c", script, "--rounds=1", "--seconds=0.01", f"--out={tmp_path}"]
-    command.append(f"--earlier={sys.executable}")
     subprocess.run(command, check=True, cwd=Path(cases.__file__).parent)
     table = (tmp_path / "peers.md").read_text(encoding="utf-8")
-    peers = [cases.PYTORCH, cases.JUMANJI, cases.CARTPOLE, cases.OLD_SB3, cases.SORTED]
+    peers = [cases.PYTORCH, cases.JUMANJI, cases.CARTPOLE, cases.SORTED]
     assert all(f"| {peer} |" in table for peer in peers)
     assert "not measured" not in table
     assert (tmp_path / "peers.png").read_bytes().startswith(b"\x89PNG")

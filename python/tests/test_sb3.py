@@ -17,7 +17,7 @@ from viperpit.sb3 import SnakeVecEnv
 
 
 @pytest.mark.parametrize("observation", ["grid", ["window", "features"]])
-@pytest.mark.parametrize("rules", [{"version": 0}, {"version": 1, "actions": "relative"}])
+@pytest.mark.parametrize("rules", [{}, {"actions": "relative"}])
 def test_it_equals_sb3s_loop_over_monitored_single_games(backend, observation, rules):
     options = {"size": 3, "max_steps": 4, "seed": 1, "observation": observation, **rules}
     options |= {"death_reward": -1, "step_reward": -0.25}

@@ -1,15 +1,16 @@
 """The plain API: a batch of games, with NumPy arrays in and out."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from typing import Any, NamedTuple, Self, Unpack, cast
+from typing import NamedTuple, Self, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from viperpit import _native, _runs
 from viperpit._arrays import as_actions, as_grids, as_indices, as_seeds, check_out
+from viperpit._handle import Handle
 from viperpit._types import (
     Adapter,
     Array,
@@ -50,7 +51,7 @@ class Outcomes(NamedTuple):
         return (self.status >= Status.HIT_WALL) & (self.status <= Status.TRUNCATED)
 
 
-class Batch:
+class Batch(Handle[_native.Batch]):
     """Many games under one set of rules, advanced together.
 
     A call that is refused changes no game. A pickled or copied batch carries on exactly.
@@ -65,36 +66,10 @@ class Batch:
     ) -> None:
         self._adopt(_native.Batch({"games": games, "restart": restart, **options}), options)
 
-    def _adopt(self, native: _native.Batch, options: Mapping[str, Any]) -> None:
-        self._native = native
-        self._settings = native.settings()
-        self._place = {name: options.get(name) for name in Place.__annotations__}
-
-    def __len__(self) -> int:
-        return int(self._settings["games"])
-
-    def __repr__(self) -> str:
-        return f"<viperpit.Batch of {len(self)} games on {self.backend}, seed {self.seed}>"
-
     @property
     def rules(self) -> Rules:
         """The value of every rule. `Batch(**batch.rules)` plays by the same ones."""
         return self._native.rules()
-
-    @property
-    def seed(self) -> int:
-        """The seed that was given, or else the one that was drawn."""
-        return int(self._native.settings()["seed"])
-
-    @property
-    def backend(self) -> str:
-        """The backend in use, which is never "auto"."""
-        return str(self._settings["backend"])
-
-    @property
-    def adapter(self) -> str | None:
-        """The name of the gpu backend's adapter."""
-        return cast(str | None, self._settings["adapter"])
 
     @property
     def action_count(self) -> int:
@@ -184,10 +159,6 @@ class Batch:
         """
         self._native.set_levels(levels)
 
-    def reset(self, games: ArrayLike | None = None) -> None:
-        """Starts the next episode of every game, or of those picked."""
-        self._native.reset(None if games is None else as_indices(games, len(self)))
-
     def reseed(self, seed: int | Sequence[int | None] | Array) -> None:
         """Starts over, as a new batch with this seed would.
 
@@ -197,7 +168,6 @@ class Batch:
             self._native.reseed_games(seeds)
         else:
             self._native.reseed(seed)
-            self._settings = self._native.settings()
 
     def run(
         self,
@@ -217,27 +187,13 @@ class Batch:
         chosen = _runs.read_policy(policy, parameters)
         return _runs.merge([self._native.run(chosen, {"steps": steps, "episodes": episodes})])
 
-    def checksum(self) -> str:
-        """Sixteen hex digits that stand for every game, the same on every backend."""
-        return f"{self._native.checksum():016x}"
-
-    def save(self, path: FilePath) -> None:
-        """Writes a snapshot. The old file stays until the new one is whole."""
-        self._native.save(path)
-
     @classmethod
     def load(cls, path: FilePath, **place: Unpack[Place]) -> Self:
         """Carries on from a snapshot, on any backend."""
-        batch = cls.__new__(cls)
-        batch._adopt(_native.Batch.load(path, place), place)
-        return batch
-
-    def __getstate__(self) -> tuple[bytes, dict[str, Any]]:
-        return self._native.to_bytes(), self._place
+        return cls.__new__(cls)._adopt(_native.Batch.load(path, place), place)
 
     def __setstate__(self, state: tuple[bytes, Place]) -> None:
-        snapshot, place = state
-        self._adopt(_native.Batch.from_bytes(snapshot, place), place)
+        self._adopt(_native.Batch.from_bytes(*state), state[1])
 
 
 def run(

@@ -7,7 +7,7 @@ import numpy as np
 
 from viperpit._arrays import as_actions
 from viperpit._batch import Batch
-from viperpit._games import FIRST_TOTALS, RENDER_MODES, TOTALS, Games, Info
+from viperpit._games import FIRST_TOTALS, RENDER_MODES, Games, Info
 from viperpit._types import Array, EnvOptions
 
 
@@ -29,18 +29,12 @@ class SnakeEnv(gymnasium.Env[Any, Any]):
         super().reset(seed=seed)
         self._games.reset_with(options, seed, np.ones(1, bool))
         observation, mask = self._games.native.observe(is_single=True)
-        info = {**FIRST_TOTALS, "action_mask": mask}
-        if self._games.version == 0:
-            _use_numpy_scalars(info)
-        return observation, info
+        return observation, {**FIRST_TOTALS, "action_mask": mask}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         if type(action) is not int and not isinstance(action, np.integer):
             action = as_actions(action, 1).item()
-        step = self._games.step(self._games.native.step_single, action)
-        if self._games.version == 0:
-            _use_numpy_scalars(step[-1])
-        return step
+        return self._games.step(self._games.native.step_single, action)
 
     @property
     def batch(self) -> Batch:
@@ -53,8 +47,3 @@ class SnakeEnv(gymnasium.Env[Any, Any]):
     def action_masks(self) -> Array:
         """The action mask, under the name that MaskablePPO looks for."""
         return self._games.native.action_masks().ravel()
-
-
-def _use_numpy_scalars(info: Info) -> None:
-    for key, scalar in TOTALS.items():
-        info[key] = scalar(info[key])

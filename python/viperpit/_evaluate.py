@@ -31,7 +31,8 @@ def evaluate(
         )
     if "restart" in options:
         raise TypeError("evaluate has no option `restart`: a game goes on to its next episode")
-    options.setdefault("version", 1)
+    if options.get("max_hunger") is None and options.get("max_steps") is None:
+        options["max_hunger"] = "auto"
     played = Games(games, "same-step", True, **options)
 
     def choose() -> Array:

@@ -32,8 +32,8 @@ FIRST_TOTALS: Info = {key: scalar(0).item() for key, scalar in TOTALS.items()}
 class Games:
     # The columns of its table that hold the `TOTALS`.
     totals = ("status", "scores", "steps", "returns")
-    # A pickle from viperpit 1.0 lacks these.
-    version, _copy = 0, True
+    # An older pickle lacks these.
+    _copy = True
     _render_games: Array | None = None
     _drawn_seed: int | None = None
 
@@ -52,7 +52,6 @@ class Games:
         step_reward: float = 0.0,
         render_mode: str | None = None,
         render_games: ArrayLike | None = None,
-        version: int = 0,
         **options: Unpack[Options],
     ) -> None:
         self._rewards = (food_reward, death_reward, win_reward, step_reward)
@@ -60,13 +59,11 @@ class Games:
             raise ValueError(f"rewards must be finite numbers, not {self._rewards}")
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode must be one of {RENDER_MODES}, not {render_mode!r}")
-        if version not in (0, 1):
-            raise ValueError(f"version must be 0 or 1, not {version!r}")
         self._is_dict = isinstance(observation, list | tuple)
         self._names: list[Any] = list(observation) if self._is_dict else [observation]
         if not self._names:
             raise ValueError("the list of observations is empty: name at least one")
-        self.render_mode, self.version = render_mode, int(version)
+        self.render_mode = render_mode
         self._window, self._copy, self._is_new = window, bool(copy), True
         options.setdefault("max_hunger", "auto")
         self._open({"games": games, "restart": restart, **options}, None)
@@ -80,7 +77,6 @@ class Games:
         self.batch._adopt(self.native.batch(), options)
         # A copy must not settle "auto" in another way.
         self.batch._place["backend"] = self.batch.backend
-        self.mask_type = self.native.layouts()[-1][1]
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "native"}
@@ -135,13 +131,13 @@ class Games:
         return spaces.Discrete(self.batch.action_count)
 
     def check_reset_options(self, options: Mapping[str, Any] | None, *known: str) -> None:
-        if options and self.version > 0 and (unknown := [*options.keys() - known]):
+        if options and (unknown := [*options.keys() - known]):
             others = " and ".join(map(repr, known))
             raise ValueError(f"reset has no option {unknown[0]!r}, only {others}")
 
     def reset_with(self, options: Mapping[str, Any] | None, seed: Any, picked: Array) -> None:
         """Resets the games that a mask picks, and starts them from any `options["grids"]`."""
-        if self.version == 0 or not options or options.get("grids") is None:
+        if not options or options.get("grids") is None:
             self.reset(seed, picked)
             return
         games, grids = as_indices(picked, len(picked)), as_grids(options["grids"])
@@ -182,11 +178,9 @@ class Games:
 
     def step(self, step: Callable[..., Step], *arguments: Any) -> Step:
         """Calls one of the `native` steps."""
-        if self._is_new and self.version > 0:
+        if self._is_new:
             raise ResetNeeded("the games have not started: call reset before step")
-        result = step(*arguments)
-        self._is_new = False
-        return result
+        return step(*arguments)
 
     def render(self, games: ArrayLike | None = None) -> list[Any]:
         """One frame for each game that is picked, by default the `render_games`."""

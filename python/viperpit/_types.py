@@ -63,7 +63,6 @@ class EnvOptions(Options, total=False):
     step_reward: float
     render_mode: str | None
     render_games: ArrayLike | None
-    version: Literal[0, 1]
 
 
 class Result(TypedDict):

@@ -37,8 +37,7 @@ def _info(values: list[Any], holds: Callable[[], Any]) -> Info:
 class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
     """`num_envs` games in one native batch. `gymnasium.make_vec` makes this.
 
-    With `copy=False`, every step writes over the last step's arrays: in version 0, only over its
-    observations and action masks.
+    With `copy=False`, every step writes over the last step's arrays.
 
     With a PyTorch `device`, such as "cuda", it gives and takes tensors there.
     """
@@ -164,5 +163,5 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         return picked.cpu() if self._tensors is not None and hasattr(picked, "cpu") else picked
 
     def _check_open(self) -> None:
-        if self.closed and self._games.version > 0:
+        if self.closed:
             raise ClosedEnvironmentError("this environment is closed: make a new one")

@@ -69,7 +69,7 @@ class SnakeVecEnv(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         games, actions = self._games, as_actions(self._actions, self.num_envs)
-        first_infos = _first_infos(games.batch.action_count, games.mask_type)
+        first_infos = _first_infos(games.batch.action_count)
         return games.step(games.native.step_sb3, actions, first_infos)
 
     @property
@@ -116,7 +116,7 @@ class SnakeVecEnv(VecEnv):
 
 
 @cache
-def _first_infos(actions: int, mask_type: np.dtype[Any]) -> list[Info]:
+def _first_infos(actions: int) -> list[Info]:
     """The `info` at the start of an episode, for each action mask read as bits."""
 
     # The dictionaries of a class's instances share their keys, which halves the cost of a copy.
@@ -125,7 +125,7 @@ def _first_infos(actions: int, mask_type: np.dtype[Any]) -> list[Info]:
 
     infos = []
     for bits in range(2**actions):
-        mask = (bits >> np.arange(actions) & 1).astype(mask_type)
+        mask = (bits >> np.arange(actions) & 1).astype(np.int8)
         mask.flags.writeable = False
         info = Attributes()
         for key, value in (FIRST_TOTALS | {"action_mask": mask, _TIME_LIMIT: False}).items():

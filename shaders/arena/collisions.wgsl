@@ -1,4 +1,4 @@
-// Who has met whom: the twin of src/arena/cpu/chores.rs. A set of seats has a bit for each.
+// Who has met whom: the twin of src/arena/cpu/events.rs. A set of seats has a bit for each.
 
 // import constants: BODY, FOOD, HEAD_COLLISION, SEATS, SNAKE_COLLISION, SNAKE_SELF_COLLISION
 // import common/dispatch: fuel

@@ -6,7 +6,7 @@
 // import snake/game: Cell, NO_FOOD, can_go, cell_at, direction, drop_tail, flip_code, flip_food
 // import snake/game: game, index_of, is_food, is_walled, neighbor, room_left
 
-// Moves by an action, and returns the outcome. New random food is left to the chores.
+// Moves by an action, and returns the outcome. New random food is left to `respawn`.
 fn advance(action: u32) -> u32 {
     let way = direction(action);
     let cell = neighbor(game.head, way);

@@ -4,7 +4,7 @@ use super::engine::output::{Column, OUTCOMES, Output, Requested};
 use super::game::{Cause, Move, Observation, Outcome, Rewards};
 use super::{Arena, no_such_move};
 use crate::runtime::error::Result;
-use crate::runtime::gpu::{CudaStream, Home, SharedTable, SharedTensors, Tensor, Terms};
+use crate::runtime::gpu::{CudaStream, Home, LearnerSpec, SharedTable, SharedTensors, Tensor};
 use crate::runtime::table::{Order, Table};
 use crate::runtime::{Restart, Tabular};
 use strum::VariantArray;
@@ -213,9 +213,9 @@ impl Tabular for Arena {
         self.put_observations(columns)
     }
 
-    fn terms(&self) -> Terms {
+    fn spec(&self) -> LearnerSpec {
         let seats = self.rules().snakes;
-        Terms {
+        LearnerSpec {
             seats: vec![seats],
             action_count: u32::from(Move::NONE) + 1,
             lookup: lookup(self.requested.rewards),
@@ -227,7 +227,7 @@ impl Tabular for Arena {
         let outputs = self.requested.outputs.clone();
         self.engine.share(
             self.table(),
-            self.terms(),
+            self.spec(),
             home,
             Box::new(move |engine, it| engine.fill_on_device(&outputs, it)),
         )

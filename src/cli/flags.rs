@@ -4,7 +4,7 @@ pub use super::rule_flags::RuleFlags;
 
 use super::output::bad_input;
 use crate::formats::input;
-use crate::runtime::{Backend, Tuning};
+use crate::runtime::{self, Backend, Place, Tuning};
 use crate::snake::batch::Builder;
 use crate::snake::engine::Length;
 use crate::snake::game::Rules;
@@ -32,9 +32,13 @@ pub struct BackendFlags {
 }
 
 impl BackendFlags {
-    pub fn apply(&self, builder: Builder) -> Builder {
-        let builder = builder.backend(self.backend.unwrap_or(Backend::Auto)).tuning(self.tuning());
-        self.adapter.iter().fold(builder, |builder, adapter| builder.adapter(adapter))
+    pub fn apply<R>(&self, builder: runtime::Builder<R>) -> runtime::Builder<R> {
+        builder.at(self.place())
+    }
+
+    pub fn place(&self) -> Place {
+        let (backend, adapter) = (self.backend.unwrap_or(Backend::Auto), self.adapter.clone());
+        Place { backend, adapter, tuning: self.tuning() }
     }
 
     pub fn tuning(&self) -> Tuning {

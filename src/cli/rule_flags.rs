@@ -4,7 +4,7 @@ use super::flags::{count, named};
 use super::input;
 use super::output::{bad_input, quoted};
 use crate::formats::grids;
-use crate::snake::game::settings::{Knob, Setting};
+use crate::settings::{Knob, Setting};
 use crate::snake::game::{Cell, Food, Preset, Rules};
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
@@ -93,13 +93,15 @@ fn long(name: &str) -> String {
     name.replace('_', "-")
 }
 
-fn flag(Setting { name, help, knob }: Setting) -> Arg {
+pub fn flag(Setting { name, help, knob }: Setting) -> Arg {
     let flag = Arg::new(name).long(long(name)).help(help);
     match knob {
         Knob::Size(..) => flag.value_name("WxH"),
         Knob::Choice(choice) => (flag.value_name(name.to_uppercase()).ignore_case(true))
             .value_parser(PossibleValuesParser::new(choice.names())),
         Knob::Count(_) | Knob::Limit(_) => flag.value_name("N"),
+        Knob::Integer(_) => flag.value_name("N").allow_negative_numbers(true),
+        Knob::Switch(_) => flag.value_name("BOOL"),
         Knob::Start(_) => flag.value_name("ROW,COLUMN"),
         Knob::Food(_) => flag.value_name("N|LIST").alias("foods"),
         Knob::Levels(_) => flag.value_name("FILE").value_hint(clap::ValueHint::FilePath),
@@ -111,6 +113,8 @@ fn written(Setting { name, knob, .. }: Setting) -> Option<String> {
         Knob::Size(width, height) => format!("{width}x{height}"),
         Knob::Choice(choice) => choice.to_string(),
         Knob::Count(count) | Knob::Food(Food::Random(count)) => count.to_string(),
+        Knob::Integer(number) => number.to_string(),
+        Knob::Switch(is_on) => is_on.to_string(),
         Knob::Limit(limit) => limit.as_ref()?.to_string(),
         Knob::Start(None) => "random".into(),
         Knob::Start(Some(cell)) => format!("{},{}", cell.row, cell.column),
@@ -121,13 +125,19 @@ fn written(Setting { name, knob, .. }: Setting) -> Option<String> {
     Some(format!("--{} {value}", long(name)))
 }
 
-fn read(name: &str, knob: Knob, text: &str) -> Result<()> {
+pub fn read(name: &str, knob: Knob, text: &str) -> Result<()> {
     let invalid =
         |fix: String| bad_input(format!("invalid value '{text}' for '--{}': {fix}", long(name)));
     match knob {
         Knob::Size(width, height) => (*width, *height) = size(text).map_err(invalid)?,
         Knob::Choice(choice) => choice.choose(text).ok_or_else(|| invalid("see --help".into()))?,
         Knob::Count(number) => *number = count(text).map_err(invalid)?,
+        Knob::Integer(number) => {
+            *number = text.parse().map_err(|_| invalid("give a whole number".into()))?
+        }
+        Knob::Switch(is_on) => {
+            *is_on = text.parse().map_err(|_| invalid("give true or false".into()))?
+        }
         Knob::Limit(limit) => *limit = Some(count(text).map_err(invalid)?),
         Knob::Start(cell) => *cell = start(text).map_err(invalid)?,
         Knob::Food(source) => *source = food(text).map_err(invalid)?,
@@ -136,7 +146,7 @@ fn read(name: &str, knob: Knob, text: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn size(text: &str) -> Result<(u32, u32), String> {
+fn size(text: &str) -> Result<(u32, u32), String> {
     let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
     (count(width).ok().zip(count(height).ok()))
         .ok_or_else(|| "give width x height, such as 12x12 or 20x10".into())

@@ -3,7 +3,7 @@
 use super::{files, output, terminal};
 use crate::draw::picture::Picture;
 use crate::draw::terminal::Window;
-use crate::playback::{Reel, Script, Speed};
+use crate::playback::{Player, Script, Speed};
 use crate::runtime::error::Error;
 use crate::snake::game::Game;
 use anyhow::Result;
@@ -34,9 +34,9 @@ pub fn show(
             games => (games?, Ok(())),
         },
         (None, Some(window)) => {
-            let mut reel = Reel::new(script)?;
-            terminal::view(&mut reel, speed, window)?;
-            (reel.games, Ok(()))
+            let mut player = Player::new(script)?;
+            terminal::view(&mut player, speed, window)?;
+            (player.games, Ok(()))
         }
         (None, None) => (script.last_games()?, Ok(())),
     };

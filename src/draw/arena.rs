@@ -4,7 +4,7 @@ use super::figure::parts_along;
 use super::palette::{self, ARENA_COLORS, ENDED, HAZARD, SEATS};
 use super::scene::{Board, Figure, Film, Scene};
 use crate::arena::{Game, Move, Point, Position, Rules, Snake, Status};
-use crate::playback::{Bouts, Speed};
+use crate::playback::{ArenaPlayer, Speed};
 use crate::runtime::error::Result;
 use crate::snake::game::{Cell, Direction};
 use crossterm::style::Stylize;
@@ -99,7 +99,7 @@ fn figure(rules: &Rules, snake: &Snake, skin: palette::Color) -> Option<Figure> 
     })
 }
 
-impl Film for Bouts {
+impl Film for ArenaPlayer {
     fn board(&self) -> Board {
         self.arena.rules().into()
     }
@@ -121,11 +121,11 @@ impl Film for Bouts {
     }
 
     fn is_over(&self) -> bool {
-        Bouts::is_over(self)
+        ArenaPlayer::is_over(self)
     }
 
     fn advance(&mut self, turns: u32) -> Result<()> {
-        Bouts::advance(self, turns)
+        ArenaPlayer::advance(self, turns)
     }
 
     fn frame_time(&self, speed: Speed) -> Duration {

@@ -2,7 +2,7 @@
 
 use super::figure::{BodyPart, parts, standing};
 use super::palette::{self, Color};
-use crate::playback::{Reel, Speed};
+use crate::playback::{Player, Speed};
 use crate::runtime::error::Result;
 use crate::snake::game::{Cell, Direction, Edges, Game, Rules};
 use std::time::Duration;
@@ -77,7 +77,7 @@ pub trait Film {
     fn frame_time(&self, speed: Speed) -> Duration;
 }
 
-impl Film for Reel {
+impl Film for Player {
     fn board(&self) -> Board {
         self.batch.rules().into()
     }
@@ -87,14 +87,14 @@ impl Film for Reel {
     }
 
     fn is_over(&self) -> bool {
-        Reel::is_over(self)
+        Player::is_over(self)
     }
 
     fn advance(&mut self, steps: u32) -> Result<()> {
-        Reel::advance(self, steps)
+        Player::advance(self, steps)
     }
 
     fn frame_time(&self, speed: Speed) -> Duration {
-        Reel::frame_time(self, speed)
+        Player::frame_time(self, speed)
     }
 }

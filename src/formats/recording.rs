@@ -2,7 +2,7 @@
 
 use super::input;
 use super::out_file::OutFile;
-use crate::playback::{Mover, Reel, Script, skipped_to};
+use crate::playback::{Mover, Player, Script, skipped_to};
 use crate::runtime::Backend;
 use crate::runtime::error::{Error, Result, require};
 use crate::snake::batch::{Batch, Builder};
@@ -16,7 +16,7 @@ use serde_json::{Map, Value, json};
 use std::io::Write;
 use std::path::Path;
 
-/// Version 2 adds levels. A game without them is still written as version 1.
+/// Version 1 is the same, but has no levels.
 const VERSION: u32 = 2;
 const MAX_STEPS: u64 = 10_000_000;
 const MAX_BYTES: u64 = 16 << 20;
@@ -41,7 +41,7 @@ impl Recording {
     /// The game of `batch` from the start of `episode`, with no steps yet.
     pub fn new(batch: &Batch, episode: u32) -> Self {
         Self {
-            version: if batch.rules().has_levels() { VERSION } else { 1 },
+            version: VERSION,
             rules: batch.rules().clone(),
             seed: batch.seed(),
             game: batch.first_game(),
@@ -68,14 +68,14 @@ impl Recording {
                 "a recording holds at most {most} steps: cut it short with --steps"
             ))
         })?;
-        let mut reel = Reel::new(script)?;
-        let mut recording = Self::new(&reel.batch, script.episode);
+        let mut player = Player::new(script)?;
+        let mut recording = Self::new(&player.batch, script.episode);
         let mut copy = skipped_to(script.episode, &recording.builder())?;
-        while !reel.is_over() {
-            reel.step()?;
-            let after = &reel.games[0];
+        while !player.is_over() {
+            player.step()?;
+            let after = &player.games[0];
             recording.push(follow(&mut copy, after.status(), after.heading())?, after);
-            progress(reel.steps, steps);
+            progress(player.steps, steps);
         }
         Ok(recording)
     }

@@ -2,12 +2,14 @@
 
 use super::arrays::Object;
 use super::levels::levels;
+use crate::arena::{self, Mode};
 use crate::formats::snapshot::Snapshot;
 use crate::runtime::error::Result;
+use crate::runtime::{self, Place};
 use crate::runtime::{Backend, Restart, Tuning};
+use crate::settings::{Choice, Knob, Setting, arena_rules};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::engine::Length;
-use crate::snake::game::settings::{Choice, Knob, Setting};
 use crate::snake::game::{Cell, Food, Rules};
 use crate::snake::policy::Policy;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
@@ -53,37 +55,44 @@ impl<'py> Options<'py> {
 
     /// The batch that all the options describe.
     pub fn builder(mut self) -> PyResult<Builder> {
-        let (rules, (backend, adapter, tuning)) = (self.rules()?, self.place()?);
-        let builder = Batch::builder(rules)
-            .backend(backend)
-            .tuning(tuning)
-            .restart(self.get("restart", named)?.unwrap_or(Restart::SameStep))
-            .first_game(self.get("first_game", whole)?.unwrap_or(0));
-        let builder = self.get("games", whole)?.into_iter().fold(builder, Builder::games);
-        let builder = self.get("seed", whole)?.into_iter().fold(builder, Builder::seed);
-        self.finish()?;
-        Ok(adapter.into_iter().fold(builder, Builder::adapter))
+        let rules = self.rules()?;
+        self.builder_under(rules)
+    }
+
+    /// The games that all the other options describe.
+    pub fn builder_under<R>(mut self, rules: R) -> PyResult<runtime::Builder<R>> {
+        let builder = runtime::Builder {
+            games: self.get("games", whole)?,
+            seed: self.get("seed", whole)?,
+            first_game: self.get("first_game", whole)?.unwrap_or(0),
+            restart: self.get("restart", named)?.unwrap_or(Restart::SameStep),
+            place: self.place()?,
+            rules,
+        };
+        self.finish().map(|()| builder)
+    }
+
+    /// The place that all the other options describe.
+    pub fn only_place(mut self) -> PyResult<Place> {
+        let place = self.place()?;
+        self.finish().map(|()| place)
     }
 
     /// The games of a snapshot, at the place that all the options describe.
     pub fn load<R: Read + Seek>(
-        mut self,
+        self,
         open: impl FnOnce() -> Result<Snapshot<R>> + Send,
     ) -> PyResult<Batch> {
-        let (py, (backend, adapter, tuning)) = (self.given.py(), self.place()?);
-        self.finish()?;
-        Ok(py.detach(|| {
-            let snapshot = open()?.backend(backend).tuning(tuning);
-            adapter.into_iter().fold(snapshot, Snapshot::adapter).load()
-        })?)
+        let (py, place) = (self.given.py(), self.only_place()?);
+        Ok(py.detach(|| open()?.at(place).load())?)
     }
 
-    pub fn place(&mut self) -> PyResult<(Backend, Option<String>, Tuning)> {
-        Ok((
-            self.get("backend", named)?.unwrap_or(Backend::Auto),
-            self.get("adapter", |_, adapter| Ok(adapter.to_string()))?,
-            Tuning { threads: self.get("threads", whole)?, ..Tuning::default() },
-        ))
+    fn place(&mut self) -> PyResult<Place> {
+        Ok(Place {
+            backend: self.get("backend", named)?.unwrap_or(Backend::Auto),
+            adapter: self.get("adapter", |_, adapter| Ok(adapter.to_string()))?,
+            tuning: Tuning { threads: self.get("threads", whole)?, ..Tuning::default() },
+        })
     }
 
     pub fn rules(&mut self) -> PyResult<Rules> {
@@ -93,38 +102,42 @@ impl<'py> Options<'py> {
         let is_given =
             |name| matches!(self.given.get_item(name), Ok(Some(value)) if !value.is_none());
         let is_sized = ["size", "width", "height"].into_iter().any(is_given);
-        let rules =
-            Rules::classic().changed(preset, is_sized, |Setting { name, knob, .. }| {
-                match knob {
-                    Knob::Size(width, height) => {
-                        (*width, *height) = self.sides((*width, *height))?
-                    }
-                    Knob::Choice(choice) => {
-                        _ = self.get(name, |name, to| choose(choice, name, to))?
-                    }
-                    Knob::Count(count) => *count = self.get(name, whole)?.unwrap_or(*count),
-                    Knob::Limit(limit) if self.given.contains(name)? => {
-                        let read = |name: &str, value: &_| match name {
-                            "max_hunger" => word_or("auto", whole)(name, value),
-                            _ => whole(name, value).map(Some),
-                        };
-                        *limit = self.get(name, read)?.flatten();
-                    }
-                    Knob::Limit(_) => self.known.push(name),
-                    Knob::Start(at) => {
-                        *at = self.get(name, word_or("random", cell))?.unwrap_or(*at)
-                    }
-                    Knob::Food(old) => self.get(name, food)?.into_iter().for_each(|new| *old = new),
-                    Knob::Levels(old) => *old = self.get(name, levels)?.unwrap_or_default(),
-                }
-                PyResult::Ok(())
-            })?;
+        let rules = Rules::classic().changed(preset, is_sized, |setting| self.read(setting))?;
         let rules = if is_auto { rules.with_default_hunger() } else { rules };
         rules.validate()?;
         Ok(rules)
     }
 
-    pub fn sides(&mut self, (width, height): (u32, u32)) -> PyResult<(u32, u32)> {
+    pub fn arena_rules(&mut self) -> PyResult<arena::Rules> {
+        let mode = self.get("mode", named)?.unwrap_or(Mode::Standard);
+        arena_rules(mode, |setting| self.read(setting))
+    }
+
+    fn read(&mut self, Setting { name, knob, .. }: Setting) -> PyResult<()> {
+        match knob {
+            Knob::Size(width, height) => (*width, *height) = self.sides((*width, *height))?,
+            Knob::Choice(choice) => _ = self.get(name, |name, to| choose(choice, name, to))?,
+            Knob::Count(count) => *count = self.get(name, whole)?.unwrap_or(*count),
+            Knob::Integer(old) => {
+                *old = self.get(name, extracted("an integer of 32 bits"))?.unwrap_or(*old)
+            }
+            Knob::Switch(old) => *old = self.get(name, extracted("True or False"))?.unwrap_or(*old),
+            Knob::Limit(limit) if self.given.contains(name)? => {
+                let read = |name: &str, value: &_| match name {
+                    "max_hunger" => word_or("auto", whole)(name, value),
+                    _ => whole(name, value).map(Some),
+                };
+                *limit = self.get(name, read)?.flatten();
+            }
+            Knob::Limit(_) => self.known.push(name),
+            Knob::Start(at) => *at = self.get(name, word_or("random", cell))?.unwrap_or(*at),
+            Knob::Food(old) => self.get(name, food)?.into_iter().for_each(|new| *old = new),
+            Knob::Levels(old) => *old = self.get(name, levels)?.unwrap_or_default(),
+        }
+        Ok(())
+    }
+
+    fn sides(&mut self, (width, height): (u32, u32)) -> PyResult<(u32, u32)> {
         match (self.get("size", size)?, self.get("width", whole)?, self.get("height", whole)?) {
             (Some(size), None, None) => Ok(size),
             (Some(_), ..) => Err(PyTypeError::new_err("give size, or width and height, not both")),
@@ -138,7 +151,7 @@ impl<'py> Options<'py> {
         let rules = if settled.contains("max_hunger")? { rules } else { length.limited(rules) };
         self.known.iter().for_each(|name| _ = settled.del_item(name));
         settled.update(describe(settled.py(), rules)?.as_mapping())?;
-        settled.set_item("backend", self.place()?.0.for_policy(policy).to_string())?;
+        settled.set_item("backend", self.place()?.backend.for_policy(policy).to_string())?;
         Ok(settled)
     }
 }
@@ -154,6 +167,8 @@ pub fn describe(py: Python, mut rules: Rules) -> PyResult<Bound<PyDict>> {
             }
             Knob::Choice(choice) => options.set_item(name, choice.to_string()),
             Knob::Count(count) | Knob::Food(Food::Random(count)) => options.set_item(name, *count),
+            Knob::Integer(number) => options.set_item(name, *number),
+            Knob::Switch(is_on) => options.set_item(name, *is_on),
             Knob::Limit(limit) => options.set_item(name, *limit),
             Knob::Start(Some(cell)) => options.set_item(name, (cell.row, cell.column)),
             Knob::Start(None) => options.set_item(name, "random"),
@@ -202,6 +217,12 @@ pub fn whole<T: TryFrom<u64>>(name: &str, value: &Object) -> PyResult<T> {
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => Err(out_of_range()),
         _ => Err(PyTypeError::new_err(must_be(name, "an integer", value))),
     }
+}
+
+fn extracted<T: for<'a, 'py> FromPyObject<'a, 'py>>(
+    what: &str,
+) -> impl Fn(&str, &Object) -> PyResult<T> {
+    move |name, value| value.extract().map_err(|_| PyTypeError::new_err(must_be(name, what, value)))
 }
 
 /// Reads `word` as `None`, and anything else with `read`.

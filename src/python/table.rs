@@ -53,8 +53,8 @@ impl NativeTable {
         given: ActionArray,
         mut columns: Vec<PyReadwriteArrayDyn<u8>>,
     ) -> PyResult<()> {
-        let given = given
-            .narrow(|action, at| Ok((lock(&self.0)?.tabular().terms().refusal)(action, at)))?;
+        let given =
+            given.narrow(|action, at| Ok((lock(&self.0)?.tabular().spec().refusal)(action, at)))?;
         let columns = columns.iter_mut().map(|column| column.as_slice_mut());
         let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
         Ok(self.detached(py, |games| games.fill(order, &given, &mut columns))??)

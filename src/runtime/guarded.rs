@@ -1,7 +1,9 @@
 //! The one way to an engine of any game, which keeps its calls in order and safe.
 
 use super::error::{Error, Result};
-use super::gpu::{Adapter, Commands, Device, Home, SharedTable, SharedTensors, Terms, is_forked};
+use super::gpu::{
+    Adapter, Commands, Device, Home, LearnerSpec, SharedTable, SharedTensors, is_forked,
+};
 use super::table::Table;
 use std::sync::Arc;
 
@@ -58,7 +60,7 @@ impl<E: Held + ?Sized> Guarded<E> {
     pub fn share(
         &mut self,
         table: Table,
-        terms: Terms,
+        spec: LearnerSpec,
         home: Home,
         record: Recorder<E>,
     ) -> Result<SharedTensors> {
@@ -66,7 +68,7 @@ impl<E: Held + ?Sized> Guarded<E> {
             let device = engine.device().ok_or_else(|| {
                 Error::Adapter("this backend has no memory on a device to share: use gpu".into())
             })?;
-            let mut table = SharedTable::new(device.clone(), table, terms, home)?;
+            let mut table = SharedTable::new(device.clone(), table, spec, home)?;
             table.record(|commands| record(engine, commands)).map(|()| table)
         })?;
         Ok(self.shared.insert((table, record)).0.tensors())

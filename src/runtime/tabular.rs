@@ -1,14 +1,14 @@
 //! What the learners of both games have in common, for those that make tensors of their outputs.
 
 use crate::runtime::error::Result;
-use crate::runtime::gpu::{Home, SharedTable, SharedTensors, Terms};
+use crate::runtime::gpu::{Home, LearnerSpec, SharedTable, SharedTensors};
 use crate::runtime::table::{Order, Table};
 
 /// Games that have been told which outputs their learner wants.
 pub(crate) trait Tabular: Send {
     fn table(&self) -> Table;
 
-    fn terms(&self) -> Terms;
+    fn spec(&self) -> LearnerSpec;
 
     /// Follows an order through the host, on any backend. `input` has a byte for each action, or for
     /// each game of a mask, and `columns` are aligned for their values.

@@ -20,7 +20,7 @@ pub(crate) fn compare_tensors(
         Err(Error::Adapter(_)) => return Ok(None),
         shared => shared?,
     };
-    let (table, terms) = (reference.table(), reference.terms());
+    let (table, spec) = (reference.table(), reference.spec());
     // Words align any value.
     let room = |bytes: usize| vec![0u32; bytes.div_ceil(size_of::<u32>())];
     let mut words = Vec::from_iter(tensors.columns.iter().map(|column| room(column.bytes())));
@@ -31,7 +31,7 @@ pub(crate) fn compare_tensors(
     for round in 0..ROUNDS {
         let order = if round % 7 == 6 { Order::Reset } else { Order::Step };
         let (items, count) = match order {
-            Order::Step => (tensors.actions.shape().iter().product(), terms.action_count),
+            Order::Step => (tensors.actions.shape().iter().product(), spec.action_count),
             Order::Reset | Order::Observe => (table.games, 2),
         };
         let key = Key::new(round.into(), 0);

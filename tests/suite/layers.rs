@@ -2,20 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-/// From the bottom up. A module may use those of earlier rows, and those before it in its own.
-const LAYERS: [&str; 8] = [
-    "error named random memory table",
-    "device lanes",
-    "game reference policy",
-    "engine packed",
-    "cpu gpu",
-    "batch arena env verify leetcode",
-    "playback formats draw",
-    "cli python",
+/// For the crate and for each game, its modules from the bottom up. A module may use those before
+/// it, except those that it is joined to by `|`.
+const LAYERS: [(&str, &str); 3] = [
+    ("", "runtime arena|snake settings verify playback formats draw cli python"),
+    ("snake", "game slots reference policy engine packed cpu|gpu batch env leetcode verify"),
+    ("arena", "game slots reference packed engine cpu|gpu batch advise env verify"),
 ];
-
-/// Modules that the order allows to meet, and that must not.
-const APART: [(&str, &str); 2] = [("gpu", "cpu"), ("lanes", "device")];
 
 fn files(path: PathBuf) -> Vec<PathBuf> {
     match std::fs::read_dir(&path) {
@@ -24,24 +17,24 @@ fn files(path: PathBuf) -> Vec<PathBuf> {
     }
 }
 
-/// Each source file, with its top module and its code. Comments and tests may reach anywhere.
-fn sources() -> Vec<(PathBuf, String, String)> {
+/// Each source file, with the path of its module and its code. Comments and tests may reach anywhere.
+fn sources() -> Vec<(Vec<String>, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let source = |path: PathBuf| {
         let inside = path.strip_prefix(&root).unwrap().with_extension("");
-        let module = inside.iter().next().unwrap().to_str().unwrap().to_owned();
+        let module = Vec::from_iter(inside.iter().map(|it| it.to_str().unwrap().to_owned()));
         let text = std::fs::read_to_string(&path).unwrap();
         let lines = text.lines().take_while(|line| *line != "mod tests {");
         let code = Vec::from_iter(lines.filter(|line| !line.trim().starts_with("//"))).join("\n");
         let is_left_out =
-            inside.iter().any(|part| part == "tests" || part == "lib" || part == "main");
-        (!is_left_out).then_some((inside, module, code))
+            module.iter().any(|it| ["tests", "samples", "lib", "main"].contains(&&**it));
+        (!is_left_out).then_some((module, code))
     };
     files(root.clone()).into_iter().filter_map(source).collect()
 }
 
-/// The first name of each path that starts with `crate::`.
-fn imported(code: &str) -> Vec<&str> {
+/// The first name of each path that goes on from `prefix`.
+fn imported<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
     let first = |path| str::split(path, |c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
     let names = |rest| match str::strip_prefix(rest, '{') {
         Some(list) => {
@@ -49,32 +42,49 @@ fn imported(code: &str) -> Vec<&str> {
         }
         None => vec![first(rest)],
     };
-    code.split("crate::").skip(1).flat_map(names).filter(|name| !name.is_empty()).collect()
+    code.split(prefix).skip(1).flat_map(names).filter(|name| !name.is_empty()).collect()
 }
 
 #[test]
 fn a_module_imports_only_from_modules_below_it() {
-    let rank =
-        |name: &str| LAYERS.iter().flat_map(|row| row.split(' ')).position(|one| one == name);
-    for (file, module, code) in sources() {
-        let own = rank(&module).unwrap_or_else(|| panic!("`{module}` is in no layer"));
-        for name in imported(&code) {
-            let is_allowed =
-                rank(name).is_some_and(|it| it <= own) && !APART.contains(&(&module, name));
-            assert!(is_allowed, "{} may not use `crate::{name}`", file.display());
+    for (module, code) in sources() {
+        for (parent, layers) in LAYERS {
+            let rank =
+                |name: &str| layers.split(' ').position(|it| it.split('|').any(|it| it == name));
+            let (own, prefix) = match (parent, &module[..]) {
+                ("", [own, ..]) => (own, "crate::".into()),
+                (_, [game, own, ..]) if game == parent && own != "mod" => {
+                    (own, format!("crate::{game}::"))
+                }
+                _ => continue,
+            };
+            let own_rank = rank(own).unwrap_or_else(|| panic!("`{own}` is in no layer"));
+            // A game's own exports, such as `arena::Rules`, are no modules.
+            let is_module = |name: &&str| parent.is_empty() || rank(name).is_some();
+            for name in imported(&code, &prefix).into_iter().filter(is_module) {
+                let is_allowed = name == own || rank(name).is_some_and(|it| it < own_rank);
+                assert!(is_allowed, "{} may not use `{prefix}{name}`", module.join("/"));
+            }
         }
     }
 }
 
 #[test]
+fn the_runtime_names_no_shader_of_a_game() {
+    for (module, code) in sources().into_iter().filter(|(module, _)| module[0] == "runtime") {
+        assert!(!code.contains("snake") && !code.contains("\"arena"), "{}", module.join("/"));
+    }
+}
+
+#[test]
 fn only_the_device_layer_calls_wgpu_and_only_one_module_of_it_is_unsafe() {
-    for (file, module, code) in sources() {
-        let calls_wgpu = code.replace("wgpu::naga", "").contains("wgpu::");
-        assert!(!calls_wgpu || module == "device", "{}", file.display());
+    for (module, code) in sources() {
+        let (file, calls_wgpu) =
+            (module.join("/"), code.replace("wgpu::naga", "").contains("wgpu::"));
+        assert!(!calls_wgpu || file.starts_with("runtime/gpu/device/"), "{file}");
         assert!(
-            !code.contains("unsafe") || file.starts_with("device/native"),
-            "{}",
-            file.display()
+            !code.contains("unsafe") || file.starts_with("runtime/gpu/device/native/"),
+            "{file}"
         );
     }
 }

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from viperpit import _native
 from viperpit._arrays import as_actions, as_indices, check_out
+from viperpit._handle import Handle
 from viperpit._types import Array, FilePath, Place, Restart
 from viperpit.arena._outcomes import Outcomes
 from viperpit.arena._types import (
@@ -26,16 +27,19 @@ from viperpit.arena._types import (
 )
 
 
-class Arena:
+class Arena(Handle[_native.Arena]):
     """Many games under one set of rules, advanced together. Arrays are (games, snakes, ...).
 
     A call that is refused changes no game. A pickled or copied arena carries on exactly.
     """
 
+    _is_seed_drawn = False
+
     def __init__(
         self, games: int = 1, *, restart: Restart = "same-step", **options: Unpack[Options]
     ) -> None:
         self._adopt(_native.Arena({"games": games, "restart": restart, **options}), options)
+        self._is_seed_drawn = options.get("seed") is None
 
     @classmethod
     def from_request(
@@ -50,19 +54,9 @@ class Arena:
         given = {"games": games, "restart": restart, **options}
         return cls.__new__(cls)._adopt(_native.Arena.from_request(_text(request), given), options)
 
-    def _adopt(self, native: _native.Arena, options: Mapping[str, Any]) -> Self:
-        self._native = native
-        self._settings: dict[str, Any] = json.loads(native.settings())
-        self._place = {name: options.get(name) for name in Place.__annotations__}
-        self._is_seed_drawn = "seed" not in options or options["seed"] is None
-        self.shape: tuple[int, int] = (self._settings["games"], self._settings["rules"]["snakes"])
-        return self
-
-    def __len__(self) -> int:
-        return self.shape[0]
-
-    def __repr__(self) -> str:
-        return f"<viperpit.Arena of {len(self)} games on {self.backend}, seed {self.seed}>"
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), self._settings["rules"]["snakes"]
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -75,21 +69,6 @@ class Arena:
     @property
     def restart(self) -> Restart:
         return cast(Restart, self._settings["restart"])
-
-    @property
-    def seed(self) -> int:
-        """The seed that was given, or else the one that was drawn."""
-        return int(self._settings["seed"])
-
-    @property
-    def backend(self) -> str:
-        """The backend in use, which is never "auto"."""
-        return str(self._settings["backend"])
-
-    @property
-    def adapter(self) -> str | None:
-        """The name of the gpu backend's adapter."""
-        return cast(str | None, self._settings["adapter"])
 
     def step(self, moves: ArrayLike) -> Outcomes:
         """Plays a turn of every game. A move is an index of `MOVES`, or 4 to repeat the last."""
@@ -119,15 +98,10 @@ class Arena:
         self._native.observe(observation, window, out)
         return out
 
-    def reset(self, games: ArrayLike | None = None) -> None:
-        """Starts the next episode of every game, or of those that a mask or a list picks."""
-        self._native.reset(None if games is None else as_indices(games, len(self)))
-
     def reseed(self, seed: int) -> None:
         """Starts over, as a new arena with this seed would."""
         self._native.reseed(seed)
         self._is_seed_drawn = False
-        self._settings = json.loads(self._native.settings())
 
     def _draw_seed(self) -> None:
         self.reseed(secrets.randbits(64))
@@ -159,10 +133,6 @@ class Arena:
         """Sums over the games as they stand, and those that ended since the last full reset."""
         return cast(Totals, json.loads(self._native.totals()))
 
-    def checksum(self) -> str:
-        """Sixteen hex digits that stand for every game, the same on every backend."""
-        return f"{self._native.checksum():016x}"
-
     @overload
     def render(self, game: int = 0, mode: Literal["ansi"] = "ansi") -> str: ...
     @overload
@@ -173,18 +143,11 @@ class Arena:
             raise ValueError(f"mode must be 'ansi' or 'rgb_array', not {mode!r}")
         return self._native.text(game) if mode == "ansi" else self._native.picture(game)
 
-    def save(self, path: FilePath) -> None:
-        """Writes a snapshot. The old file stays until the new one is whole."""
-        self._native.save(path)
-
     @classmethod
     def load(cls, path: FilePath, **place: Unpack[Place]) -> Self:
         """Carries on from a snapshot, on any backend."""
         native = _native.Arena.from_bytes(Path(path).read_bytes(), place)
         return cls.__new__(cls)._adopt(native, place)
-
-    def __getstate__(self) -> tuple[bytes, dict[str, Any]]:
-        return self._native.to_bytes(), self._place
 
     def __setstate__(self, state: tuple[bytes, Place]) -> None:
         self._adopt(_native.Arena.from_bytes(*state), state[1])

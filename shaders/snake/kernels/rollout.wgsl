@@ -58,8 +58,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
 
 // Plays until this dispatch's share is done, and returns what is left of `amount`.
 //
-// Lanes run in lockstep, so a chore for one stalls all. Moving in bursts lets the lanes that need a
-// chore wait for the end of the burst, and then do it together.
+// Lanes run in lockstep, so a respawn for one stalls all. Moving in bursts lets the lanes that need a
+// respawn wait for the end of the burst, and then do it together.
 fn play(amount: u32) -> u32 {
     let counts_steps = u32(params.unit == STEPS);
     let restart = params.restart;

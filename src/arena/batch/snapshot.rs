@@ -25,8 +25,8 @@ struct Header {
     /// Each game ends with a byte for each cell.
     lists_hazards: bool,
     /// The games that have ended and restarted.
-    #[serde(default)]
-    restarted: Totals,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    restarted: Option<Totals>,
 }
 
 impl Arena {
@@ -39,7 +39,7 @@ impl Arena {
             first_game: self.first_game,
             seed: self.seed,
             lists_hazards: self.setup.packing.lists_hazards(),
-            restarted: self.restarted()?.clone(),
+            restarted: Some(self.restarted()?.clone()).filter(|it| it.games > 0),
         };
         let json = serde_json::to_vec(&header).map_err(std::io::Error::from)?;
         let (mut out, mut crc) = (BufWriter::new(out), crc32fast::Hasher::new());
@@ -69,6 +69,7 @@ impl Builder {
         let Header { rules, restart, games, first_game, seed, lists_hazards, restarted } =
             read_header(&mut input, &mut bytes)?;
         rules.validate()?;
+        let restarted = restarted.unwrap_or_default();
         require!(restarted.can_be(rules.snakes), "the snapshot is damaged: its totals cannot be");
         let (packing, start) = (Packing::new(rules.clone(), lists_hazards), bytes.len());
         memory::check(games, packing.bytes())?;

@@ -1,12 +1,12 @@
 //! The `cpu` backend. A turn goes across vector lanes with no branch, and what only some games need
 //! is then done one by one.
 
-mod chores;
+mod constants;
+mod events;
 mod observe;
 mod part;
 mod policy;
 mod start;
-mod terms;
 mod tile;
 mod turn;
 
@@ -17,10 +17,10 @@ use crate::runtime::Held;
 use crate::runtime::error::Result;
 use crate::runtime::simd::{Instructions, Workers, lock, ones};
 use crate::runtime::{Restart, Tuning, memory};
+use constants::Constants;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use terms::Terms;
-use tile::{Row, Sheet, Slot};
+use tile::{Row, Slot, TurnBuffers};
 use turn::{Kernel, Played};
 
 /// The most tiles in one thread's task. A run drains its lanes at the end of each.
@@ -30,7 +30,7 @@ const NANOSECONDS_PER_TURN: usize = 40;
 const TURNS_PER_GAME: u32 = 100;
 
 pub(super) struct CpuEngine {
-    terms: Terms,
+    constants: Constants,
     games: usize,
     /// Tile after tile. The lanes beyond the last game are zeros, and so have no snake.
     rows: Vec<Row>,
@@ -41,7 +41,7 @@ pub(super) struct CpuEngine {
 
 /// Some tiles that follow one another.
 struct Task<'a> {
-    terms: &'a Terms,
+    constants: &'a Constants,
     first: usize,
     games: usize,
     rows: &'a mut [Row],
@@ -51,7 +51,7 @@ struct Task<'a> {
 
 impl Task<'_> {
     fn slot(&mut self, game: usize) -> Slot<'_> {
-        Slot::of(self.terms, self.rows, game)
+        Slot::of(self.constants, self.rows, game)
     }
 }
 
@@ -64,7 +64,7 @@ impl CpuEngine {
         Ok(Self {
             rows: memory::zeroed(games.div_ceil(TILE) * packing.words)?,
             kernel: turn::kernel(instructions, &packing)?,
-            terms: Terms::new(packing),
+            constants: Constants::new(packing),
             games,
             workers: Workers::new(tuning.threads),
             restarted: Totals::default(),
@@ -78,13 +78,13 @@ impl CpuEngine {
         mut out: &mut [T],
         work: impl Fn(&Kernel, Task, &mut [T]) + Sync,
     ) -> Result<()> {
-        let Self { terms, games, rows, kernel, workers, restarted } = self;
-        let (terms, games, each) = (&*terms, *games, out.len() / *games);
+        let Self { constants, games, rows, kernel, workers, restarted } = self;
+        let (constants, games, each) = (&*constants, *games, out.len() / *games);
         let threads = workers.wanted(games.saturating_mul(nanoseconds)).min(games.div_ceil(TILE));
         let tiles = games.div_ceil(TILE).div_ceil(threads).min(TILES_PER_TASK);
         let starts = (0..).step_by(tiles * TILE);
         let tasks =
-            rows.chunks_mut(tiles * terms.packing.words).zip(starts).map(|(rows, first)| {
+            rows.chunks_mut(tiles * constants.packing.words).zip(starts).map(|(rows, first)| {
                 let games = (games - first).min(tiles * TILE);
                 let out = out.split_off_mut(..games * each).unwrap_or_default();
                 (first, games, rows, out)
@@ -94,7 +94,7 @@ impl CpuEngine {
         workers.run(threads, &|_| {
             let mut own = Totals::default();
             for (first, games, rows, out) in std::iter::from_fn(next) {
-                work(kernel, Task { terms, first, games, rows, restarted: &mut own }, out);
+                work(kernel, Task { constants, first, games, rows, restarted: &mut own }, out);
             }
             lock(&restarted).merge(&own);
             Ok(())
@@ -115,7 +115,7 @@ impl Engine for CpuEngine {
                     }
                     Reset::Marked(marks) if marks[index] == 0 => {}
                     Reset::All | Reset::Marked(_) => {
-                        Slot::of(task.terms, task.rows, game).restart(task.restarted)
+                        Slot::of(task.constants, task.rows, game).restart(task.restarted)
                     }
                 }
             }
@@ -124,18 +124,18 @@ impl Engine for CpuEngine {
 
     fn step(&mut self, moves: &[u8], restart: Restart, outcomes: &mut [Outcome]) -> Result<()> {
         self.share(NANOSECONDS_PER_TURN, outcomes, |kernel, task, outcomes| {
-            let Task { terms, first, rows, restarted, .. } = task;
-            let (rules, words) = (&terms.packing.rules, terms.packing.words);
-            let (mut sheet, seats) = (Sheet::new(rules.last_turn()), rules.snakes);
+            let Task { constants, first, rows, restarted, .. } = task;
+            let (rules, words) = (&constants.packing.rules, constants.packing.words);
+            let (mut buffers, seats) = (TurnBuffers::new(rules.last_turn()), rules.snakes);
             let parts = moves[first * seats..].chunks(TILE * seats);
             let parts = parts.zip(outcomes.chunks_mut(TILE * seats));
             for (tile, (moves, outcomes)) in rows.chunks_mut(words).zip(parts) {
-                tile::scatter(moves, &mut sheet.moves[..seats]);
-                let Played { before, after } = kernel(terms, tile, None, &mut sheet);
-                tile::gather(&sheet.outcomes[..seats], bytemuck::cast_slice_mut(outcomes));
+                tile::scatter(moves, &mut buffers.moves[..seats]);
+                let Played { before, after } = kernel(constants, tile, None, &mut buffers);
+                tile::gather(&buffers.outcomes[..seats], bytemuck::cast_slice_mut(outcomes));
                 let present = u32::MAX >> (TILE - outcomes.len() / seats);
                 for lane in ones((present & !after).into()) {
-                    let mut slot = Slot::of(terms, tile, lane);
+                    let mut slot = Slot::of(constants, tile, lane);
                     if restart == Restart::NextStep && before >> lane & 1 == 0 {
                         slot.restart(restarted);
                         continue;
@@ -151,15 +151,16 @@ impl Engine for CpuEngine {
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
-        self.share(NANOSECONDS_PER_TURN, moves, |kernel, Task { terms, rows, .. }, moves| {
-            let (rules, words) = (&terms.packing.rules, terms.packing.words);
-            let (mut sheet, mut copy) = (Sheet::new(rules.last_turn()), vec![Row::ZERO; words]);
+        self.share(NANOSECONDS_PER_TURN, moves, |kernel, Task { constants, rows, .. }, moves| {
+            let (rules, words) = (&constants.packing.rules, constants.packing.words);
+            let (mut buffers, mut copy) =
+                (TurnBuffers::new(rules.last_turn()), vec![Row::ZERO; words]);
             for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
                 // Choosing is most of a turn, so it is done by playing one on a copy.
                 copy.copy_from_slice(tile);
-                sheet.moves.fill(Row::ZERO);
-                kernel(terms, &mut copy, Some(policies), &mut sheet);
-                tile::gather(&sheet.moves[..rules.snakes], moves);
+                buffers.moves.fill(Row::ZERO);
+                kernel(constants, &mut copy, Some(policies), &mut buffers);
+                tile::gather(&buffers.moves[..rules.snakes], moves);
             }
         })
     }
@@ -185,16 +186,16 @@ impl Engine for CpuEngine {
     }
 
     fn read(&mut self, indices: &[usize], words: &mut [u32]) -> Result<()> {
-        for (&index, words) in indices.iter().zip(words.chunks_mut(self.terms.packing.words)) {
-            let mut slot = Slot::of(&self.terms, &mut self.rows, index);
+        for (&index, words) in indices.iter().zip(words.chunks_mut(self.constants.packing.words)) {
+            let mut slot = Slot::of(&self.constants, &mut self.rows, index);
             words.iter_mut().zip(slot.words()).for_each(|(to, from)| *to = *from);
         }
         Ok(())
     }
 
     fn write(&mut self, indices: &[usize], words: &[u32]) -> Result<()> {
-        for (&index, words) in indices.iter().zip(words.chunks(self.terms.packing.words)) {
-            let mut slot = Slot::of(&self.terms, &mut self.rows, index);
+        for (&index, words) in indices.iter().zip(words.chunks(self.constants.packing.words)) {
+            let mut slot = Slot::of(&self.constants, &mut self.rows, index);
             slot.words().zip(words).for_each(|(to, from)| *to = *from);
         }
         Ok(())
@@ -204,25 +205,25 @@ impl Engine for CpuEngine {
 /// Games differ much in length, so they are played in a tile of their own, where each that stops
 /// gives its lane to the next.
 fn roll_out(kernel: &Kernel, mut task: Task, policies: &Policies, turns: u32) -> u64 {
-    let (terms, mut waiting) = (task.terms, 0..task.games);
-    let (mut sheet, mut tile) = (Sheet::new(0), vec![Row::ZERO; terms.packing.words]);
+    let (constants, mut waiting) = (task.constants, 0..task.games);
+    let (mut buffers, mut tile) = (TurnBuffers::new(0), vec![Row::ZERO; constants.packing.words]);
     let (mut seated, mut busy, mut played) = ([0; TILE], 0u32, 0);
     let copy =
         |mut from: Slot, mut to: Slot| to.words().zip(from.words()).for_each(|(a, b)| *a = *b);
     loop {
         for (lane, game) in ones((!busy).into()).zip(&mut waiting) {
             let stop = task.slot(game)[TURN].saturating_add(turns);
-            copy(task.slot(game), Slot::of(terms, &mut tile, lane));
+            copy(task.slot(game), Slot::of(constants, &mut tile, lane));
             (seated[lane], busy) = (game, busy | 1 << lane);
-            sheet.last_turn.0[lane] = stop.min(terms.packing.rules.last_turn());
+            buffers.last_turn.0[lane] = stop.min(constants.packing.rules.last_turn());
         }
         if busy == 0 {
             return played;
         }
-        let Played { before, after } = kernel(terms, &mut tile, Some(policies), &mut sheet);
+        let Played { before, after } = kernel(constants, &mut tile, Some(policies), &mut buffers);
         played += u64::from(before.count_ones());
         for lane in ones((busy & !after).into()) {
-            copy(Slot::of(terms, &mut tile, lane), task.slot(seated[lane]));
+            copy(Slot::of(constants, &mut tile, lane), task.slot(seated[lane]));
         }
         busy = after;
     }

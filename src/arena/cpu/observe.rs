@@ -24,7 +24,7 @@ struct Mark {
 
 /// What is kept from game to game while one observation is drawn.
 #[derive(Default)]
-struct Easel {
+struct Scratch {
     marks: Vec<Mark>,
     /// By a head's column, once it is needed: a window's plane with ones in the board's columns.
     stripes: [Vec<u8>; Rules::MAX_SIDE as usize],
@@ -43,9 +43,9 @@ impl View<'_> {
         &mut self.out[start..]
     }
 
-    fn draw_window(mut self, easel: &mut Easel, side: i32, head: Point) {
+    fn draw_window(mut self, scratch: &mut Scratch, side: i32, head: Point) {
         let origin = Point::new(side / 2 - head.x, side / 2 - head.y);
-        for &Mark { cell, kind, value } in &easel.marks {
+        for &Mark { cell, kind, value } in &scratch.marks {
             // With no branch: a mark outside lands on the board's plane, which is drawn afterwards.
             let (x, y) = (cell.x + origin.x, cell.y + origin.y);
             let inside = self.starts[usize::from(kind)].wrapping_add((y * side + x) as usize);
@@ -55,7 +55,7 @@ impl View<'_> {
         self.out[self.out.len() - 1] = 0;
         let span = |start: i32, length: u32| start.max(0)..(start + length as i32).min(side);
         let (columns, rows) = (span(origin.x, self.rules.width), span(origin.y, self.rules.height));
-        let stripe = &mut easel.stripes[head.x as usize];
+        let stripe = &mut scratch.stripes[head.x as usize];
         if stripe.is_empty() {
             *stripe = Vec::from_iter((0..side).map(|x| u8::from(columns.contains(&x))))
                 .repeat(side as usize);
@@ -65,12 +65,12 @@ impl View<'_> {
     }
 
     /// A window that is larger than the board shows a cell several times.
-    fn draw_wrapped_window(mut self, easel: &Easel, side: i32, head: Point) {
+    fn draw_wrapped_window(mut self, scratch: &Scratch, side: i32, head: Point) {
         let (width, height) = (self.rules.width as i32, self.rules.height as i32);
         let origin =
             [(side / 2 - head.x).rem_euclid(width), (side / 2 - head.y).rem_euclid(height)];
         let first = |at: i32, length: i32| select_unpredictable(at >= length, at - length, at);
-        for &Mark { cell, kind, value } in &easel.marks {
+        for &Mark { cell, kind, value } in &scratch.marks {
             let plane = &mut self.out[self.starts[usize::from(kind)]..];
             let mut y = first(cell.y + origin[1], height);
             while y < side {
@@ -105,8 +105,8 @@ impl Ahead<'_> {
 impl Task<'_> {
     /// Fills `out` with what each seat of each game sees.
     pub fn observe(mut self, observation: Observation, mut out: &mut [u8]) {
-        let rules = &self.terms.packing.rules;
-        let (bytes, mut easel) = (observation.values(rules) * rules.snakes, Easel::default());
+        let rules = &self.constants.packing.rules;
+        let (bytes, mut scratch) = (observation.values(rules) * rules.snakes, Scratch::default());
         let side = match observation {
             Observation::ActionMask => {
                 let masks = out.as_chunks_mut().0.chunks_mut(rules.snakes);
@@ -127,7 +127,7 @@ impl Task<'_> {
             let alive = slot.alive();
             match (side, alive.count_ones()) {
                 (_, 0) => {}
-                (Some(side), _) => slot.draw_windows(alive, side, &mut easel, own, &mut ahead),
+                (Some(side), _) => slot.draw_windows(alive, side, &mut scratch, own, &mut ahead),
                 (None, ..=2) => slot.draw_planes::<2>(alive, own, &mut ahead),
                 (None, ..=4) => slot.draw_planes::<4>(alive, own, &mut ahead),
                 (None, _) => slot.draw_planes::<{ Rules::MAX_SNAKES }>(alive, own, &mut ahead),
@@ -174,12 +174,12 @@ impl Slot<'_> {
         &self,
         alive: u32,
         side: i32,
-        easel: &mut Easel,
+        scratch: &mut Scratch,
         out: &mut [u8],
         ahead: &mut Ahead,
     ) {
         let (rules, values) = (self.rules(), PLANES * (side * side) as usize);
-        self.mark(alive, &mut easel.marks);
+        self.mark(alive, &mut scratch.marks);
         for (seat, own) in self.seats(alive) {
             ahead.clear_part();
             let (start, mut starts) = (|plane| values / PLANES * plane as usize, [0; HAZARD + 1]);
@@ -191,8 +191,8 @@ impl Slot<'_> {
             }
             let view = View { rules, out: &mut out[seat * values..][..values], starts };
             match rules.wrapped {
-                true => view.draw_wrapped_window(easel, side, own.head()),
-                false => view.draw_window(easel, side, own.head()),
+                true => view.draw_wrapped_window(scratch, side, own.head()),
+                false => view.draw_window(scratch, side, own.head()),
             }
         }
     }
@@ -205,7 +205,9 @@ impl Slot<'_> {
     fn mask(&self, out: &mut [[u8; 4]]) {
         // The last word is for what is off the board.
         let (rules, mut blocked) = (self.rules(), [u32::MAX; MOST_WORDS + 1]);
-        for (word, blocked) in blocked.iter_mut().enumerate().take(self.terms.packing.layer_words) {
+        for (word, blocked) in
+            blocked.iter_mut().enumerate().take(self.constants.packing.layer_words)
+        {
             *blocked = self[BOARD + word * LAYERS + BODY];
         }
         let (alive, mut heads) = (self.alive(), [0; Rules::MAX_SNAKES]);
@@ -218,7 +220,7 @@ impl Slot<'_> {
         out.fill([1; 4]);
         for seat in ones(alive.into()) {
             let is_free = |index: u16| !blocked[usize::from(index) / 32] >> (index % 32) & 1;
-            let next = self.terms.neighbors[heads[seat]];
+            let next = self.constants.neighbors[heads[seat]];
             let free = next.into_iter().rfold(0, |free, index| free << 8 | is_free(index));
             out[seat] = select_unpredictable(free == 0, 0x0101_0101, free).to_le_bytes();
         }
@@ -227,7 +229,7 @@ impl Slot<'_> {
     fn mark(&self, alive: u32, marks: &mut Vec<Mark>) {
         marks.clear();
         let mut add = |index: usize, kind: usize, value| {
-            marks.push(Mark { cell: self.terms.cells[index], kind: kind as u8, value });
+            marks.push(Mark { cell: self.constants.cells[index], kind: kind as u8, value });
         };
         for (seat, snake) in self.seats(alive) {
             self.visit_body(snake, |index, turns| add(index, seat, turns));
@@ -250,7 +252,7 @@ impl Slot<'_> {
 
     #[inline(always)]
     fn visit_food(&self, mut visit: impl FnMut(usize)) {
-        for word in 0..self.terms.packing.layer_words {
+        for word in 0..self.constants.packing.layer_words {
             let bits = self[BOARD + word * LAYERS + FOOD];
             ones(bits.into()).for_each(|bit| visit(32 * word + bit));
         }
@@ -259,12 +261,12 @@ impl Slot<'_> {
     /// The index of each cell that has any, with its entries.
     #[inline(always)]
     fn visit_hazards(&self, mut visit: impl FnMut(usize, u8)) {
-        let (terms, packing, rules) = (self.terms, &self.terms.packing, self.rules());
+        let (constants, packing, rules) = (self.constants, &self.constants.packing, self.rules());
         if self[LOST] != 0 || packing.lists_hazards() {
             let lost = self[LOST].to_le_bytes().map(u32::from);
             let listed =
                 (packing.hazards_at..packing.words).flat_map(|word| self[word].to_le_bytes());
-            let cells = terms.cells.iter().zip(listed.chain(std::iter::repeat(0)));
+            let cells = constants.cells.iter().zip(listed.chain(std::iter::repeat(0)));
             for (index, (&cell, listed)) in cells.enumerate() {
                 match listed.saturating_add(u8::from(!is_inside(rules, lost, cell))) {
                     0 => {}

@@ -1,7 +1,7 @@
 //! As many games of a tile as a vector has lanes.
 
+use super::constants::Constants;
 use super::policy::{Flags, Geometry};
-use super::terms::Terms;
 use super::tile::Row;
 use crate::arena::game::Move;
 use crate::arena::packed::{
@@ -14,7 +14,7 @@ use crate::runtime::simd::{Lanes, Mask, Vectors};
 /// over all of those words.
 pub(super) struct Part<'a, V: Vectors, const WORDS: usize> {
     pub simd: V,
-    pub terms: &'a Terms,
+    pub constants: &'a Constants,
     /// Which of the tile's parts it is.
     pub number: usize,
     pub header: &'a mut [Row],
@@ -96,20 +96,20 @@ impl<V: Vectors> Spots<V> {
 
 impl<'a, V: Vectors<Digit = u32>, const WORDS: usize> Part<'a, V, WORDS> {
     #[inline(always)]
-    pub fn new(simd: V, terms: &'a Terms, tile: &'a mut [Row], number: usize) -> Self {
-        let rules = &terms.packing.rules;
+    pub fn new(simd: V, constants: &'a Constants, tile: &'a mut [Row], number: usize) -> Self {
+        let rules = &constants.packing.rules;
         let (header, rest) = tile.split_at_mut(BOARD);
-        let (board, rest) = rest.split_at_mut(LAYERS * Self::words(terms));
+        let (board, rest) = rest.split_at_mut(LAYERS * Self::words(constants));
         let (seats, hazards) = rest.split_at_mut(2 * rules.snakes);
         let (board, seats) = (board.as_chunks_mut().0, seats.as_chunks_mut().0);
         let Geometry { width, height, wraps, .. } = Geometry::new(simd, rules);
-        Self { simd, terms, number, header, board, seats, hazards, width, height, wraps }
+        Self { simd, constants, number, header, board, seats, hazards, width, height, wraps }
     }
 
     /// The words in a layer, which the compiler knows for small boards.
     #[inline(always)]
-    pub fn words(terms: &Terms) -> usize {
-        if WORDS == FEWEST_WORDS { WORDS } else { terms.packing.layer_words.min(WORDS) }
+    pub fn words(constants: &Constants) -> usize {
+        if WORDS == FEWEST_WORDS { WORDS } else { constants.packing.layer_words.min(WORDS) }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The start of a game.
 
-use super::chores::take;
+use super::events::take;
 use super::tile::{Seat, Slot};
 use crate::arena::game::{Cause, FULL_HEALTH, Point, Totals};
 use crate::arena::packed::{CAUSE, EPISODE, FOOD, MOST_WORDS, STACK, STREAM, TURN};
@@ -27,13 +27,13 @@ impl Slot<'_> {
     }
 
     fn start_on_points(&mut self, key: Key) {
-        let (terms, rules) = (self.terms, self.rules());
+        let (constants, rules) = (self.constants, self.rules());
         let (coin, mut left) = (below(key.draw(0, slots::COIN), 2) as usize, 0);
         for seat in 0..rules.snakes {
             // The numbers of a group's points that are left, in four bits each.
             left = if seat % 4 == 0 { 0x3210u32 } else { left };
             let shift = 4 * below(key.draw(0, slots::POINT + seat as u32), 4 - seat as u32 % 4);
-            let (point, cells) = &terms.points[coin ^ (seat / 4)][(left >> shift & 3) as usize];
+            let (point, cells) = &constants.points[coin ^ (seat / 4)][(left >> shift & 3) as usize];
             left = left & !(u32::MAX << shift) | left >> (shift + 4) << shift;
             self.hatch(seat, *point);
             if rules.constrictor {
@@ -56,7 +56,7 @@ impl Slot<'_> {
 
     fn start_anywhere(&mut self, key: Key) {
         let (rules, words, mut open) =
-            (self.rules(), self.terms.packing.layer_words, self.terms.even);
+            (self.rules(), self.constants.packing.layer_words, self.constants.even);
         for seat in 0..rules.snakes {
             let index = take(&mut open[..words], key.draw(0, slots::POINT + seat as u32));
             let index = index.expect("valid rules leave a point for each seat") as i32;

@@ -1,6 +1,6 @@
 //! A tile has a row for each word of a game, and a lane for each of its games.
 
-use super::terms::Terms;
+use super::constants::Constants;
 use crate::arena::game::{Move, Point, Rules, Status};
 use crate::arena::packed::{
     BOARD, BY, CAUSE, HEAD_X, HEAD_Y, HEALTH, LAYERS, LENGTH, LINK_HIGH, LINK_LOW, STACK, STREAM,
@@ -18,7 +18,7 @@ impl Row {
 }
 
 /// What a turn of a tile takes and gives beside the games.
-pub(super) struct Sheet {
+pub(super) struct TurnBuffers {
     /// The turn at which each game stops.
     pub last_turn: Row,
     /// By seat: the moves that are given, or else those that the policies chose.
@@ -29,7 +29,7 @@ pub(super) struct Sheet {
     pub keys: [Row; 2],
 }
 
-impl Sheet {
+impl TurnBuffers {
     pub fn new(last_turn: u32) -> Self {
         Self {
             last_turn: Row([last_turn; TILE]),
@@ -55,7 +55,7 @@ pub(super) fn gather(rows: &[Row], bytes: &mut [u8]) {
 
 /// One game, in place.
 pub(super) struct Slot<'a> {
-    pub terms: &'a Terms,
+    pub constants: &'a Constants,
     pub tile: &'a mut [Row],
     pub lane: usize,
 }
@@ -111,14 +111,14 @@ impl Seat {
 impl<'a> Slot<'a> {
     /// The game with this index in some tiles.
     #[inline(always)]
-    pub fn of(terms: &'a Terms, tiles: &'a mut [Row], index: usize) -> Self {
-        let words = terms.packing.words;
-        Self { terms, tile: &mut tiles[index / TILE * words..][..words], lane: index % TILE }
+    pub fn of(constants: &'a Constants, tiles: &'a mut [Row], index: usize) -> Self {
+        let words = constants.packing.words;
+        Self { constants, tile: &mut tiles[index / TILE * words..][..words], lane: index % TILE }
     }
 
     #[inline(always)]
     pub fn rules(&self) -> &'a Rules {
-        &self.terms.packing.rules
+        &self.constants.packing.rules
     }
 
     #[inline(always)]
@@ -129,13 +129,13 @@ impl<'a> Slot<'a> {
 
     #[inline(always)]
     pub fn seat(&self, seat: usize) -> Seat {
-        let at = self.terms.packing.seats_at + 2 * seat;
+        let at = self.constants.packing.seats_at + 2 * seat;
         Seat { ends: self[at], vitals: self[at + 1] }
     }
 
     #[inline(always)]
     pub fn set_seat(&mut self, seat: usize, Seat { ends, vitals }: Seat) {
-        let at = self.terms.packing.seats_at + 2 * seat;
+        let at = self.constants.packing.seats_at + 2 * seat;
         (self[at], self[at + 1]) = (ends, vitals);
     }
 
@@ -165,7 +165,7 @@ impl<'a> Slot<'a> {
 
     #[inline(always)]
     pub fn follow(&self, index: usize) -> usize {
-        self.terms.neighbors[index][self.link(index) as usize].into()
+        self.constants.neighbors[index][self.link(index) as usize].into()
     }
 
     #[inline(always)]

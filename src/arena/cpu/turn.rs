@@ -1,10 +1,10 @@
 //! A turn of a tile.
 
-use super::chores::ON_BODY;
+use super::constants::Constants;
+use super::events::ON_BODY;
 use super::part::{Dice, Part, Points, get, key};
 use super::policy::Geometry;
-use super::terms::Terms;
-use super::tile::{Row, Sheet, Slot};
+use super::tile::{Row, Slot, TurnBuffers};
 use crate::arena::engine::Policies;
 use crate::arena::game::{Cause, FULL_HEALTH, Move, Outcome, Policy, Rules};
 use crate::arena::packed::{
@@ -18,9 +18,10 @@ use crate::runtime::simd::{
     Instructions, Lanes, Mask, SimdMask, Vectors, Wide, WithSimd, ones, vectorized,
 };
 
-/// Plays a turn of a tile, by the policies or else by the sheet's moves.
-pub(super) type Kernel =
-    Box<dyn Fn(&Terms, &mut [Row], Option<&Policies>, &mut Sheet) -> Played + Send + Sync>;
+/// Plays a turn of a tile, by the policies or else by the buffers' moves.
+pub(super) type Kernel = Box<
+    dyn Fn(&Constants, &mut [Row], Option<&Policies>, &mut TurnBuffers) -> Played + Send + Sync,
+>;
 
 /// A bit for each game that could be played before the turn, and for each that still can.
 pub(super) struct Played {
@@ -34,9 +35,9 @@ pub(super) fn kernel(instructions: Instructions, packing: &Packing) -> Result<Ke
         type Output = Kernel;
 
         fn with<S: fearless_simd::Simd>(self, simd: S) -> Kernel {
-            Box::new(move |terms, tile, policies, sheet| {
+            Box::new(move |constants, tile, policies, buffers| {
                 let simd = Wide(simd);
-                vectorized!(simd => turn::<_, WORDS>(simd, terms, tile, policies, sheet))
+                vectorized!(simd => turn::<_, WORDS>(simd, constants, tile, policies, buffers))
             })
         }
     }
@@ -59,34 +60,35 @@ struct Found {
 #[inline(always)]
 fn turn<V: Vectors<Digit = u32>, const WORDS: usize>(
     simd: V,
-    terms: &Terms,
+    constants: &Constants,
     tile: &mut [Row],
     policies: Option<&Policies>,
-    sheet: &mut Sheet,
+    buffers: &mut TurnBuffers,
 ) -> Played {
-    let (rules, mut found) = (&terms.packing.rules, Found::default());
+    let (rules, mut found) = (&constants.packing.rules, Found::default());
     for number in 0..TILE / V::LANES {
-        Part::<V, WORDS>::new(simd, terms, tile, number).play(policies, sheet, &mut found);
+        Part::<V, WORDS>::new(simd, constants, tile, number).play(policies, buffers, &mut found);
     }
     let mut after = found.played & found.in_time;
     for lane in ones(found.troubled.into()) {
-        let living = Slot { terms, tile, lane }.judge(&mut sheet.outcomes);
+        let living = Slot { constants, tile, lane }.judge(&mut buffers.outcomes);
         after &= !(u32::from(living <= rules.survivors()) << lane);
     }
     if rules.constrictor {
         for number in 0..TILE / V::LANES {
             let played = Lanes::mask_of(simd, (found.played >> (number * V::LANES)).into());
-            Part::<V, WORDS>::new(simd, terms, tile, number).constrict(played);
+            Part::<V, WORDS>::new(simd, constants, tile, number).constrict(played);
         }
     }
-    let key = |lane: usize| Key { low: sheet.keys[0].0[lane], high: sheet.keys[1].0[lane] };
+    let key = |lane: usize| Key { low: buffers.keys[0].0[lane], high: buffers.keys[1].0[lane] };
     for lane in ones(found.wanting_food.into()) {
-        Slot { terms, tile, lane }.spawn_food::<WORDS>(Part::<V, WORDS>::words(terms), key(lane));
+        Slot { constants, tile, lane }
+            .spawn_food::<WORDS>(Part::<V, WORDS>::words(constants), key(lane));
     }
     if rules.royale {
         for lane in ones(found.played.into()) {
             if tile[TURN].0[lane].is_multiple_of(rules.shrink_every) {
-                Slot { terms, tile, lane }.shrink(key(lane));
+                Slot { constants, tile, lane }.shrink(key(lane));
             }
         }
     }
@@ -96,37 +98,37 @@ fn turn<V: Vectors<Digit = u32>, const WORDS: usize>(
 impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
     /// All of a turn up to the collisions, which it only suspects.
     #[inline(always)]
-    fn play(mut self, policies: Option<&Policies>, sheet: &mut Sheet, found: &mut Found) {
-        let (rules, number) = (&self.terms.packing.rules, self.number);
+    fn play(mut self, policies: Option<&Policies>, buffers: &mut TurnBuffers, found: &mut Found) {
+        let (rules, number) = (&self.constants.packing.rules, self.number);
         let seats = self.seats.len().min(Rules::MAX_SNAKES);
-        let (turn, last_turn) = (self.load(&self.header[TURN]), self.load(&sheet.last_turn));
+        let (turn, last_turn) = (self.load(&self.header[TURN]), self.load(&buffers.last_turn));
         let mut living = self.all(0);
         for [_, vitals] in &*self.seats {
             living = living + get(self.load(vitals), HEALTH).min(1);
         }
         let plays = turn.is_below(last_turn) & self.all(rules.survivors() as u32).is_below(living);
         if !plays.any_true() {
-            for row in &mut sheet.outcomes[..seats] {
+            for row in &mut buffers.outcomes[..seats] {
                 self.all(0).store(&mut row.0, number);
             }
             return;
         }
         let stream = [self.load(&self.header[STREAM]), self.load(&self.header[STREAM + 1])];
         let key = key(stream, self.load(&self.header[EPISODE]));
-        key[0].store(&mut sheet.keys[0].0, number);
-        key[1].store(&mut sheet.keys[1].0, number);
+        key[0].store(&mut buffers.keys[0].0, number);
+        key[1].store(&mut buffers.keys[1].0, number);
         let dice = Dice::new(key, turn);
 
         self.lift(plays);
         if let Some(policies) = policies {
-            self.choose_all(&policies[..seats], dice, plays, &mut sheet.moves);
+            self.choose_all(&policies[..seats], dice, plays, &mut buffers.moves);
         }
         let (mut eaten, mut troubled) = ([self.all(0); WORDS], self.all(0));
         let mut heads = [self.all(0); Rules::MAX_SNAKES];
         for seat in 0..seats {
             let (outcome, head) =
-                self.advance(seat, self.load(&sheet.moves[seat]), plays, &mut eaten);
-            outcome.store(&mut sheet.outcomes[seat].0, number);
+                self.advance(seat, self.load(&buffers.moves[seat]), plays, &mut eaten);
+            outcome.store(&mut buffers.outcomes[seat].0, number);
             troubled = troubled | outcome & (u32::from(Outcome::CAUSE) | ON_BODY);
             for &other in &heads[..seat] {
                 troubled = troubled.counting(other.is(head));
@@ -162,7 +164,8 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
 
     #[inline(always)]
     fn choose_all(&self, policies: &[Policy], dice: Dice<V>, plays: Mask<V>, moves: &mut [Row]) {
-        let (geometry, zero) = (Geometry::new(self.simd, &self.terms.packing.rules), self.all(0));
+        let (geometry, zero) =
+            (Geometry::new(self.simd, &self.constants.packing.rules), self.all(0));
         let (mut nearest, mut bits) = ([zero; Rules::MAX_SNAKES], zero);
         if policies.contains(&Policy::Greedy) {
             let (mut food, mut heads) = ([zero; WORDS], [Points::heads(zero); Rules::MAX_SNAKES]);
@@ -218,7 +221,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
         let mut health = (get(vitals, HEALTH) - 1).but(ate, FULL_HEALTH);
         let mut cause = self.all(Cause::WallCollision.code()).only(!is_inside);
         let mut exhaustion = self.all(Cause::OutOfHealth.code());
-        if self.terms.packing.rules.royale || !self.hazards.is_empty() {
+        if self.constants.packing.rules.royale || !self.hazards.is_empty() {
             let entries = self.entries(head, index).only(is_inside & !ate);
             health = self.damaged(health, entries);
             exhaustion = exhaustion.but(!entries.is(0), Cause::Hazard.code());
@@ -288,7 +291,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
 
     #[inline(always)]
     fn damaged(&self, health: Lanes<V>, entries: Lanes<V>) -> Lanes<V> {
-        let damage = self.terms.packing.rules.hazard_damage;
+        let damage = self.constants.packing.rules.hazard_damage;
         let change = entries * damage.unsigned_abs().min(FULL_HEALTH);
         if damage < 0 { (health + change).min(FULL_HEALTH) } else { health - change.min(health) }
     }
@@ -296,7 +299,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
     /// Takes away the food under `heads`, and tells where more is to come up.
     #[inline(always)]
     fn clear_food(&mut self, heads: &[Lanes<V>; WORDS], dice: Dice<V>) -> Mask<V> {
-        let Rules { minimum_food, constrictor, .. } = self.terms.packing.rules;
+        let Rules { minimum_food, constrictor, .. } = self.constants.packing.rules;
         let mut left = self.all(0);
         for (word, &heads) in heads.iter().enumerate().take(self.board.len()) {
             let food = self.layer(word, FOOD) & (heads ^ u32::MAX);
@@ -304,7 +307,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
             left = if minimum_food > 1 { left + food.count_ones() } else { left | food };
         }
         let lacks = left.is_below(if constrictor { 0 } else { minimum_food });
-        match self.terms.lucky.filter(|_| !constrictor) {
+        match self.constants.lucky.filter(|_| !constrictor) {
             Some(lucky) => lacks | !self.all(lucky).is_below(dice.draw(slots::CHANCE)),
             None => lacks,
         }

@@ -1,6 +1,5 @@
 //! `viperpit arena advise`: rates the moves of `you`.
 
-use super::flags::placed;
 use crate::arena::{Arena, Effort, Move, advise};
 use crate::cli::flags::{BackendFlags, count, positive};
 use crate::cli::output;
@@ -45,7 +44,7 @@ impl Advise {
                 self.ms.map_or(request.thinking_time(), |ms| Duration::from_millis(ms.into()));
             let effort = self.rollouts.map_or(Effort::Time(time), |it| Effort::Rollouts(it.into()));
             let builder = Arena::builder(request.rules.clone()).seed(self.seed);
-            let (builder, start) = (placed(builder, &self.backend), Instant::now());
+            let (builder, start) = (self.backend.apply(builder), Instant::now());
             let advice = advise(builder, &request.position, request.own_seat()?, effort)?;
             if let Some(assumed) = request.assumption() {
                 output::note(format_args!("note: line {}: {assumed}", request.line));

@@ -1,56 +1,62 @@
 //! The flags that the arena's commands share.
 
-use crate::arena::{Builder, Mode, Policy, Rules};
-use crate::cli::flags::{BackendFlags, count, named};
-use crate::cli::rule_flags::size;
-use crate::runtime::Backend;
+use crate::arena::{Mode, Policy, Rules};
+use crate::cli::flags::{count, named};
+use crate::cli::rule_flags::{flag, read};
+use crate::settings::{Knob, Setting, arena_rules};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgGroup, ArgMatches, Command};
 use strum::VariantArray;
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Rules")]
+/// A mode, and changes to its rules.
 pub struct ArenaRules {
-    /// The ruleset
-    #[arg(long, default_value = "standard", ignore_case = true, value_parser = mode())]
     pub mode: Mode,
-    /// Snakes in a game, 1 to 8 [default: 4, or 1 in solo]
-    #[arg(long, value_name = "N", value_parser = count::<usize>)]
-    snakes: Option<usize>,
-    /// A side, or width x height, up to 25
-    #[arg(long, value_name = "S", default_value = "11", value_parser = size)]
-    size: (u32, u32),
-    /// The map royale shrinks under any mode
-    #[arg(long, ignore_case = true, value_parser = ["standard", "royale"])]
-    map: Option<String>,
-    /// Food comes up on a turn with a chance of one less than this in 100 [default: 15]
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
-    food_spawn_chance: Option<u32>,
-    /// Food is topped up to this many [default: 1]
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
-    minimum_food: Option<u32>,
-    /// The health that a hazard takes, or gives if it is negative [default: 14]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    hazard_damage: Option<i32>,
-    /// The turns from one shrinking in royale to the next [default: 25]
-    #[arg(long, value_name = "N", value_parser = count::<u32>)]
-    shrink_every: Option<u32>,
+    given: ArgMatches,
 }
 
 impl ArenaRules {
     pub fn rules(&self) -> Result<Rules> {
-        let usual = Rules::new(self.mode).with_size(self.size.0, self.size.1);
-        let rules = Rules {
-            snakes: self.snakes.unwrap_or(usual.snakes),
-            royale: usual.royale || self.map.iter().any(|map| map.eq_ignore_ascii_case("royale")),
-            food_spawn_chance: self.food_spawn_chance.unwrap_or(usual.food_spawn_chance),
-            minimum_food: self.minimum_food.unwrap_or(usual.minimum_food),
-            hazard_damage: self.hazard_damage.unwrap_or(usual.hazard_damage),
-            shrink_every: self.shrink_every.unwrap_or(usual.shrink_every),
-            ..usual
-        };
+        let rules = arena_rules(self.mode, |Setting { name, knob, .. }| {
+            let text = has_flag(&knob).then(|| self.given.get_one::<String>(name)).flatten();
+            text.map_or(Ok(()), |text| read(name, knob, text))
+        })?;
         rules.validate()?;
         Ok(rules)
+    }
+}
+
+/// The mode stands for the switches, and `--turns` for the limit.
+fn has_flag(knob: &Knob) -> bool {
+    !matches!(knob, Knob::Switch(_) | Knob::Limit(_))
+}
+
+impl clap::Args for ArenaRules {
+    fn augment_args(command: Command) -> Command {
+        let ruleset = Arg::new("mode").long("mode").value_name("MODE").help("The ruleset");
+        let mut flags =
+            vec![ruleset.default_value("standard").ignore_case(true).value_parser(mode())];
+        let Ok(_) = arena_rules::<std::convert::Infallible>(Mode::Standard, |setting| {
+            flags.extend(has_flag(&setting.knob).then(|| flag(setting)));
+            Ok(())
+        });
+        let group = ArgGroup::new("ArenaRules").multiple(true).args(flags.iter().map(Arg::get_id));
+        command.next_help_heading("Rules").args(flags).group(group)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for ArenaRules {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mode = matches.get_one("mode").copied().unwrap_or(Mode::Standard);
+        Ok(Self { mode, given: matches.clone() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
 }
 
@@ -77,10 +83,4 @@ impl Seats {
     pub fn turns(&self, rules: &Rules) -> u32 {
         self.turns.unwrap_or(rules.most_turns())
     }
-}
-
-/// `builder`, with its games played where the flags say.
-pub fn placed(builder: Builder, flags: &BackendFlags) -> Builder {
-    let builder = builder.backend(flags.backend.unwrap_or(Backend::Auto)).tuning(flags.tuning());
-    flags.adapter.iter().fold(builder, Builder::adapter)
 }

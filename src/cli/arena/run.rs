@@ -1,6 +1,6 @@
 //! `viperpit arena run`: plays whole games, and reports how they went.
 
-use super::flags::{ArenaRules, Seats, placed};
+use super::flags::{ArenaRules, Seats};
 use crate::arena::{Arena, Cause, Mode, Policy, Rules, Totals};
 use crate::cli::flags::{BackendFlags, GameFlags};
 use crate::cli::output;
@@ -52,7 +52,7 @@ impl Run {
         for done in (0..games).step_by(AT_ONCE) {
             let builder = Arena::builder(rules.clone()).seed(seed).games(AT_ONCE.min(games - done));
             let mut arena =
-                placed(builder.first_game(first_game + done as u64), &self.backend).build()?;
+                self.backend.apply(builder.first_game(first_game + done as u64)).build()?;
             // This compiles the shader, which is no part of the speed.
             arena.run(policies, 0)?;
             let start = Instant::now();

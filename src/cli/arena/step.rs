@@ -1,6 +1,5 @@
 //! `viperpit arena step`: plays one turn of each request in a file.
 
-use super::flags::placed;
 use crate::arena::{Game, Move};
 use crate::cli::flags::{BackendFlags, count};
 use crate::cli::output;
@@ -46,7 +45,7 @@ impl Step {
         note_slips(&requests);
         for (first, requests) in (0..).step_by(AT_ONCE).zip(requests.chunks(AT_ONCE)) {
             let games =
-                request::play(requests, first, |it| placed(it.seed(self.seed), &self.backend))?;
+                request::play(requests, first, |it| self.backend.apply(it.seed(self.seed)))?;
             for (request, game) in requests.iter().zip(&games) {
                 match self.json {
                     true => output::print_json(&request.next(game))?,

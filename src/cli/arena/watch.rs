@@ -1,6 +1,6 @@
 //! `viperpit arena watch`: games under built-in policies, in the terminal or in a picture.
 
-use super::flags::{ArenaRules, Seats, placed};
+use super::flags::{ArenaRules, Seats};
 use crate::arena::{Arena, Position, Rules};
 use crate::cli::flags::{BackendFlags, GameFlags, count};
 use crate::cli::output::bad_input;
@@ -10,7 +10,7 @@ use crate::draw::arena::{letters, standing};
 use crate::draw::picture::{Picture, too_long};
 use crate::draw::scene::Film;
 use crate::formats::request;
-use crate::playback::Bouts;
+use crate::playback::ArenaPlayer;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -59,22 +59,22 @@ impl Watch {
         let first_game = self.game.or(self.games.first_game).unwrap_or(0);
         let builder = Arena::builder(rules.clone()).games(games).seed(seed).first_game(first_game);
         let start = || {
-            let mut arena = placed(builder.clone(), &self.backend).build()?;
+            let mut arena = self.backend.apply(builder.clone()).build()?;
             position.iter().try_for_each(|position| arena.fill(position))?;
-            Bouts::new(arena, &self.seats.policies, &names, self.seats.turns(&rules))
+            ArenaPlayer::new(arena, &self.seats.policies, &names, self.seats.turns(&rules))
         };
 
-        let mut bouts = start()?;
+        let mut player = start()?;
         if let Some(file) = out {
             let picture = Picture::new(file, &rules, games)?;
             let limit = picture.most_steps(speed);
-            bouts.advance(limit.map_or(u32::MAX, |limit| limit as u32))?;
+            player.advance(limit.map_or(u32::MAX, |limit| limit as u32))?;
             match limit {
-                None => picture.png(&bouts.scenes())?,
-                Some(limit) if !bouts.is_over() => return Err(too_long(limit, "turns").into()),
+                None => picture.png(&player.scenes())?,
+                Some(limit) if !player.is_over() => return Err(too_long(limit, "turns").into()),
                 Some(_) => {
-                    let turn = |it: &Bouts| it.games.iter().map(|it| it.position.turn).max();
-                    let bar = output::progress(turn(&bouts).unwrap_or(0).into());
+                    let turn = |it: &ArenaPlayer| it.games.iter().map(|it| it.position.turn).max();
+                    let bar = output::progress(turn(&player).unwrap_or(0).into());
                     picture.gif(&mut start()?, speed, |it| {
                         bar.set_position(turn(it).unwrap_or(0).into())
                     })?;
@@ -82,9 +82,9 @@ impl Watch {
             }
         } else {
             let fix = "draw a picture with --out FILE.gif or --out FILE.png";
-            terminal::view(&mut bouts, speed, terminal::require_window(fix)?)?;
+            terminal::view(&mut player, speed, terminal::require_window(fix)?)?;
         }
-        Ok(output::print(match &bouts.games[..] {
+        Ok(output::print(match &player.games[..] {
             [game] => format!("seed {seed}, game {first_game}: {}", standing(game, &names)),
             _ => format!("seed {seed}, {games} games from {first_game} on"),
         })?)

@@ -1,8 +1,8 @@
 //! `viperpit run`: plays a policy and reports how it did.
 
-mod assignment;
+mod checkpointer;
 mod histogram;
-mod keeper;
+mod progress;
 mod report;
 mod session;
 mod watch_command;
@@ -21,8 +21,8 @@ use crate::snake::engine::Length;
 use crate::snake::game::Rules;
 use crate::snake::policy::Policy;
 use anyhow::Result;
-use assignment::Assignment;
-use keeper::Keeper;
+use checkpointer::Checkpointer;
+use progress::Progress;
 use report::Printout;
 use session::Session;
 use std::path::{Path, PathBuf};
@@ -72,15 +72,15 @@ impl RunCommand {
         let [csv, save] = self.files()?;
         let is_resumable = save.as_ref().is_some_and(|file| !file.is_stream());
         let saves_to_stdout = save.as_ref().is_some_and(OutFile::is_standard_output);
-        let (mut batch, assignment) = match &self.resume {
+        let (mut batch, progress) = match &self.resume {
             Some(path) => self.resumed(path)?,
             None => self.started()?,
         };
         let log = csv.map(|file| EpisodeLog::new(file, batch.len())).transpose()?;
-        let (start, earlier_steps) = (Instant::now(), assignment.totals.steps);
+        let (start, earlier_steps) = (Instant::now(), progress.totals.steps);
         let interrupt = Interrupt::catch_after(|| {
             // Playing no steps compiles it.
-            if let shader @ Policy::Wgsl(_) = assignment.policy.policy()? {
+            if let shader @ Policy::Wgsl(_) = progress.policy.policy()? {
                 batch.run(&shader, Length::Steps(0))?;
             }
             Ok(())
@@ -89,14 +89,14 @@ impl RunCommand {
             output::note(format_args!("backend: auto picked {}", output::whereabouts(&batch)));
         }
 
-        let keeper = Keeper::new(log, (self.save.as_deref(), save), self.save_every);
-        let mut session = Session { batch, assignment, keeper, interrupt };
+        let checkpointer = Checkpointer::new(log, (self.save.as_deref(), save), self.save_every);
+        let mut session = Session { batch, progress, checkpointer, interrupt };
         let complete = session.play()?;
-        let speed = (session.assignment.totals.steps - earlier_steps, start.elapsed());
+        let speed = (session.progress.totals.steps - earlier_steps, start.elapsed());
 
-        let Session { mut batch, assignment, keeper, .. } = session;
-        let [saved, logged] = keeper.finish(&mut batch, &assignment);
-        let report = Printout::new(&mut batch, &assignment, &self.backend, complete, speed);
+        let Session { mut batch, progress, checkpointer, .. } = session;
+        let [saved, logged] = checkpointer.finish(&mut batch, &progress);
+        let report = Printout::new(&mut batch, &progress, &self.backend, complete, speed);
         let printed = report.and_then(|report| {
             let text = if self.json { serde_json::to_string(&report)? } else { report.to_string() };
             // A snapshot with a report after it would not load.
@@ -128,7 +128,7 @@ impl RunCommand {
             [&csv, &save].into_iter().flatten().filter(|it| !it.is_stream()).map(OutFile::path)
         {
             let is_resumed = self.resume.as_ref().is_some_and(|it| files::is_same(it, path));
-            if !is_resumed && Assignment::is_unfinished_in(path) {
+            if !is_resumed && Progress::is_unfinished_in(path) {
                 let path = output::quoted(&path.to_string_lossy());
                 return Err(bad_input(format!(
                     "{path} holds a run that is not finished: go on with `viperpit run --resume \
@@ -152,33 +152,30 @@ impl RunCommand {
         Ok([csv, save])
     }
 
-    fn started(&self) -> Result<(Batch, Assignment)> {
+    fn started(&self) -> Result<(Batch, Progress)> {
         let rules = self.length.limited(self.rules.rules()?);
-        let assignment = Assignment::new(self.policy.choice(Policy::Random)?, self.length.length());
+        let progress = Progress::new(self.policy.choice(Policy::Random)?, self.length.length());
         let levels = self.rules.levels().map(|file| file.to_string_lossy().into());
-        let assignment = Assignment { levels, ..assignment };
-        let policy = assignment.policy.policy()?;
+        let progress = Progress { levels, ..progress };
+        let policy = progress.policy.policy()?;
         policy.validate(&rules)?;
         let games = default_games(&rules);
         let builder = self.games.apply(Batch::builder(rules), games);
-        Ok((self.backend.for_policy(&policy).apply(builder).build()?, assignment))
+        Ok((self.backend.for_policy(&policy).apply(builder).build()?, progress))
     }
 
-    fn resumed(&self, path: &Path) -> Result<(Batch, Assignment)> {
+    fn resumed(&self, path: &Path) -> Result<(Batch, Progress)> {
         let snapshot = Snapshot::open(path)?;
-        let assignment = Assignment::resumed(snapshot.note(), &self.policy, self.length.length())?;
-        let policy = assignment.policy.policy()?;
-        let backend = self.backend.for_policy(&policy);
-        let snapshot = snapshot.backend(backend.backend.unwrap_or(Backend::Auto));
-        let snapshot = backend.adapter.iter().fold(snapshot, Snapshot::adapter);
-        let batch = snapshot.tuning(backend.tuning()).load()?;
+        let progress = Progress::resumed(snapshot.note(), &self.policy, self.length.length())?;
+        let policy = progress.policy.policy()?;
+        let batch = snapshot.at(self.backend.for_policy(&policy).place()).load()?;
         self.check_agrees_with(&batch)?;
 
-        if self.csv.is_some() && assignment.totals.episodes() > 0 {
-            let earlier = output::count(assignment.totals.episodes());
+        if self.csv.is_some() && progress.totals.episodes() > 0 {
+            let earlier = output::count(progress.totals.episodes());
             output::note(format_args!("note: --csv leaves out the {earlier} earlier episodes"));
         }
-        Ok((batch, assignment))
+        Ok((batch, progress))
     }
 
     /// Flags may repeat what a snapshot says, but cannot change it.
@@ -190,14 +187,14 @@ impl RunCommand {
         ];
         for (flag, given, saved) in numbers {
             if given.is_some_and(|given| given != saved) {
-                return Err(assignment::contradiction(flag, format_args!("{flag} {saved}")));
+                return Err(progress::contradiction(flag, format_args!("{flag} {saved}")));
             }
         }
         if let Some([rule, ..]) = self.rules.over(batch.rules().clone())?.difference(batch.rules())
         {
             let levels = if batch.rules().has_levels() { " and its own levels" } else { "" };
             let saved = flags_for(batch.rules()).join(" ") + levels;
-            return Err(assignment::contradiction(&format!("the rule `{rule}`"), saved));
+            return Err(progress::contradiction(&format!("the rule `{rule}`"), saved));
         }
         Ok(())
     }

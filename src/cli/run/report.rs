@@ -1,7 +1,7 @@
 //! What a run prints: the same facts as JSON for scripts and as text for people.
 
-use super::assignment::Assignment;
 use super::histogram;
+use super::progress::Progress;
 use super::watch_command::watch_command;
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::count;
@@ -42,20 +42,20 @@ impl Printout {
     /// The speed is that of this process: the steps that it played, and the time that they took.
     pub fn new(
         batch: &mut Batch,
-        assignment: &Assignment,
+        progress: &Progress,
         backend: &BackendFlags,
         complete: bool,
         (steps, time): (u64, Duration),
     ) -> Result<Self> {
         let (totals, summary) =
-            (&assignment.totals, Summary::of(&batch.portion(assignment.totals.clone())?, &[]));
+            (&progress.totals, Summary::of(&batch.portion(progress.totals.clone())?, &[]));
         let notable = |extreme: Extreme| -> Result<Notable> {
-            let watch = watch_command(batch, assignment, backend, extreme)?;
+            let watch = watch_command(batch, progress, backend, extreme)?;
             Ok(Notable { game: extreme.game, score: extreme.score, watch })
         };
         Ok(Self {
             adapter: batch.adapter().map(ToString::to_string),
-            policy: assignment.policy.name.clone(),
+            policy: progress.policy.name.clone(),
             rules: batch.rules().clone(),
             first_game: batch.first_game(),
             complete,
@@ -64,7 +64,7 @@ impl Printout {
             worst: totals.worst.map(notable).transpose()?,
             seconds: time.as_secs_f64(),
             steps_per_second: steps as f64 / time.as_secs_f64().max(1e-9),
-            counts_steps: matches!(assignment.left, Length::Steps(_)),
+            counts_steps: matches!(progress.left, Length::Steps(_)),
         })
     }
 

@@ -1,9 +1,9 @@
-//! Plays an assignment in slices, between which it can be saved and its episodes written in order.
+//! Plays a run in slices, between which it can be saved and its episodes written in order.
 //!
 //! Slicing changes no result, since a game that has ended restarts only when it next moves.
 
-use super::assignment::Assignment;
-use super::keeper::Keeper;
+use super::checkpointer::Checkpointer;
+use super::progress::Progress;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output;
 use crate::runtime::Restart;
@@ -21,8 +21,8 @@ const SLICE_TIME: Duration = Duration::from_millis(500);
 
 pub struct Session<'a> {
     pub batch: Batch,
-    pub assignment: Assignment,
-    pub keeper: Keeper<'a>,
+    pub progress: Progress,
+    pub checkpointer: Checkpointer<'a>,
     pub interrupt: Interrupt,
 }
 
@@ -43,9 +43,9 @@ impl Course {
 }
 
 impl Session<'_> {
-    /// Plays what is left of the assignment, and says whether it got to the end.
+    /// Plays what is left of the run, and says whether it got to the end.
     pub fn play(&mut self) -> Result<bool> {
-        let Assignment { left, ref totals, is_mid_round, .. } = self.assignment;
+        let Progress { left, ref totals, is_mid_round, .. } = self.progress;
         let (earlier, each) = match left {
             Length::Steps(left) => (totals.steps, left),
             Length::Episodes(left) => (totals.episodes(), left),
@@ -53,14 +53,14 @@ impl Session<'_> {
         };
         let all = (self.batch.len() as u64).saturating_mul(each.into()).saturating_add(earlier);
         let course = &Course {
-            policy: self.assignment.policy.policy()?,
+            policy: self.progress.policy.policy()?,
             bar: output::progress(all),
             counts_steps: left.counts_steps(),
-            stride: self.keeper.log().map(|log| log.episodes_at_once()),
+            stride: self.checkpointer.log().map(|log| log.episodes_at_once()),
         };
         match left {
             Length::Steps(left) => self.count_down(course, left, Length::Steps),
-            Length::Episodes(left) if self.keeper.saves() || is_mid_round => {
+            Length::Episodes(left) if self.checkpointer.saves() || is_mid_round => {
                 self.in_rounds(course, left)
             }
             Length::Episodes(left) => self.count_down(course, left, Length::Episodes),
@@ -75,7 +75,7 @@ impl Session<'_> {
             let goal = reached.saturating_add(course.stride.unwrap_or(total)).min(total);
             if self.slice(course, Length::TotalEpisodes(goal), Restart::SameStep, true)? {
                 reached = goal;
-                self.keeper.write_rows()?;
+                self.checkpointer.write_rows()?;
             }
             if reached < total && !self.goes_on(course) {
                 return Ok(false);
@@ -90,15 +90,15 @@ impl Session<'_> {
     fn in_rounds(&mut self, course: &Course, rounds: u32) -> Result<bool> {
         let mut played = 0;
         while played < rounds {
-            if !self.assignment.is_mid_round {
+            if !self.progress.is_mid_round {
                 self.slice(course, Length::Steps(1), Restart::SameStep, false)?;
             }
             let is_whole = self.slice(course, Length::Steps(u32::MAX), Restart::Manual, true)?;
             played += u32::from(is_whole);
-            self.assignment.left = Length::Episodes(rounds - played);
-            self.assignment.is_mid_round = !is_whole;
+            self.progress.left = Length::Episodes(rounds - played);
+            self.progress.is_mid_round = !is_whole;
             if is_whole && course.stride.is_some_and(|stride| played.is_multiple_of(stride)) {
-                self.keeper.write_rows()?;
+                self.checkpointer.write_rows()?;
             }
             if played < rounds && !self.goes_on(course) {
                 return Ok(false);
@@ -114,7 +114,7 @@ impl Session<'_> {
         mut left: u32,
         length: fn(u32) -> Length,
     ) -> Result<bool> {
-        let saves = self.keeper.saves();
+        let saves = self.checkpointer.saves();
         // The order of the rows follows the slices, so with a log they must not follow the clock.
         let mut stride = course.stride.unwrap_or(if saves { 1 } else { left });
         while left > 0 {
@@ -123,8 +123,8 @@ impl Session<'_> {
                 return Ok(false);
             }
             left -= count;
-            self.assignment.left = length(left);
-            self.keeper.write_rows()?;
+            self.progress.left = length(left);
+            self.checkpointer.write_rows()?;
             if course.stride.is_none() && start.elapsed() < SLICE_TIME / 2 {
                 stride = stride.saturating_mul(2);
             }
@@ -143,7 +143,8 @@ impl Session<'_> {
         restart: Restart,
         may_cut: bool,
     ) -> Result<bool> {
-        let (earlier, next_save) = (course.done(&self.assignment.totals), self.keeper.next_save());
+        let (earlier, next_save) =
+            (course.done(&self.progress.totals), self.checkpointer.next_save());
         let mut is_cut = false;
         let mut hooks = Hooks::new().on_progress(|totals| {
             course.bar.set_position(earlier + course.done(totals));
@@ -152,21 +153,21 @@ impl Session<'_> {
             is_cut |= may_cut && (self.interrupt.is_requested() || is_save_due);
             if is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if let Some(log) = self.keeper.log() {
+        if let Some(log) = self.checkpointer.log() {
             hooks = hooks.on_episode(|episode| log.push(episode));
         }
         let awaits_ends = !course.counts_steps;
         let totals = self.batch.run_slice(&course.policy, length, restart, awaits_ends, hooks)?;
-        self.assignment.totals.merge(&totals);
-        course.bar.set_position(course.done(&self.assignment.totals));
+        self.progress.totals.merge(&totals);
+        course.bar.set_position(course.done(&self.progress.totals));
         Ok(!is_cut)
     }
 
     /// Between two slices: saves if it is time, and says whether to play another.
     fn goes_on(&mut self, course: &Course) -> bool {
-        if has_come(self.keeper.next_save()) && !self.interrupt.is_requested() {
+        if has_come(self.checkpointer.next_save()) && !self.interrupt.is_requested() {
             course.bar.set_message("saving");
-            self.keeper.save_meanwhile(&mut self.batch, &self.assignment);
+            self.checkpointer.save_meanwhile(&mut self.batch, &self.progress);
             course.bar.set_message("");
         }
         !self.interrupt.is_requested()

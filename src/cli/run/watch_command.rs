@@ -1,6 +1,6 @@
 //! Writes the `watch` command that shows one episode of a run.
 
-use super::assignment::Assignment;
+use super::progress::Progress;
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::quoted;
 use crate::cli::rule_flags::flags_for;
@@ -12,11 +12,11 @@ use anyhow::Result;
 /// The command for the episode that scored `extreme`, if the seed alone leads to it.
 pub fn watch_command(
     batch: &Batch,
-    assignment: &Assignment,
+    progress: &Progress,
     backend: &BackendFlags,
     extreme: Extreme,
 ) -> Result<Option<String>> {
-    if !assignment.from_seed {
+    if !progress.from_seed {
         return Ok(None);
     }
     let mut rules = batch.rules().clone();
@@ -24,17 +24,16 @@ pub fn watch_command(
     if hunger != rules.clone().with_default_hunger().max_hunger {
         rules.max_hunger = hunger;
     }
-    let mut words = vec![format!("viperpit watch --policy {}", quoted(&assignment.policy.name))];
-    if !assignment.policy.parameters.is_empty() {
-        let numbers: Vec<String> =
-            assignment.policy.parameters.iter().map(f32::to_string).collect();
+    let mut words = vec![format!("viperpit watch --policy {}", quoted(&progress.policy.name))];
+    if !progress.policy.parameters.is_empty() {
+        let numbers: Vec<String> = progress.policy.parameters.iter().map(f32::to_string).collect();
         words.push(format!("--parameters {}", numbers.join(",")));
     }
     words.extend(flags_for(&rules).into_iter().filter(|flag| flag != "--preset classic"));
-    words.extend(assignment.levels.iter().map(|file| format!("--levels {}", quoted(file))));
+    words.extend(progress.levels.iter().map(|file| format!("--levels {}", quoted(file))));
     words.push(format!("--seed {} --game {}", batch.seed(), extreme.game));
-    if assignment.left != Length::TotalEpisodes(1) {
-        let Some(found) = find_episode(batch, assignment, backend, extreme)? else {
+    if progress.left != Length::TotalEpisodes(1) {
+        let Some(found) = find_episode(batch, progress, backend, extreme)? else {
             return Ok(None);
         };
         words.push(format!("--episode {}", found.episode));
@@ -47,12 +46,12 @@ pub fn watch_command(
 /// Totals name the game and not the episode, so this plays that one game again, within a budget.
 fn find_episode(
     batch: &Batch,
-    assignment: &Assignment,
+    progress: &Progress,
     backend: &BackendFlags,
     extreme: Extreme,
 ) -> Result<Option<Episode>> {
     const STEPS_AS_POWERS_OF_TWO: std::ops::Range<u32> = 8..22;
-    let policy = assignment.policy.policy()?;
+    let policy = progress.policy.policy()?;
     let builder = Batch::builder(batch.rules().clone()).seed(batch.seed()).first_game(extreme.game);
     let mut alone = backend.for_few_games(&policy).apply(builder).build()?;
     let mut found = None;

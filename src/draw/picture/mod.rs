@@ -12,7 +12,7 @@ pub use stills::Stills;
 use super::palette;
 use super::scene::{Board, Film, Scene};
 use crate::formats::out_file::OutFile;
-use crate::playback::{LINGER, Reel, Script, Speed};
+use crate::playback::{LINGER, Player, Script, Speed};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
 use crate::snake::game::Game;
@@ -61,9 +61,9 @@ impl Picture {
             return Ok(games);
         };
         let steps = script.steps_within(limit)?.ok_or_else(|| too_long(limit, "steps"))?;
-        let mut reel = Reel::new(script)?;
-        self.gif(&mut reel, speed, |reel| progress(reel.steps, steps))?;
-        Ok(reel.games)
+        let mut player = Player::new(script)?;
+        self.gif(&mut player, speed, |player| progress(player.steps, steps))?;
+        Ok(player.games)
     }
 
     /// The steps that a GIF has room for, or `None` for a PNG.

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Take, Write};
 
 const MAGIC: &[u8; 8] = b"VIPERPIT";
-/// Version 2 adds levels. A batch without them is still written as version 1.
+/// Version 1 is the same, but has no levels.
 const VERSION: u32 = 2;
 /// The magic, the version and the header's length.
 const PRELUDE_BYTES: u64 = 20;
@@ -70,8 +70,7 @@ impl<'a, W: Write> Writer<'a, W> {
     pub fn new(out: W, header: &'a Preface) -> Result<Self> {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, Summed::new(out));
         let json = serde_json::to_vec(header).map_err(std::io::Error::from)?;
-        let version = if header.rules.has_levels() { VERSION } else { 1 };
-        for part in [&MAGIC[..], &version.to_le_bytes(), &(json.len() as u64).to_le_bytes(), &json]
+        for part in [&MAGIC[..], &VERSION.to_le_bytes(), &(json.len() as u64).to_le_bytes(), &json]
         {
             out.write_all(part)?;
         }

@@ -115,6 +115,11 @@ impl<R: Read + Seek> Snapshot<R> {
         Self { builder: self.builder.tuning(tuning), ..self }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn at(self, place: crate::runtime::Place) -> Self {
+        Self { builder: self.builder.at(place), ..self }
+    }
+
     /// Makes the batch.
     pub fn load(mut self) -> Result<Batch> {
         let mut batch = self.builder.build()?;

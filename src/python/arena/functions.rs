@@ -1,6 +1,6 @@
 //! What needs no arena: advice, and the meaning of an outcome's byte.
 
-use super::options::{only, placed};
+use super::options::only;
 use crate::arena;
 use crate::arena::{Arena, Cause, Effort, Outcome};
 use crate::formats::request;
@@ -29,7 +29,7 @@ pub fn advise(py: Python, request: &str, options: Bound<PyDict>) -> PyResult<Str
         (Some(_), Some(_)) => return Err(PyTypeError::new_err("give ms or rollouts, not both")),
     };
     let seed = options.get("seed", whole)?.unwrap_or(0);
-    let builder = placed(Arena::builder(request.rules.clone()).seed(seed), options)?;
+    let builder = Arena::builder(request.rules.clone()).seed(seed).at(options.only_place()?);
     let (seat, mut signals) = (request.own_seat()?, Signals::default());
     let advice = py.detach(|| {
         arena::advise_until(builder, &request.position, seat, effort, || signals.have_raised())

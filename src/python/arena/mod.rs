@@ -15,7 +15,7 @@ use crate::formats::request;
 use crate::runtime::Tabular;
 use crate::runtime::error::{Error, Result};
 use numpy::PyReadonlyArray1;
-use options::{builder, one_request, placed};
+use options::one_request;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
@@ -86,14 +86,15 @@ impl NativeArena {
     #[new]
     fn new(py: Python, options: Bound<PyDict>) -> PyResult<Self> {
         let mut options = Options::new(options);
-        let builder = builder(options::rules(&mut options)?, options)?;
+        let rules = options.arena_rules()?;
+        let builder = options.builder_under(rules)?;
         Ok(py.detach(|| builder.build())?.into())
     }
 
     #[staticmethod]
     fn from_request(py: Python, request: &str, options: Bound<PyDict>) -> PyResult<Self> {
         let request = one_request(request)?;
-        let builder = builder(request.rules.clone(), Options::new(options))?;
+        let builder = Options::new(options).builder_under(request.rules.clone())?;
         let native = Self::from(py.detach(|| builder.build())?);
         native.detached(py, |arena| arena.fill(&request.position))?;
         Ok(native)
@@ -101,7 +102,8 @@ impl NativeArena {
 
     #[staticmethod]
     fn from_bytes(py: Python, bytes: &[u8], options: Bound<PyDict>) -> PyResult<Self> {
-        let builder = placed(Arena::builder(Rules::new(Mode::Standard)), Options::new(options))?;
+        let builder =
+            Arena::builder(Rules::new(Mode::Standard)).at(Options::new(options).only_place()?);
         Ok(py.detach(|| builder.load(bytes))?.into())
     }
 
@@ -118,7 +120,7 @@ impl NativeArena {
     }
 
     /// As JSON.
-    fn settings(&self) -> PyResult<String> {
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let arena = lock(&self.arena)?;
         let settings = json!({
             "games": arena.len(),
@@ -128,7 +130,7 @@ impl NativeArena {
             "backend": arena.backend(),
             "adapter": arena.adapter().map(|adapter| &adapter.name),
         });
-        Ok(settings.to_string())
+        py.import("json")?.call_method1("loads", (settings.to_string(),))
     }
 
     /// Returns the byte of each seat's outcome.

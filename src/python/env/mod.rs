@@ -2,9 +2,9 @@
 //! which is one call from the actions to the tuple that its library expects.
 
 mod info;
-mod panes;
+mod observations;
+mod pool;
 mod sb3;
-mod shelf;
 mod single;
 mod trial;
 mod vector;
@@ -23,16 +23,16 @@ use crate::snake::engine::Reset;
 use crate::snake::env::{Env, Rewards, Sight, Transition};
 use crate::snake::game::Observation;
 use numpy::{PyArrayDescr, PyReadonlyArray1, PyReadonlyArray3};
-use panes::{Outputs, Panes};
+use observations::{Observations, Outputs};
+use pool::Pool;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use shelf::Shelf;
 use std::io::Cursor;
 use std::sync::{Arc, Mutex};
 
 /// What a learner sees and gets. `viperpit._games.Games` has these attributes.
 #[derive(FromPyObject)]
-pub struct Wishes<'py> {
+pub struct Requested<'py> {
     #[pyo3(attribute("_names"))]
     names: Vec<Object<'py>>,
     #[pyo3(attribute("_window"))]
@@ -43,13 +43,12 @@ pub struct Wishes<'py> {
     rewards: [f64; 4],
     #[pyo3(attribute("_copy"))]
     copy: bool,
-    version: u8,
 }
 
 struct Learner {
     env: Env,
-    panes: Panes,
-    shelf: Shelf,
+    layouts: Observations,
+    pool: Pool,
     /// `true` for each game.
     everywhere: Vec<bool>,
     stills: Option<Stills>,
@@ -76,7 +75,7 @@ impl Learner {
         outputs: &mut Outputs,
         transition: Transition,
     ) -> PyResult<Vec<usize>> {
-        let (env, mut sights) = (&mut self.env, self.panes.sights(outputs)?);
+        let (env, mut sights) = (&mut self.env, self.layouts.sights(outputs)?);
         Ok(py.detach(|| copied(env.step(actions, &mut sights, transition)?))?)
     }
 }
@@ -99,8 +98,12 @@ impl NativeEnv {
 impl NativeEnv {
     /// With a `snapshot`, the `options` only say where its games go on.
     #[new]
-    fn new(options: Bound<PyDict>, snapshot: Option<&[u8]>, wishes: Wishes) -> PyResult<Self> {
-        let (py, [food, death, win, step]) = (options.py(), wishes.rewards);
+    fn new(
+        options: Bound<PyDict>,
+        snapshot: Option<&[u8]>,
+        requested: Requested,
+    ) -> PyResult<Self> {
+        let (py, [food, death, win, step]) = (options.py(), requested.rewards);
         let (options, rewards) = (Options::new(options), Rewards { food, death, win, step });
         let mut env = match snapshot {
             Some(bytes) => {
@@ -112,16 +115,11 @@ impl NativeEnv {
                 py.detach(|| Env::new(builder, rewards))?
             }
         };
-        env.has_empty_masks = wishes.version == 0;
-        let panes = Panes::new(env.batch(), &wishes)?;
+        let layouts = Observations::new(env.batch(), &requested)?;
         let mut everywhere = memory::zeroed(env.batch().len())?;
         everywhere.fill(true);
-        let shelf = Shelf::new(match (wishes.copy, wishes.version) {
-            (true, _) => 0,
-            (false, 0) => wishes.names.len() + 1,
-            (false, _) => usize::MAX,
-        });
-        Ok(Self(Arc::new(Mutex::new(Learner { env, panes, shelf, everywhere, stills: None }))))
+        let pool = Pool::new(!requested.copy);
+        Ok(Self(Arc::new(Mutex::new(Learner { env, layouts, pool, everywhere, stills: None }))))
     }
 
     /// The same games, as a batch.
@@ -131,7 +129,7 @@ impl NativeEnv {
 
     /// The shape and type of one game's part of each observation, and then of the action mask.
     fn layouts(&self, py: Python) -> PyResult<Vec<(Vec<usize>, Py<PyArrayDescr>)>> {
-        Ok(lock(&self.0)?.panes.layouts(py))
+        Ok(lock(&self.0)?.layouts.layouts(py))
     }
 
     /// The observations and the action masks, in new arrays.
@@ -140,16 +138,16 @@ impl NativeEnv {
         py: Python<'py>,
         is_single: bool,
     ) -> PyResult<(Object<'py>, Object<'py>)> {
-        let Learner { env, panes, .. } = &mut *lock(&self.0)?;
-        let mut outputs = panes.outputs(&mut Shelf::new(0).open(py), is_single)?;
-        let mut sights = panes.sights(&mut outputs)?;
+        let Learner { env, layouts, .. } = &mut *lock(&self.0)?;
+        let mut outputs = layouts.outputs(&mut Pool::new(false).open(py), is_single)?;
+        let mut sights = layouts.sights(&mut outputs)?;
         py.detach(|| env.observe(&mut sights))?;
-        panes.pack(outputs)
+        layouts.pack(outputs)
     }
 
     fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let Learner { env, panes, .. } = &mut *lock(&self.0)?;
-        let (masks, mut bytes) = panes.new_masks(py)?;
+        let Learner { env, layouts, .. } = &mut *lock(&self.0)?;
+        let (masks, mut bytes) = layouts.new_masks(py)?;
         let sight = Sight::new(Observation::ActionMask, bytes.bytes()?);
         py.detach(|| env.observe(&mut [sight]))?;
         Ok(masks)
@@ -212,8 +210,8 @@ impl NativeEnv {
 
     /// The table of the same observations, and then of the action mask.
     fn table(&self) -> PyResult<NativeTable> {
-        let Learner { env, panes, .. } = &mut *lock(&self.0)?;
-        env.ask_for(&panes.observations())?;
+        let Learner { env, layouts, .. } = &mut *lock(&self.0)?;
+        env.ask_for(&layouts.observations())?;
         Ok(NativeTable(self.0.clone()))
     }
 

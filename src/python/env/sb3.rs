@@ -19,7 +19,7 @@ pub fn step<'py>(
 ) -> PyResult<Bound<'py, PyTuple>> {
     let batch = learner.env.batch();
     let (games, actions) = (batch.len(), actions.to_bytes(batch.rules())?);
-    let mut outputs = learner.panes.outputs(&mut learner.shelf.open(py), false)?;
+    let mut outputs = learner.layouts.outputs(&mut learner.pool.open(py), false)?;
     let (narrow_rewards, ended) =
         (new_array::<f32>(py, &[games])?, new_array::<bool>(py, &[games])?);
     let (mut rewards, mut returns) = (zeroed(games)?, zeroed(games)?);
@@ -38,8 +38,8 @@ pub fn step<'py>(
 
     let [status_key, score_key, steps_key, return_key, _] = info::keys(py).map(|(key, _)| key);
     let masks = outputs.last_mut().expect("the masks come last").1.bytes()?;
-    let finals = learner.panes.finals(py, restarted.len())?;
-    let mut finals = finals.into_iter().zip(learner.panes.final_masks());
+    let finals = learner.layouts.finals(py, restarted.len())?;
+    let mut finals = finals.into_iter().zip(learner.layouts.final_masks());
     let infos = PyList::empty(py);
     for (game, mask) in masks.chunks_exact(masks.len() / games).enumerate() {
         let last = (status[game] != Status::Alive as u8).then(|| finals.next()).flatten();
@@ -67,5 +67,5 @@ pub fn step<'py>(
     }
     fill(&narrow_rewards, rewards.iter().map(|&reward| reward as f32))?;
     fill(&ended, status.iter().map(|&status| status != Status::Alive as u8))?;
-    (learner.panes.pack(outputs)?.0, narrow_rewards, ended, infos).into_pyobject(py)
+    (learner.layouts.pack(outputs)?.0, narrow_rewards, ended, infos).into_pyobject(py)
 }

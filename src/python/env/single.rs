@@ -9,7 +9,7 @@ use pyo3::types::PyTuple;
 pub fn step<'py>(learner: &mut Learner, action: Object<'py>) -> PyResult<Bound<'py, PyTuple>> {
     let (py, rules) = (action.py(), learner.env.batch().rules());
     let actions = [action.extract().map_err(|_| out_of_range(&action, 0, rules))?];
-    let mut outputs = learner.panes.outputs(&mut learner.shelf.open(py), true)?;
+    let mut outputs = learner.layouts.outputs(&mut learner.pool.open(py), true)?;
     let (mut reward, mut terminated, mut truncated) = ([0.0], [false], [false]);
     let (mut status, mut score, mut steps, mut total) = ([0], [0], [0], [0.0]);
     let transition = Transition {
@@ -25,7 +25,7 @@ pub fn step<'py>(learner: &mut Learner, action: Object<'py>) -> PyResult<Bound<'
         ..Transition::default()
     };
     learner.step(py, &actions, &mut outputs, transition)?;
-    let (observation, mask) = learner.panes.pack(outputs)?;
+    let (observation, mask) = learner.layouts.pack(outputs)?;
     let values = (status[0], score[0], steps[0], total[0], mask).into_pyobject(py)?;
     let info = info::of(py, values.iter())?;
     (observation, reward[0], terminated[0], truncated[0], info).into_pyobject(py)

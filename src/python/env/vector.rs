@@ -1,6 +1,6 @@
 //! The step of Gymnasium's vector environment.
 
-use super::shelf::{Column, Shelf, Taker};
+use super::pool::{Column, Pool, Taker};
 use super::{Learner, info};
 use crate::python::arrays::{ActionArray, Object, borrow, empty};
 use crate::runtime::Restart;
@@ -52,10 +52,10 @@ pub fn step<'py>(
     let batch = learner.env.batch();
     let (games, actions) = (batch.len(), actions.to_bytes(batch.rules())?);
     let mut finals = (batch.restart() == Restart::SameStep)
-        .then(|| TotalColumns::take(&mut Shelf::new(0).open(py), games))
+        .then(|| TotalColumns::take(&mut Pool::new(false).open(py), games))
         .transpose()?;
-    let mut taker = learner.shelf.open(py);
-    let mut outputs = learner.panes.outputs(&mut taker, false)?;
+    let mut taker = learner.pool.open(py);
+    let mut outputs = learner.layouts.outputs(&mut taker, false)?;
     let mut rewards = taker.column(games)?;
     let (mut terminated, mut truncated) = (taker.column(games)?, taker.column(games)?);
     let mut totals = TotalColumns::take(&mut taker, games)?;
@@ -70,13 +70,13 @@ pub fn step<'py>(
     };
     let restarted = learner.step(py, &actions, &mut outputs, transition)?;
 
-    let (observations, masks) = learner.panes.pack(outputs)?;
+    let (observations, masks) = learner.layouts.pack(outputs)?;
     let info = totals.into_info(masks.clone(), holds)?;
     if let Some(finals) = finals.filter(|_| !restarted.is_empty()) {
         let mut ended = zeroed(games)?;
         restarted.iter().for_each(|&game| ended[game] = true);
-        let mut shelf = Shelf::new(0);
-        let (mut new, masks) = (shelf.open(py), final_masks(learner, masks, &restarted)?);
+        let mut pool = Pool::new(false);
+        let (mut new, masks) = (pool.open(py), final_masks(learner, masks, &restarted)?);
         let final_info = finals.into_info(masks, one_for_each_key(&ended, &mut new)?)?;
         info.set_item(intern!(py, "final_obs"), final_observations(py, learner, &restarted)?)?;
         info.set_item(intern!(py, "final_info"), final_info)?;
@@ -101,7 +101,7 @@ fn final_observations<'py>(
     let array = empty::<Py<PyAny>>(py, &[learner.env.batch().len()])?;
     let mut places = borrow(array.clone())?;
     let places = places.as_slice_mut()?;
-    for (&game, last) in restarted.iter().zip(learner.panes.finals(py, restarted.len())?) {
+    for (&game, last) in restarted.iter().zip(learner.layouts.finals(py, restarted.len())?) {
         places[game] = last.unbind();
     }
     Ok(array)
@@ -114,9 +114,9 @@ fn final_masks<'py>(
     restarted: &[usize],
 ) -> PyResult<Object<'py>> {
     let array = masks.call_method0(intern!(masks.py(), "copy"))?;
-    let mut bytes = (learner.panes.mask_type().borrow)(&array)?;
+    let mut bytes = (learner.layouts.mask_type().borrow)(&array)?;
     let bytes = bytes.bytes()?;
-    for (&game, mask) in restarted.iter().zip(learner.panes.final_masks()) {
+    for (&game, mask) in restarted.iter().zip(learner.layouts.final_masks()) {
         bytes[game * mask.len()..][..mask.len()].copy_from_slice(mask);
     }
     Ok(array)

@@ -16,6 +16,6 @@ pub(crate) use pace::Pace;
 pub(crate) use params::{Common, Params, params};
 #[cfg(test)]
 pub(crate) use shared_table::validate_actions;
-pub(crate) use shared_table::{SharedTable, SharedTensors, Terms};
+pub(crate) use shared_table::{LearnerSpec, SharedTable, SharedTensors};
 pub(crate) use staging::{FillParams, Staging, column};
 pub(crate) use wgsl::{FUEL, Text};

@@ -14,7 +14,7 @@ use strum::VariantArray;
 const VALIDATING_LANES: u32 = 256;
 
 /// What a game tells of its learner, beside the table.
-pub(crate) struct Terms {
+pub(crate) struct LearnerSpec {
     /// The shape of one game's actions, and how many values each can have.
     pub seats: Vec<usize>,
     pub action_count: u32,
@@ -32,7 +32,7 @@ pub(crate) struct SharedTensors {
 
 pub(crate) struct SharedTable {
     table: Table,
-    terms: Terms,
+    spec: LearnerSpec,
     channel: Channel,
     home: Home,
     actions: Arc<Shared>,
@@ -56,13 +56,13 @@ pub(crate) fn validate_actions(action_count: u32) -> String {
 
 impl SharedTable {
     /// It can be run once it has been [recorded](Self::record).
-    pub fn new(device: Arc<Device>, table: Table, terms: Terms, home: Home) -> Result<Self> {
+    pub fn new(device: Arc<Device>, table: Table, spec: LearnerSpec, home: Home) -> Result<Self> {
         let mut channel = Channel::new(device.clone());
         let outputs = Shared::new(&mut channel, table.written(Order::Step).end, home)?;
-        let lookup = bytemuck::cast_slice(&terms.lookup);
+        let lookup = bytemuck::cast_slice(&spec.lookup);
         channel.write(lookup, &outputs.buffer, offset_of!(Header, lookup))?;
-        let actions = table.games * terms.seats.iter().product::<usize>();
-        let validate = device.compile(validate_actions(terms.action_count))?;
+        let actions = table.games * spec.seats.iter().product::<usize>();
+        let validate = device.compile(validate_actions(spec.action_count))?;
         Ok(Self {
             actions: Shared::new(&mut channel, actions * size_of::<i64>(), home)?,
             mask: Shared::new(&mut channel, table.games, home)?,
@@ -71,7 +71,7 @@ impl SharedTable {
             programs: Default::default(),
             outputs,
             table,
-            terms,
+            spec,
             channel,
             home,
         })
@@ -83,7 +83,7 @@ impl SharedTable {
             self.outputs.tensor(self.table.column(index).start, field.dtype, shape(&field.shape))
         });
         SharedTensors {
-            actions: self.actions.tensor(0, DataType::I64, shape(&self.terms.seats)),
+            actions: self.actions.tensor(0, DataType::I64, shape(&self.spec.seats)),
             mask: self.mask.tensor(0, DataType::Bool, shape(&[])),
             columns: columns.collect(),
         }
@@ -102,7 +102,7 @@ impl SharedTable {
                 reports: Vec::new(),
             };
             if order == Order::Step {
-                let actions = self.table.games * self.terms.seats.iter().product::<usize>();
+                let actions = self.table.games * self.spec.seats.iter().product::<usize>();
                 let lanes = VALIDATING_LANES as usize;
                 let (pipeline, globals) = &self.validate;
                 let Commands { input, output, .. } = commands;
@@ -177,6 +177,6 @@ impl SharedTable {
         work.clear(&self.alarm.buffer, 0..size_of::<u32>());
         work.release(&self.alarm.buffer);
         let header: Header = self.channel.run(&work, |it| Ok(bytemuck::pod_read_unaligned(it)))?;
-        Err((self.terms.refusal)(header.bad_action, !header.refusal as usize))
+        Err((self.spec.refusal)(header.bad_action, !header.refusal as usize))
     }
 }

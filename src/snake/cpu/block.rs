@@ -1,7 +1,7 @@
 //! A block of games, one to a lane.
 
-use super::brief::{Brief, Terms};
 use super::codes::Codes;
+use super::context::{Constants, Context};
 use super::span::{Stored, fields, line_of};
 use crate::runtime::simd::{Lanes, Mask, PARTS, SimdMask, Vectors};
 use crate::snake::game::Status;
@@ -31,7 +31,7 @@ impl<V: Vectors> Cells<V> {
 /// too few registers to hold them all.
 pub(super) struct Block<'a, V: Vectors> {
     pub simd: V,
-    pub terms: &'a Terms,
+    pub constants: &'a Constants,
     pub codes: Codes<'a, V>,
     header: &'a mut [V::Digit],
 }
@@ -40,8 +40,8 @@ impl<'a, V: Vectors> Block<'a, V> {
     pub const AT: &'static Header<Field> = fields::<V>();
 
     #[inline(always)]
-    pub fn new(brief: &'a Brief<V>, Stored { header, codes, .. }: Stored<'a, V>) -> Self {
-        Self { simd: brief.simd, terms: &brief.terms, codes, header }
+    pub fn new(context: &'a Context<V>, Stored { header, codes, .. }: Stored<'a, V>) -> Self {
+        Self { simd: context.simd, constants: &context.constants, codes, header }
     }
 
     #[inline(always)]
@@ -154,7 +154,7 @@ impl<'a, V: Vectors> Block<'a, V> {
 
     #[inline(always)]
     pub fn lacks_food(&self) -> Mask<V> {
-        self.food().row.is(self.terms.height)
+        self.food().row.is(self.constants.height)
     }
 
     #[inline(always)]
@@ -165,6 +165,6 @@ impl<'a, V: Vectors> Block<'a, V> {
     /// The index of cells that are on the board.
     #[inline(always)]
     pub fn index(&self, cells: Cells<V>) -> Lanes<V> {
-        cells.row.times(self.terms.width) + cells.column
+        cells.row.times(self.constants.width) + cells.column
     }
 }

@@ -1,7 +1,7 @@
 //! The twin of `Game::hash`, across lanes, for rules with one food at a time.
 
 use super::block::Block;
-use super::brief::Brief;
+use super::context::Context;
 use super::span::Span;
 use super::walk::Walk;
 use crate::runtime::random::GOLDEN;
@@ -54,17 +54,17 @@ impl<V: Vectors> Hashes<V> {
 }
 
 /// The sum for a span that starts a block.
-pub(super) fn checksum<V: Vectors>(brief: &Brief<V>, span: &mut Span<V>) -> u64 {
-    vectorized!(brief.simd => {
+pub(super) fn checksum<V: Vectors>(context: &Context<V>, span: &mut Span<V>) -> u64 {
+    vectorized!(context.simd => {
         let (mut sum, range) = (0u64, span.range.clone());
         for (stored, first) in span.blocks().zip(range.clone().step_by(V::LANES)) {
-            let (block, lanes) = (Block::new(brief, stored), V::LANES.min(range.end - first));
-            let all = Lanes::mask_of(brief.simd, V::ALL >> (V::LANES - lanes));
-            let mut hashes = Hashes::new(brief.simd, brief.setup.number(first));
+            let (block, lanes) = (Block::new(context, stored), V::LANES.min(range.end - first));
+            let all = Lanes::mask_of(context.simd, V::ALL >> (V::LANES - lanes));
+            let mut hashes = Hashes::new(context.simd, context.setup.number(first));
             let at = Block::<V>::AT;
             let flags = block.status() | block.heading() << 3 | block.get(at.owes_growth) << 5;
             // No food counts as the area, which can take a second digit.
-            let (lacks, area) = (block.lacks_food(), block.terms.area());
+            let (lacks, area) = (block.lacks_food(), block.constants.area());
             let food = [block.index(block.food_or_head()).but(lacks, area), block.all(area >> 8).only(lacks)];
             for field in [at.episode, at.steps, at.hunger, at.score, at.length] {
                 hashes.absorb(all, block.digits(field));

@@ -1,9 +1,9 @@
 //! A policy's actions for a chunk, with no move: the twin of `shaders/snake/kernels/choose.wgsl`.
 
-use super::brief::Brief;
 use super::chooser::Chooser;
-use super::chores;
 use super::clock::Clock;
+use super::context::Context;
+use super::respawn;
 use super::rows::row_digits;
 use super::span::Span;
 use super::step::ended;
@@ -17,23 +17,23 @@ use std::time::{Duration, Instant};
 const NEVER: Duration = Duration::from_secs(1 << 30);
 
 pub(super) fn choose<V: Vectors>(
-    brief: &Brief<V>,
+    context: &Context<V>,
     chunk: &mut Span<V>,
     policy: &Policy,
     actions: &mut [u8],
 ) -> Result<()> {
-    let ended = ended(brief, chunk) & chunk.all();
-    let due = if brief.setup.restart == Restart::SameStep { ended } else { Set::default() };
+    let ended = ended(context, chunk) & chunk.all();
+    let due = if context.setup.restart == Restart::SameStep { ended } else { Set::default() };
     // Those games must stay as they are stored, so they are put back after their restart.
     let digits = row_digits::<V>(chunk.layout);
     let mut rows = memory::zeroed(due.len() * digits)?;
     for (slot, row) in due.slots().zip(rows.chunks_mut(digits)) {
         chunk.game(slot).lift(row);
-        chores::restart(brief, chunk, slot);
+        respawn::restart(context, chunk, slot);
     }
-    let (mut chooser, idle) = (Chooser::new(brief, policy, chunk), ended - due);
+    let (mut chooser, idle) = (Chooser::new(context, policy, chunk), ended - due);
     let clock = &mut Clock::new(Instant::now() + NEVER);
-    let chosen = chooser.choose(brief, chunk, chunk.all() - idle, clock);
+    let chosen = chooser.choose(context, chunk, chunk.all() - idle, clock);
     due.slots().zip(rows.chunks(digits)).for_each(|(slot, row)| chunk.game(slot).lay(row));
 
     for (action, &digit) in actions.iter_mut().zip(&chooser.actions) {

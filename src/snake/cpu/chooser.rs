@@ -1,8 +1,8 @@
 //! Chooses the actions of a chunk's games under any policy.
 
 use super::block::Block;
-use super::brief::Brief;
 use super::clock::Clock;
+use super::context::Context;
 use super::single::Single;
 use super::span::Span;
 use super::step::Digits;
@@ -23,13 +23,15 @@ pub(super) struct Chooser<'a, V: Vectors> {
 }
 
 impl<'a, V: Vectors> Chooser<'a, V> {
-    pub fn new(brief: &Brief<V>, policy: &'a Policy, chunk: &mut Span<V>) -> Self {
+    pub fn new(context: &Context<V>, policy: &'a Policy, chunk: &mut Span<V>) -> Self {
         let (lows, highs, actions) = ([0; CHUNK], [0; CHUNK], [Digit::of(0); CHUNK]);
         let mut chooser = Self { lows, highs, actions, policy };
         if let Policy::Random = policy {
             for slot in chunk.slots() {
-                chooser
-                    .set_key(slot, brief.key(chunk.index(slot), chunk.game(slot).header().episode));
+                chooser.set_key(
+                    slot,
+                    context.key(chunk.index(slot), chunk.game(slot).header().episode),
+                );
             }
         }
         chooser
@@ -43,20 +45,20 @@ impl<'a, V: Vectors> Chooser<'a, V> {
     /// Chooses for `games`, or for as many as a closure has time for, and returns those.
     pub fn choose(
         &mut self,
-        brief: &Brief<V>,
+        context: &Context<V>,
         chunk: &mut Span<V>,
         games: Set,
         clock: &mut Clock,
     ) -> Result<Set> {
-        let rules = &*brief.setup.rules;
+        let rules = &*context.setup.rules;
         let count = u32::from(rules.action_count());
         macro_rules! across_lanes {
             (|$block:ident, $slots:pat_param| $action:expr) => {
-                vectorized!(brief.simd => {
+                vectorized!(context.simd => {
                     for stored in chunk.blocks() {
                         let number = stored.number;
                         if games.in_block::<V>(number) != 0 {
-                            let ($block, $slots) = (Block::new(brief, stored), number * V::LANES..(number + 1) * V::LANES);
+                            let ($block, $slots) = (Block::new(context, stored), number * V::LANES..(number + 1) * V::LANES);
                             $action.store(&mut self.actions, number);
                         }
                     }
@@ -75,7 +77,7 @@ impl<'a, V: Vectors> Chooser<'a, V> {
             Policy::Rust(closure) => {
                 let mut highest = 0;
                 let asked = games.visit_until(|slot| {
-                    let action = ask(closure, brief, chunk.index(slot), &chunk.game(slot));
+                    let action = ask(closure, context, chunk.index(slot), &chunk.game(slot));
                     (self.actions[slot], highest) = (action.into(), highest.max(action.into()));
                     clock.tick(1)
                 });
@@ -92,8 +94,13 @@ impl<'a, V: Vectors> Chooser<'a, V> {
     }
 }
 
-fn ask<V: Vectors>(closure: &Closure, brief: &Brief<V>, index: usize, single: &Single<V>) -> u8 {
-    let (rules, game) = (&*brief.setup.rules, single.header());
+fn ask<V: Vectors>(
+    closure: &Closure,
+    context: &Context<V>,
+    index: usize,
+    single: &Single<V>,
+) -> u8 {
+    let (rules, game) = (&*context.setup.rules, single.header());
     let head = Cell::new(game.head_row, game.head_column);
     closure.0(&View {
         rules,
@@ -107,7 +114,7 @@ fn ask<V: Vectors>(closure: &Closure, brief: &Brief<V>, index: usize, single: &S
         owes_growth: game.owes_growth != 0,
         is_body: &|cell| cell == head || single.code(rules.index(cell)) != 0,
         is_wall: &|cell| single.is_wall(rules.index(cell)),
-        key: brief.key(index, game.episode),
+        key: context.key(index, game.episode),
         draws: 0.into(),
     })
 }

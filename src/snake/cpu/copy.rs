@@ -1,10 +1,10 @@
 //! Copies games by way of rows: the twin of `shaders/snake/kernels/copy.wgsl`.
 
-use super::brief::Brief;
+use super::context::Context;
 use super::rows::row_digits;
 use super::span::{Aligned, Span, Store};
 use super::task::share;
-use super::{CpuEngine, chores};
+use super::{CpuEngine, respawn};
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::runtime::random::Streams;
@@ -18,16 +18,16 @@ const GAIN_OF_SQUARES: usize = 4;
 
 impl<V: Vectors> CpuEngine<V> {
     pub(super) fn copy(&mut self, copying: &Copying, mut origin: Option<&mut Self>) -> Result<()> {
-        let Self { brief, store, workers, rows, .. } = self;
+        let Self { context, store, workers, rows, .. } = self;
         if let Some((sources, targets)) = sorted(copying, store.games)? {
             let targets = (targets.len() < store.games).then_some(&targets[..]);
             return self.copy(&Copying { sources: &sources, targets, ..*copying }, origin);
         }
-        let (sources, simd) = (copying.sources, brief.simd);
+        let (sources, simd) = (copying.sources, context.simd);
         let from = origin.as_mut().map_or(&mut *store, |origin| &mut origin.store);
         let (rows, picks) = lift(simd, workers, from, sources, rows)?;
         let picks = picks.as_deref().unwrap_or(sources);
-        let from = origin.map_or(&*brief, |origin| &origin.brief);
+        let from = origin.map_or(&*context, |origin| &origin.context);
         let lay = |span: &mut Span<V>, copies: Range<usize>| {
             span.lay(simd, rows, &picks[copies.clone()]);
             if copying.restarts {
@@ -37,10 +37,11 @@ impl<V: Vectors> CpuEngine<V> {
 
         if let Some(targets) = copying.targets {
             // All that can fail comes before the first game is written.
-            let (streams, listed) = (copying.streams(&from.setup)?, brief.setup.listed_streams()?);
+            let (streams, listed) =
+                (copying.streams(&from.setup)?, context.setup.listed_streams()?);
             runs(targets).for_each(|(games, copies)| lay(&mut store.span(games), copies));
-            brief.setup.streams = listed;
-            return brief.setup.assign_streams(Some(targets), streams);
+            context.setup.streams = listed;
+            return context.setup.assign_streams(Some(targets), streams);
         }
         // New streams for all the games are consecutive, and need no list.
         let mut streams: Vec<u64> =
@@ -52,7 +53,8 @@ impl<V: Vectors> CpuEngine<V> {
             out.for_each(|(out, &source)| *out = from.setup.streams.get(source).to_ne_bytes());
             Ok(())
         })?;
-        brief.setup.streams = copying.reseeds.map_or(Streams::Each(streams.into()), Streams::From);
+        context.setup.streams =
+            copying.reseeds.map_or(Streams::Each(streams.into()), Streams::From);
         Ok(())
     }
 }
@@ -123,11 +125,11 @@ fn runs(indices: &[usize]) -> impl Iterator<Item = (Range<usize>, Range<usize>)>
 }
 
 /// Starts the next episode of the ended games of a span, as their `sources` will.
-fn restart<V: Vectors>(origin: &Brief<V>, span: &mut Span<V>, sources: &[usize]) {
+fn restart<V: Vectors>(origin: &Context<V>, span: &mut Span<V>, sources: &[usize]) {
     for (slot, &source) in span.slots().zip(sources) {
         let game = span.game(slot).header();
         if game.status != Status::Alive as u32 {
-            chores::start(origin, span, slot, source, game.episode.wrapping_add(1));
+            respawn::start(origin, span, slot, source, game.episode.wrapping_add(1));
         }
     }
 }

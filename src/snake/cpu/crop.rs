@@ -4,7 +4,7 @@
 //! cell of the window is one vector. Until it is drawn, a value takes 2 bits, as a code does.
 
 use super::block::Block;
-use super::slate::{PIECE, Slate};
+use super::frames::{Frames, PIECE};
 use super::walls::{BODY, WALL};
 use crate::runtime::simd::{Lanes, MOST_LANES, SQUARE, SimdMask, Square, Vectors, unpack};
 
@@ -29,20 +29,20 @@ pub(super) struct Crop<V: Vectors> {
 impl<V: Vectors> Crop<V> {
     /// Whether cropping is possible, and quicker than marking each cell of the bodies and walls.
     #[inline(always)]
-    pub fn pays(block: &Block<V>, side: u32, slate: &Slate<V, i8>) -> bool {
+    pub fn pays(block: &Block<V>, side: u32, frames: &Frames<V, i8>) -> bool {
         if !V::IS_NARROW || !(MIN_SIDE..=MAX_SIDE).contains(&(side as usize)) {
             return false;
         }
-        let (terms, behind) = (block.terms, block.behind());
+        let (constants, behind) = (block.constants, block.behind());
         // A torus is repeated in whole bytes, and once on each side.
-        let repeats = (terms.area() as usize).is_multiple_of(CELLS_PER_BYTE)
-            && side / 2 < terms.width.min(terms.height);
+        let repeats = (constants.area() as usize).is_multiple_of(CELLS_PER_BYTE)
+            && side / 2 < constants.width.min(constants.height);
         // Measured in steps of a walk. A wall costs more, since each lane's lies elsewhere.
         let marking = behind.min(128) + (block.taken() - behind).min(16).times(4);
         let cropping = block.all(8 + side * side / 12);
-        (repeats || !terms.wraps())
-            && 2 * slate.lanes.len() > V::LANES
-            && (slate.mask & cropping.is_below(marking)).any_true()
+        (repeats || !constants.wraps())
+            && 2 * frames.lanes.len() > V::LANES
+            && (frames.mask & cropping.is_below(marking)).any_true()
     }
 
     #[inline(always)]
@@ -53,23 +53,23 @@ impl<V: Vectors> Crop<V> {
 
     /// Draws all but the food.
     #[inline(always)]
-    pub fn draw(&mut self, block: &Block<V>, side: u32, slate: &mut Slate<V, i8>) {
-        let (side, width) = (side as usize, block.terms.width as usize);
+    pub fn draw(&mut self, block: &Block<V>, side: u32, frames: &mut Frames<V, i8>) {
+        let (side, width) = (side as usize, block.constants.width as usize);
         let corner = side / 2 * (width + 1);
-        let reach = corner + usize::from(block.terms.wraps()) * width;
+        let reach = corner + usize::from(block.constants.wraps()) * width;
         let margin = reach.div_ceil(CELLS_PER_BYTE);
         self.load(block, margin);
         self.slide(block, margin + reach / CELLS_PER_BYTE + 1);
         self.cut(block, side, margin * CELLS_PER_BYTE - corner);
         self.turn(block, side);
-        self.store(block.simd, slate);
+        self.store(block.simd, frames);
     }
 
     /// Puts the board after `margin` bytes, with the low bit of a cell for a body and the high one
     /// for a wall. Only a torus needs to fill its margins.
     #[inline(always)]
     fn load(&mut self, block: &Block<V>, margin: usize) {
-        let bytes = (block.terms.area() as usize).div_ceil(CELLS_PER_BYTE);
+        let bytes = (block.constants.area() as usize).div_ceil(CELLS_PER_BYTE);
         for (at, cells) in self.board[margin..][..bytes].iter_mut().enumerate() {
             let codes = Lanes::load(block.simd, block.codes.digits, at);
             *cells = (codes | codes >> 1) & 0x55;
@@ -83,7 +83,7 @@ impl<V: Vectors> Crop<V> {
                 }
             }
         }
-        if block.terms.wraps() {
+        if block.constants.wraps() {
             for at in 0..margin {
                 self.board[margin - 1 - at] = self.board[margin - 1 - at + bytes];
                 self.board[margin + bytes + at] = self.board[margin + at];
@@ -97,7 +97,7 @@ impl<V: Vectors> Crop<V> {
     fn slide(&mut self, block: &Block<V>, bytes: usize) {
         let (head, bytes) = (block.index(block.head()), bytes.min(MAX_REGION / CELLS_PER_BYTE));
         let [_, low, middle, high] = head.unpacked();
-        if block.terms.area() as usize > 16 * CELLS_PER_BYTE {
+        if block.constants.area() as usize > 16 * CELLS_PER_BYTE {
             self.slide_by(high, 16, bytes);
         }
         self.slide_by(middle, 4, bytes);
@@ -127,17 +127,17 @@ impl<V: Vectors> Crop<V> {
     /// Takes the window that begins at `first` in the region, and mends what is over an edge.
     #[inline(always)]
     fn cut(&mut self, block: &Block<V>, side: usize, first: usize) {
-        let (head, terms, reach) = (block.head(), block.terms, side as u32 / 2);
-        let (width, mut columns) = (terms.width as usize, [block.all(0); MAX_SIDE]);
+        let (head, constants, reach) = (block.head(), block.constants, side as u32 / 2);
+        let (width, mut columns) = (constants.width as usize, [block.all(0); MAX_SIDE]);
         // The bits of a wall where a column is over an edge, or on a torus all bits.
-        let bits = block.all(if terms.wraps() { u32::MAX } else { WALL as u32 });
+        let bits = block.all(if constants.wraps() { u32::MAX } else { WALL as u32 });
         for (along, beyond) in (0..).zip(&mut columns[..side]) {
-            *beyond = bits.only(!(head.column + along - reach).is_below(terms.width));
+            *beyond = bits.only(!(head.column + along - reach).is_below(constants.width));
         }
         for row in 0..side {
             let (values, first) = (&mut self.window[row * side..][..side], first + row * width);
             let cells = values.iter_mut().zip(&self.region[first..][..side]).zip(&columns);
-            if terms.wraps() {
+            if constants.wraps() {
                 // Over the left edge lies the row above, and over the right one the row below.
                 let (below, above) = (&self.region[first + width..], &self.region[first - width..]);
                 for (column, ((value, &cell), &beyond)) in cells.enumerate() {
@@ -145,7 +145,7 @@ impl<V: Vectors> Crop<V> {
                     *value = cell ^ (cell ^ wrapped) & beyond;
                 }
             } else {
-                let wall = bits.only(!(head.row + row as u32 - reach).is_below(terms.height));
+                let wall = bits.only(!(head.row + row as u32 - reach).is_below(constants.height));
                 for ((value, &cell), &beyond) in cells {
                     *value = cell.max(wall | beyond);
                 }
@@ -180,8 +180,8 @@ impl<V: Vectors> Crop<V> {
 
     /// Transposes the windows while they are packed, which takes a quarter of the shuffles.
     #[inline(always)]
-    fn store(&self, simd: V, slate: &mut Slate<V, i8>) {
-        let pieces = &self.window.as_chunks::<PIECE>().0[..slate.size.div_ceil(PIECE)];
+    fn store(&self, simd: V, frames: &mut Frames<V, i8>) {
+        let pieces = &self.window.as_chunks::<PIECE>().0[..frames.size.div_ceil(PIECE)];
         let (mut packed, mut games) =
             ([V::Digit::from(0); SQUARE * MOST_LANES], [[0; SQUARE]; MOST_LANES]);
         for (piece, values) in pieces.iter().enumerate().rev() {
@@ -198,7 +198,7 @@ impl<V: Vectors> Crop<V> {
                     .transposed()
                     .store(&mut games[square * SQUARE..], 1);
             }
-            slate.put_piece(
+            frames.put_piece(
                 piece,
                 #[inline(always)]
                 |lane| bytemuck::cast(unpack(simd, games[lane])),

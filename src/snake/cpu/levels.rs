@@ -1,7 +1,7 @@
 //! The walls of a level, across lanes and in observations.
 
 use super::block::{Block, Cells};
-use super::slate::Slate;
+use super::frames::Frames;
 use crate::runtime::simd::{Lanes, Mask, PARTS, Vectors, ones};
 
 impl<V: Vectors> Block<'_, V> {
@@ -13,7 +13,7 @@ impl<V: Vectors> Block<'_, V> {
     /// How many digits hold a game's walls.
     #[inline(always)]
     pub fn wall_digits(&self) -> u32 {
-        if self.has_levels() { self.terms.area().div_ceil(V::BITS) } else { 0 }
+        if self.has_levels() { self.constants.area().div_ceil(V::BITS) } else { 0 }
     }
 
     /// One of those digits in every game, with a bit for each cell.
@@ -30,7 +30,7 @@ impl<V: Vectors> Block<'_, V> {
     /// The lines of a narrow block's walls, of which each has eight cells.
     #[inline(always)]
     fn wall_lines(&self) -> &[V::Digit] {
-        let lines = self.terms.area().div_ceil(u8::BITS) as usize;
+        let lines = self.constants.area().div_ceil(u8::BITS) as usize;
         &self.codes.digits[self.codes.layout.walls_at() * PARTS * V::LANES..][..lines * V::LANES]
     }
 
@@ -78,11 +78,11 @@ impl<V: Vectors> Block<'_, V> {
         }
     }
 
-    /// Sets each wall's value, at `offset` plus `stride` times its cell, on a slate that is clear.
+    /// Sets each wall's value, at `offset` plus `stride` times its cell, in frames that are clear.
     #[inline(always)]
     pub fn draw_walls<T: Copy + Default>(
         &self,
-        slate: &mut Slate<V, T>,
+        frames: &mut Frames<V, T>,
         stride: usize,
         offset: usize,
         value: T,
@@ -90,14 +90,14 @@ impl<V: Vectors> Block<'_, V> {
         if !self.has_levels() {
             return;
         }
-        let area = self.terms.area() as usize;
+        let area = self.constants.area() as usize;
         // Adjacent values are copied four at a time, which takes no branch.
         let mut fours = [[T::default(); 4]; 16];
         for (bits, four) in (0..).zip(&mut fours) {
             ones(bits).for_each(|at| four[at] = value);
         }
         let whole = if stride == 1 { area / 8 } else { 0 };
-        for (lane, values) in slate.games() {
+        for (lane, values) in frames.games() {
             for (at, eight) in
                 values[offset..].as_chunks_mut::<8>().0[..whole].iter_mut().enumerate()
             {
@@ -116,7 +116,7 @@ impl<V: Vectors> Block<'_, V> {
     /// A cell of a narrow block in every lane, and the lanes in which it is a wall.
     #[inline(always)]
     pub fn walls_on(&self, row: u32, column: u32) -> (Cells<V>, Mask<V>) {
-        let index = row * self.terms.width + column;
+        let index = row * self.constants.width + column;
         let line = self.wall_digit(index / 8);
         (Cells { row: self.all(row), column: self.all(column) }, line.has(1 << (index % 8)))
     }

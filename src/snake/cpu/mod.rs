@@ -12,9 +12,9 @@ mod span;
 
 // The game, across lanes and one by one.
 mod block;
-mod brief;
-mod chores;
+mod context;
 mod levels;
+mod respawn;
 mod rules;
 mod step;
 mod walk;
@@ -22,9 +22,9 @@ mod walk;
 // Looking at games.
 mod checksum;
 mod crop;
+mod frames;
 mod observations;
 mod observe;
-mod slate;
 mod trace;
 mod walls;
 mod window;
@@ -53,8 +53,8 @@ use crate::snake::engine::{Copying, Engine, Look, Resets, Run, Setup};
 use crate::snake::game::{Cell, Game, Observation, Outcome, Rules};
 use crate::snake::packed::{Header, Layout, LevelTable};
 use crate::snake::policy::Policy;
-use brief::{Brief, Terms};
-use observe::{Easel, Outs};
+use context::{Constants, Context};
+use observe::{Outs, Scratch};
 use span::{Aligned, Store};
 use std::ops::Range;
 use std::sync::Arc;
@@ -85,10 +85,10 @@ pub(crate) fn engine(setup: Setup, tuning: &Tuning) -> Result<Box<dyn Engine>> {
 }
 
 struct CpuEngine<V: Vectors> {
-    brief: Brief<V>,
+    context: Context<V>,
     store: Store,
     workers: Workers,
-    easel: Easel,
+    scratch: Scratch,
     /// Where games wait while they are copied.
     rows: Vec<Aligned>,
 }
@@ -99,16 +99,17 @@ impl<V: Vectors> CpuEngine<V> {
 
     fn new(simd: V, setup: Setup, layout: Layout, workers: Workers) -> Result<Self> {
         memory::check(setup.games, bytes_per_game(layout) + size_of::<Outcome>())?;
-        let (store, terms) = (Store::new::<V>(layout, setup.games)?, Terms::new(&setup.rules));
-        let (easel, rows) = Default::default();
-        let brief = Brief { simd, levels: LevelTable::new(&setup.rules)?, setup, terms };
-        Ok(Self { brief, store, workers, easel, rows })
+        let (store, constants) =
+            (Store::new::<V>(layout, setup.games)?, Constants::new(&setup.rules));
+        let (scratch, rows) = Default::default();
+        let context = Context { simd, levels: LevelTable::new(&setup.rules)?, setup, constants };
+        Ok(Self { context, store, workers, scratch, rows })
     }
 
     /// Gets ready to make an observation, and returns its rough cost for one game.
     fn prepare(&mut self, observation: Observation) -> usize {
-        self.easel.tables.prepare(&self.brief, observation);
-        Self::STEP_NANOSECONDS + observation.bytes(&self.brief.setup.rules) / 16
+        self.scratch.tables.prepare(&self.context, observation);
+        Self::STEP_NANOSECONDS + observation.bytes(&self.context.setup.rules) / 16
     }
 }
 
@@ -120,7 +121,7 @@ impl<V: Vectors> Held for CpuEngine<V> {}
 
 impl<V: Vectors> Engine for CpuEngine<V> {
     fn setup(&self) -> &Setup {
-        &self.brief.setup
+        &self.context.setup
     }
 
     fn bytes_per_game(&self) -> usize {
@@ -128,21 +129,21 @@ impl<V: Vectors> Engine for CpuEngine<V> {
     }
 
     fn set_streams(&mut self, streams: Streams) -> Result<()> {
-        self.brief.setup.streams = streams;
+        self.context.setup.streams = streams;
         Ok(())
     }
 
     fn set_levels(&mut self, rules: Arc<Rules>) -> Result<()> {
-        self.brief.levels = LevelTable::new(&rules)?;
-        self.brief.setup.rules = rules;
+        self.context.levels = LevelTable::new(&rules)?;
+        self.context.setup.rules = rules;
         Ok(())
     }
 
     fn reset(&mut self, resets: Resets) -> Result<()> {
-        let Self { brief, store, workers, .. } = self;
+        let Self { context, store, workers, .. } = self;
         let cost = Self::STEP_NANOSECONDS * if let Resets::All(_) = resets { 8 } else { 1 };
         share(workers, store.span(0..store.games), cost, &mut [], &mut [], &|chunk, _, _, _| {
-            step::reset(brief, chunk, resets);
+            step::reset(context, chunk, resets);
             Ok(())
         })
     }
@@ -159,8 +160,8 @@ impl<V: Vectors> Engine for CpuEngine<V> {
         outs: Outs,
     ) -> Result<()> {
         let cost = outs.iter().fold(Self::STEP_NANOSECONDS, |cost, out| cost + self.prepare(out.0));
-        let Self { brief, store, workers, easel, .. } = self;
-        let restarts = brief.setup.restart == Restart::SameStep && !outs.is_empty();
+        let Self { context, store, workers, scratch, .. } = self;
+        let restarts = context.setup.restart == Restart::SameStep && !outs.is_empty();
         share(
             workers,
             store.span(0..store.games),
@@ -169,35 +170,35 @@ impl<V: Vectors> Engine for CpuEngine<V> {
             outs,
             &|chunk, outcomes, outs, skipped| {
                 let outcomes = bytemuck::cast_slice_mut(outcomes);
-                step::step(brief, chunk, &actions[chunk.range.clone()], outcomes);
-                easel.observe(brief, chunk, restarts, outs, skipped)
+                step::step(context, chunk, &actions[chunk.range.clone()], outcomes);
+                scratch.observe(context, chunk, restarts, outs, skipped)
             },
         )
     }
 
     fn run(&mut self, run: &mut Run) -> Result<()> {
-        run.policy = run.policy.stand_in(&self.brief.setup.rules);
+        run.policy = run.policy.stand_in(&self.context.setup.rules);
         if let Policy::Planner = run.policy {
             return planning::run(self, &Workers::new(Some(self.workers.threads)), run);
         }
         let span = self.store.span(0..self.store.games);
-        let of_rules = self.brief.terms.max_hunger;
-        self.brief.terms.max_hunger = of_rules.or(run.max_hunger);
-        let result = run::run(&self.brief, &self.workers, span, Self::STEP_NANOSECONDS, run);
-        self.brief.terms.max_hunger = of_rules;
+        let of_rules = self.context.constants.max_hunger;
+        self.context.constants.max_hunger = of_rules.or(run.max_hunger);
+        let result = run::run(&self.context, &self.workers, span, Self::STEP_NANOSECONDS, run);
+        self.context.constants.max_hunger = of_rules;
         result
     }
 
     fn choose(&mut self, policy: &Policy, actions: &mut [u8]) -> Result<()> {
-        let policy = policy.stand_in(&self.brief.setup.rules);
+        let policy = policy.stand_in(&self.context.setup.rules);
         if let Policy::Planner = policy {
             let workers = Workers::new(Some(self.workers.threads));
             return engine::choose_plainly(self, &workers, policy, actions);
         }
-        let Self { brief, store, workers, .. } = self;
+        let Self { context, store, workers, .. } = self;
         let cost = Self::STEP_NANOSECONDS * if let Policy::Rust(_) = policy { 20 } else { 1 };
         share(workers, store.span(0..store.games), cost, actions, &mut [], &|chunk, out, _, _| {
-            choose::choose(brief, chunk, policy, out)
+            choose::choose(context, chunk, policy, out)
         })
     }
 
@@ -208,7 +209,7 @@ impl<V: Vectors> Engine for CpuEngine<V> {
     fn read(&mut self, range: Range<usize>) -> Result<Vec<Game>> {
         let mut board = memory::zeroed(self.store.layout.board_words())?;
         let mut span = self.store.span::<V>(0..self.store.games);
-        let (rules, mut gauge) = (&self.brief.setup.rules, Gauge::default());
+        let (rules, mut gauge) = (&self.context.setup.rules, Gauge::default());
         let mut games = memory::reserved(range.len())?;
         for index in range {
             let game = span.game(index);
@@ -225,21 +226,23 @@ impl<V: Vectors> Engine for CpuEngine<V> {
         let mut board = memory::zeroed(self.store.layout.board_words())?;
         let mut span = self.store.span::<V>(0..self.store.games);
         for (index, game) in (first..).zip(games) {
-            span.game(index).write(&self.brief.setup.rules, game, &mut board);
+            span.game(index).write(&self.context.setup.rules, game, &mut board);
         }
         Ok(())
     }
 
     fn observe(&mut self, look: &Look, out: &mut [u8]) -> Result<()> {
         let (cost, outs) = (self.prepare(look.observation), &mut [(look.observation, out)]);
-        let Self { brief, store, workers, easel, .. } = self;
+        let Self { context, store, workers, scratch, .. } = self;
         share(
             workers,
             store.span(look.range.clone()),
             cost,
             &mut [],
             outs,
-            &|chunk, _, outs, skipped| easel.observe(brief, chunk, look.restarts, outs, skipped),
+            &|chunk, _, outs, skipped| {
+                scratch.observe(context, chunk, look.restarts, outs, skipped)
+            },
         )
     }
 
@@ -251,8 +254,8 @@ impl<V: Vectors> Engine for CpuEngine<V> {
         out: &mut [u8],
     ) -> Result<()> {
         self.prepare(observation);
-        self.easel.observe_picked(
-            &self.brief,
+        self.scratch.observe_picked(
+            &self.context,
             &mut self.store,
             indices,
             restarts,
@@ -268,10 +271,10 @@ impl<V: Vectors> Engine for CpuEngine<V> {
         if self.store.layout.food_words > 0 {
             return engine::checksum_plainly(self);
         }
-        let (Self { brief, store, workers, .. }, sum) = (self, AtomicU64::new(0));
+        let (Self { context, store, workers, .. }, sum) = (self, AtomicU64::new(0));
         let cost = 4 * Self::STEP_NANOSECONDS;
         share(workers, store.span(0..store.games), cost, &mut [], &mut [], &|chunk, _, _, _| {
-            sum.fetch_add(checksum::checksum(brief, chunk), Ordering::Relaxed);
+            sum.fetch_add(checksum::checksum(context, chunk), Ordering::Relaxed);
             Ok(())
         })?;
         Ok(sum.into_inner())

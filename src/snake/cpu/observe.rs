@@ -1,8 +1,8 @@
 //! Observes games that are due for a restart, or that lie far apart, through copies of them.
 
-use super::brief::Brief;
-use super::chores;
+use super::context::Context;
 use super::observations::{Tables, draw};
+use super::respawn;
 use super::span::{Span, Store};
 use super::step::ended;
 use crate::runtime::error::Result;
@@ -16,7 +16,7 @@ pub(super) type Outs<'a, 'b> = &'a mut [(Observation, &'b mut [u8])];
 
 /// What observing keeps from call to call.
 #[derive(Default)]
-pub(super) struct Easel {
+pub(super) struct Scratch {
     pub tables: Tables,
     spares: Mutex<Vec<Spare>>,
 }
@@ -28,19 +28,19 @@ struct Spare {
     drawn: Vec<u32>,
 }
 
-impl Easel {
+impl Scratch {
     /// Draws a chunk, from game `skipped` of each of the `outs` on. With `restarts`, an ended game
     /// shows the start of its next episode, but stays as it is stored.
     pub fn observe<V: Vectors>(
         &self,
-        brief: &Brief<V>,
+        context: &Context<V>,
         chunk: &mut Span<V>,
         restarts: bool,
         outs: Outs,
         skipped: usize,
     ) -> Result<()> {
-        self.draw(brief, chunk, outs, skipped);
-        let mut due = if restarts { ended(brief, chunk) & chunk.all() } else { return Ok(()) };
+        self.draw(context, chunk, outs, skipped);
+        let mut due = if restarts { ended(context, chunk) & chunk.all() } else { return Ok(()) };
         if due.is_empty() {
             return Ok(());
         }
@@ -49,7 +49,7 @@ impl Easel {
             while !due.is_empty() {
                 let (mut copies, mut count) = (store.span(0..store.games), 0);
                 let copied = due.visit_until(|slot| {
-                    restart_into(brief, chunk, slot, &mut copies, count);
+                    restart_into(context, chunk, slot, &mut copies, count);
                     count += 1;
                     count == copies.range.len()
                 });
@@ -57,15 +57,15 @@ impl Easel {
                 let mut copies = store.span(0..count);
                 if !V::IS_NARROW {
                     copied.slots().for_each(|slot| {
-                        self.draw(brief, &mut copies, outs, skipped + slot - first)
+                        self.draw(context, &mut copies, outs, skipped + slot - first)
                     });
                     continue;
                 }
                 for (observation, out) in outs.iter_mut() {
-                    let bytes = observation.bytes(&brief.setup.rules);
+                    let bytes = observation.bytes(&context.setup.rules);
                     drawn.resize(drawn.len().max(V::LANES * bytes / size_of::<u32>()), 0);
                     let drawn = &mut bytemuck::cast_slice_mut(drawn)[..count * bytes];
-                    draw(brief, &mut copies, *observation, &self.tables, drawn);
+                    draw(context, &mut copies, *observation, &self.tables, drawn);
                     for (slot, drawn) in copied.slots().zip(drawn.chunks(bytes)) {
                         out[(skipped + slot - first) * bytes..][..bytes].copy_from_slice(drawn);
                     }
@@ -77,7 +77,7 @@ impl Easel {
     /// Draws the games at `indices`, which come in any order.
     pub fn observe_picked<V: Vectors>(
         &self,
-        brief: &Brief<V>,
+        context: &Context<V>,
         store: &mut Store,
         indices: &[usize],
         restarts: bool,
@@ -85,7 +85,7 @@ impl Easel {
     ) -> Result<()> {
         if !V::IS_NARROW {
             return indices.iter().enumerate().try_for_each(|(skipped, &index)| {
-                self.observe(brief, &mut store.span(index..index + 1), restarts, outs, skipped)
+                self.observe(context, &mut store.span(index..index + 1), restarts, outs, skipped)
             });
         }
         self.with_spare::<V>(store.layout, |spare| {
@@ -94,20 +94,26 @@ impl Easel {
                 let mut copies = spare.store.span(0..indices.len());
                 for (slot, &index) in indices.iter().enumerate() {
                     match restarts && all.game(index).header().status != Status::Alive as u32 {
-                        true => restart_into(brief, &mut all, index, &mut copies, slot),
+                        true => restart_into(context, &mut all, index, &mut copies, slot),
                         false => copies.game(slot).copy_from(&all.game(index)),
                     }
                 }
-                self.draw(brief, &mut copies, outs, skipped);
+                self.draw(context, &mut copies, outs, skipped);
             }
         })
     }
 
-    fn draw<V: Vectors>(&self, brief: &Brief<V>, span: &mut Span<V>, outs: Outs, skipped: usize) {
+    fn draw<V: Vectors>(
+        &self,
+        context: &Context<V>,
+        span: &mut Span<V>,
+        outs: Outs,
+        skipped: usize,
+    ) {
         for (observation, out) in outs {
-            let bytes = observation.bytes(&brief.setup.rules);
+            let bytes = observation.bytes(&context.setup.rules);
             let out = &mut out[skipped * bytes..][..span.range.len() * bytes];
-            draw(brief, span, *observation, &self.tables, out);
+            draw(context, span, *observation, &self.tables, out);
         }
     }
 
@@ -128,12 +134,12 @@ impl Easel {
 
 /// Writes the next episode of a game of `from` over a slot of `copies`.
 fn restart_into<V: Vectors>(
-    brief: &Brief<V>,
+    context: &Context<V>,
     from: &mut Span<V>,
     slot: usize,
     copies: &mut Span<V>,
     to: usize,
 ) {
     let episode = from.game(slot).header().episode.wrapping_add(1);
-    chores::start(brief, copies, to, from.index(slot), episode);
+    respawn::start(context, copies, to, from.index(slot), episode);
 }

@@ -16,14 +16,14 @@ use std::time::Instant;
 const STEP_NANOSECONDS: usize = 1000;
 
 /// A game, its number, and the steps or episodes that it has yet to play.
-struct Errand<'a> {
+struct Task<'a> {
     snake: &'a mut Snake,
     number: u64,
     left: u32,
 }
 
 /// What one thread has to itself.
-struct Desk {
+struct Worker {
     planner: Planner,
     max_hunger: Option<u32>,
     totals: Totals,
@@ -35,18 +35,18 @@ pub(super) fn run(engine: &mut impl Engine, workers: &Workers, run: &mut Run) ->
     let (rules, length, restart, logs) = (&*setup.rules, run.length, run.restart, run.logs());
     let steps = if length.counts_steps() { length.left(0) } else { rules.area() };
     let work = setup.games.saturating_mul(steps as usize).saturating_mul(STEP_NANOSECONDS);
-    let desk = |_| {
+    let worker = |_| {
         let (planner, max_hunger) = (Planner::new(rules), run.max_hunger);
-        Mutex::new(Desk { planner, max_hunger, totals: Totals::default(), episodes: Vec::new() })
+        Mutex::new(Worker { planner, max_hunger, totals: Totals::default(), episodes: Vec::new() })
     };
-    let desks = Vec::from_iter((0..workers.wanted(work).min(setup.games)).map(desk));
+    let desks = Vec::from_iter((0..workers.wanted(work).min(setup.games)).map(worker));
 
     for piece in setup.pieces(0..setup.games) {
         let resume = |(index, game)| Snake::resume(game, index, setup.streams.get(index));
         let mut snakes = Vec::from_iter(piece.clone().zip(engine.read(piece.clone())?).map(resume));
         let errands = piece.clone().zip(&mut snakes).rev().map(|(index, snake)| {
             let ended = snake.game.episode.saturating_add(snake.game.status.is_end().into());
-            Errand { snake, number: setup.number(index), left: length.left(ended) }
+            Task { snake, number: setup.number(index), left: length.left(ended) }
         });
         let errands = Mutex::new(Vec::from_iter(errands));
         let mut is_stopped = false;
@@ -54,20 +54,20 @@ pub(super) fn run(engine: &mut impl Engine, workers: &Workers, run: &mut Run) ->
             // A game that is cut short waits for the next round, so that its episodes stay in order.
             let (deadline, unfinished) = (Instant::now() + BETWEEN_REPORTS, Mutex::new(Vec::new()));
             workers.run(desks.len(), &|thread| {
-                let (mut desk, mut clock) = (lock(&desks[thread]), Clock::new(deadline));
-                while let Some(mut errand) = { lock(&errands).pop() } {
-                    desk.play(rules, length, restart, logs, &mut errand, &mut clock);
+                let (mut worker, mut clock) = (lock(&desks[thread]), Clock::new(deadline));
+                while let Some(mut task) = { lock(&errands).pop() } {
+                    worker.play(rules, length, restart, logs, &mut task, &mut clock);
                     if clock.is_up {
-                        lock(&unfinished).push(errand);
+                        lock(&unfinished).push(task);
                         break;
                     }
                 }
                 Ok(())
             })?;
             lock(&errands).append(&mut lock(&unfinished));
-            for mut desk in desks.iter().map(lock) {
-                run.totals.merge(&std::mem::take(&mut desk.totals));
-                desk.episodes.drain(..).for_each(|episode| run.log(episode));
+            for mut worker in desks.iter().map(lock) {
+                run.totals.merge(&std::mem::take(&mut worker.totals));
+                worker.episodes.drain(..).for_each(|episode| run.log(episode));
             }
             is_stopped = run.is_stopped();
         }
@@ -79,18 +79,18 @@ pub(super) fn run(engine: &mut impl Engine, workers: &Workers, run: &mut Run) ->
     Ok(())
 }
 
-impl Desk {
-    /// Plays until the errand is done or a report is due.
+impl Worker {
+    /// Plays until the task is done or a report is due.
     fn play(
         &mut self,
         rules: &Rules,
         length: Length,
         restart: Restart,
         logs: bool,
-        errand: &mut Errand,
+        task: &mut Task,
         clock: &mut Clock,
     ) {
-        let Errand { snake, number, left } = errand;
+        let Task { snake, number, left } = task;
         self.planner.take_over(&snake.game);
         while *left > 0 {
             if !snake.game.status.is_end() {

@@ -46,8 +46,8 @@ impl<V: Vectors> Block<'_, V> {
         let mut cheapest = Cheapest::new(self.simd);
         for action in 0..count {
             let (cells, kills) = self.probe(self.direction(self.all(action)));
-            let distance = self.apart(cells.row, self.food().row, self.terms.height)
-                + self.apart(cells.column, self.food().column, self.terms.width);
+            let distance = self.apart(cells.row, self.food().row, self.constants.height)
+                + self.apart(cells.column, self.food().column, self.constants.width);
             cheapest.offer(action, distance.only(!self.lacks_food()), kills);
         }
         cheapest.action
@@ -56,7 +56,7 @@ impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
     fn apart(&self, a: Lanes<V>, b: Lanes<V>, side: u32) -> Lanes<V> {
         let direct = (a - b).min(b - a);
-        if self.terms.wraps() { direct.min(self.all(side) - direct) } else { direct }
+        if self.constants.wraps() { direct.min(self.all(side) - direct) } else { direct }
     }
 
     #[inline(always)]
@@ -92,8 +92,8 @@ impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
     fn station(&self, tour: Tour, cells: Cells<V>) -> Lanes<V> {
         let (row, column, width) = match tour.transposed {
-            false => (cells.row, cells.column, self.terms.width),
-            true => (cells.column, cells.row, self.terms.height),
+            false => (cells.row, cells.column, self.constants.width),
+            true => (cells.column, cells.row, self.constants.height),
         };
         let swept = row.times(width - 1) + column.but(row.has(1), self.all(width) - column);
         swept.but(column.is(0), self.onward(row, self.all(0)))
@@ -101,7 +101,7 @@ impl<V: Vectors> Block<'_, V> {
 
     #[inline(always)]
     fn onward(&self, from: Lanes<V>, to: Lanes<V>) -> Lanes<V> {
-        to - from + self.all(self.terms.area()).only(to.is_below(from))
+        to - from + self.all(self.constants.area()).only(to.is_below(from))
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
 //! A chunk under a policy: the twin of `shaders/snake/kernels/rollout.wgsl`.
 
-use super::brief::Brief;
 use super::chooser::Chooser;
-use super::chores;
 use super::clock::Clock;
+use super::context::Context;
+use super::respawn;
 use super::span::Span;
 use super::step::{advance, ended};
 use crate::runtime::Restart;
@@ -37,7 +37,7 @@ pub(super) struct Rollout<'a, V: Vectors> {
 
 impl<'a, V: Vectors> Rollout<'a, V> {
     pub fn new(
-        brief: &Brief<V>,
+        context: &Context<V>,
         mut chunk: Span<'a, V>,
         policy: &'a Policy,
         length: Length,
@@ -53,13 +53,13 @@ impl<'a, V: Vectors> Rollout<'a, V> {
             }
         }
         Box::new(Self {
-            chooser: Chooser::new(brief, policy, &mut chunk),
+            chooser: Chooser::new(context, policy, &mut chunk),
             steps_left: length.counts_steps().then(|| length.left(0)),
             episodes_left,
             restart,
             playing,
             waiting: Set::default(),
-            ended: ended(brief, &mut chunk),
+            ended: ended(context, &mut chunk),
             chunk,
         })
     }
@@ -69,7 +69,12 @@ impl<'a, V: Vectors> Rollout<'a, V> {
     }
 
     /// Plays a step, or as much of it as there is time for.
-    pub fn step(&mut self, brief: &Brief<V>, clock: &mut Clock, tally: &mut Tally) -> Result<()> {
+    pub fn step(
+        &mut self,
+        context: &Context<V>,
+        clock: &mut Clock,
+        tally: &mut Tally,
+    ) -> Result<()> {
         if self.waiting.is_empty() {
             if self.restart == Restart::Manual {
                 self.playing = self.playing - self.ended;
@@ -77,11 +82,11 @@ impl<'a, V: Vectors> Rollout<'a, V> {
             self.steps_left = self.steps_left.map(|steps| steps - 1);
             self.waiting = self.playing;
         }
-        // At worst a chore goes over the whole board, and a restart puts out all the food.
+        // At worst a respawn goes over the whole board, and a restart puts out all the food.
         let ticks_per_meal = self.chunk.layout.board_words() / 1000;
-        let ticks_per_restart = ticks_per_meal + brief.setup.rules.food.at_once() as usize / 50;
+        let ticks_per_restart = ticks_per_meal + context.setup.rules.food.at_once() as usize / 50;
         let restarted = (self.waiting & self.ended).visit_until(|slot| {
-            self.chooser.set_key(slot, chores::restart(brief, &mut self.chunk, slot));
+            self.chooser.set_key(slot, respawn::restart(context, &mut self.chunk, slot));
             clock.tick(ticks_per_restart)
         });
         self.ended = self.ended - restarted;
@@ -89,24 +94,24 @@ impl<'a, V: Vectors> Rollout<'a, V> {
             self.waiting = self.waiting - restarted;
         }
         let moving =
-            self.chooser.choose(brief, &mut self.chunk, self.waiting - self.ended, clock)?;
-        let (ate, ended) = advance(brief, &mut self.chunk, &moving, &self.chooser.actions);
+            self.chooser.choose(context, &mut self.chunk, self.waiting - self.ended, clock)?;
+        let (ate, ended) = advance(context, &mut self.chunk, &moving, &self.chooser.actions);
         (self.waiting, self.ended) = (self.waiting - moving, self.ended | ended);
         tally.totals.steps += moving.len() as u64;
-        ended.slots().for_each(|slot| self.record(brief, slot, tally));
+        ended.slots().for_each(|slot| self.record(context, slot, tally));
         clock.tick(1 + if ticks_per_meal > 0 { ticks_per_meal * ate.len() } else { 0 });
         Ok(())
     }
 
     #[inline(always)]
-    fn record(&mut self, brief: &Brief<V>, slot: usize, tally: &mut Tally) {
+    fn record(&mut self, context: &Context<V>, slot: usize, tally: &mut Tally) {
         let game = self.chunk.game(slot).header();
         // A run's own limit leaves no count behind.
-        if game.hunger > 0 && brief.terms.max_hunger != brief.setup.rules.max_hunger {
+        if game.hunger > 0 && context.constants.max_hunger != context.setup.rules.max_hunger {
             self.chunk.game(slot).set_header(&Header { hunger: 0, ..game });
         }
         let episode = Episode {
-            game: brief.setup.number(self.chunk.index(slot)),
+            game: context.setup.number(self.chunk.index(slot)),
             episode: game.episode,
             status: Status::from_bits(game.status),
             score: game.score,

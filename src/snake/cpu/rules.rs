@@ -1,8 +1,8 @@
 //! The rules, across lanes: the twin of `shaders/snake/rules.wgsl`.
 
 use super::block::{Block, Cells};
-use super::brief::Terms;
 use super::codes::{code_of, mark_of};
+use super::context::Constants;
 use crate::runtime::simd::{Lanes, Mask, SimdMask, Vectors};
 use crate::snake::game::{Actions, Edges, Reverse, Status, Tail};
 use crate::snake::packed::STRAIGHT;
@@ -11,7 +11,7 @@ impl<V: Vectors> Block<'_, V> {
     /// The next cell, which may lie beyond a wall.
     #[inline(always)]
     pub fn onto(&self, from: Cells<V>, direction: Lanes<V>) -> Cells<V> {
-        let Terms { width, height, edges, sides_are_powers, .. } = *self.terms;
+        let Constants { width, height, edges, sides_are_powers, .. } = *self.constants;
         let (down, across) = match V::IS_NARROW {
             true => (
                 direction.look_up(|to| [u8::MAX, 0, 1, 0][to as usize % 4]),
@@ -38,8 +38,8 @@ impl<V: Vectors> Block<'_, V> {
     /// A cell that is on the board, so that it can be looked up, and whether `cells` was not.
     #[inline(always)]
     pub fn confine(&self, cells: Cells<V>) -> (Cells<V>, Mask<V>) {
-        let Terms { width, height, .. } = *self.terms;
-        if self.terms.wraps() {
+        let Constants { width, height, .. } = *self.constants;
+        if self.constants.wraps() {
             return (cells, self.nowhere());
         }
         let inside = Cells { row: cells.row.min(height - 1), column: cells.column.min(width - 1) };
@@ -66,7 +66,7 @@ impl<V: Vectors> Block<'_, V> {
     /// The direction in which `action` moves each snake.
     #[inline(always)]
     pub fn direction(&self, action: Lanes<V>) -> Lanes<V> {
-        match (self.terms.actions, self.terms.reverse) {
+        match (self.constants.actions, self.constants.reverse) {
             (Actions::Relative, _) => (self.heading() + action + 3) & 3,
             (Actions::Absolute, Reverse::Ignore) => {
                 action.but(self.reverses(action), self.heading())
@@ -79,17 +79,17 @@ impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
     fn bites(&self, direction: Lanes<V>, index: Lanes<V>, mark: Lanes<V>) -> Mask<V> {
         // What is not 0 is body. The head's cell has no mark, and across a side of 1 it is next.
-        let body = match self.terms.width == 1 || self.terms.height == 1 {
+        let body = match self.constants.width == 1 || self.constants.height == 1 {
             true => mark.counting(index.is(self.index(self.head()))),
             false => mark,
         };
-        let body = match self.terms.tail {
+        let body = match self.constants.tail {
             Tail::Blocks => body,
             Tail::Vacates => {
                 body.only(!(index ^ self.index(self.tail()) | self.get(Self::AT.owes_growth)).is(0))
             }
         };
-        let body = match self.terms.reverse {
+        let body = match self.constants.reverse {
             Reverse::Fatal => body.counting(self.reverses(direction)),
             Reverse::Allow | Reverse::Ignore => body,
         };
@@ -178,13 +178,13 @@ impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
     fn judge(&mut self, lives: Mask<V>, eats: Mask<V>) -> Lanes<V> {
         let (at, truncated) = (Self::AT, self.all(Status::Truncated as u32));
-        let mut status = truncated.only(self.reaches(at.steps, lives, self.terms.max_steps));
-        if let Some(limit) = self.terms.max_hunger {
+        let mut status = truncated.only(self.reaches(at.steps, lives, self.constants.max_steps));
+        if let Some(limit) = self.constants.max_hunger {
             self.count(at.hunger, lives);
             self.set(at.hunger, eats, self.all(0));
             status = status.but(self.reaches(at.hunger, lives, limit), truncated);
         }
-        if let Some(length) = self.terms.winning_length {
+        if let Some(length) = self.constants.winning_length {
             status = status.but(self.taken().is(length - 1), Status::Won as u32);
         }
         status

@@ -1,7 +1,7 @@
 //! A run: threads take turns at the chunks, and stop now and then for the caller's hooks.
 
-use super::brief::Brief;
 use super::clock::Clock;
+use super::context::Context;
 use super::rollout::{Rollout, Tally};
 use super::span::Span;
 use crate::runtime::error::Result;
@@ -22,7 +22,7 @@ const STEPS_PER_TURN: usize = 256;
 const BEGUN_PER_THREAD: usize = 64;
 
 /// What the threads share.
-struct Rota<'a, V: Vectors> {
+struct WorkQueue<'a, V: Vectors> {
     later: Span<'a, V>,
     begun: VecDeque<Box<Rollout<'a, V>>>,
     totals: Totals,
@@ -31,7 +31,7 @@ struct Rota<'a, V: Vectors> {
 
 /// `nanoseconds` is a rough cost of one step of one game.
 pub(super) fn run<V: Vectors>(
-    brief: &Brief<V>,
+    context: &Context<V>,
     workers: &Workers,
     span: Span<V>,
     nanoseconds: usize,
@@ -46,16 +46,16 @@ pub(super) fn run<V: Vectors>(
     let threads = threads.min(games.div_ceil(V::LANES));
     let chunk = games.div_ceil(threads).next_multiple_of(V::LANES).min(CHUNK);
     let (begun, totals, episodes) = Default::default();
-    let rota = Mutex::new(Rota { later: span, begun, totals, episodes });
+    let work_queue = Mutex::new(WorkQueue { later: span, begun, totals, episodes });
 
     let next = || {
-        let mut rota = lock(&rota);
-        let has_room = rota.begun.len() < BEGUN_PER_THREAD * threads;
-        let Some(chunk) = has_room.then(|| rota.later.take(chunk)).flatten() else {
-            return rota.begun.pop_front();
+        let mut work_queue = lock(&work_queue);
+        let has_room = work_queue.begun.len() < BEGUN_PER_THREAD * threads;
+        let Some(chunk) = has_room.then(|| work_queue.later.take(chunk)).flatten() else {
+            return work_queue.begun.pop_front();
         };
-        drop(rota);
-        Some(Rollout::new(brief, chunk, policy, length, restart))
+        drop(work_queue);
+        Some(Rollout::new(context, chunk, policy, length, restart))
     };
     let take_turns = |mut clock: Clock| {
         let mut tally = Tally { totals: Totals::default(), episodes: logs.then(Vec::new) };
@@ -68,27 +68,29 @@ pub(super) fn run<V: Vectors>(
                 if result.is_err() || clock.is_up || rollout.is_finished() {
                     break;
                 }
-                result = rollout.step(brief, &mut clock, &mut tally);
+                result = rollout.step(context, &mut clock, &mut tally);
             }
             // The episodes go in before another thread can take the chunk, to stay in order.
-            let mut rota = lock(&rota);
-            rota.episodes.extend(tally.episodes.iter_mut().flat_map(|episodes| episodes.drain(..)));
-            rota.begun.extend((!rollout.is_finished()).then_some(rollout));
-            if rota.episodes.len() >= MOST_LOGGED {
+            let mut work_queue = lock(&work_queue);
+            work_queue
+                .episodes
+                .extend(tally.episodes.iter_mut().flat_map(|episodes| episodes.drain(..)));
+            work_queue.begun.extend((!rollout.is_finished()).then_some(rollout));
+            if work_queue.episodes.len() >= MOST_LOGGED {
                 break;
             }
         }
-        lock(&rota).totals.merge(&tally.totals);
+        lock(&work_queue).totals.merge(&tally.totals);
         result
     };
     loop {
         let deadline = Instant::now() + BETWEEN_REPORTS;
         let result = workers.run(threads, &|_| take_turns(Clock::new(deadline)));
-        let mut rota = lock(&rota);
-        run.totals.merge(&take(&mut rota.totals));
-        rota.episodes.drain(..).for_each(|episode| run.log(episode));
+        let mut work_queue = lock(&work_queue);
+        run.totals.merge(&take(&mut work_queue.totals));
+        work_queue.episodes.drain(..).for_each(|episode| run.log(episode));
         result?;
-        if run.is_stopped() || (rota.later.range.is_empty() && rota.begun.is_empty()) {
+        if run.is_stopped() || (work_queue.later.range.is_empty() && work_queue.begun.is_empty()) {
             return Ok(());
         }
     }

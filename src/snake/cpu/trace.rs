@@ -4,7 +4,7 @@
 //! body ends. Here a step is two loads, and games of like length go together.
 
 use super::block::Block;
-use super::slate::Slate;
+use super::frames::Frames;
 use crate::runtime::simd::{Lanes, MOST_LANES, SimdMask, Vectors};
 use crate::snake::game::{Direction, Rules};
 use crate::snake::packed::STRAIGHT;
@@ -50,9 +50,9 @@ pub(super) struct Trace<V: Vectors>([Lanes<V>; MAX_CELLS]);
 impl<V: Vectors> Trace<V> {
     /// Whether tracing is possible, and quicker than walking.
     #[inline(always)]
-    pub fn pays<T>(block: &Block<V>, slate: &Slate<V, T>) -> bool {
-        let is_long = slate.mask & block.all(LONGEST_WALKED).is_below(block.behind());
-        V::IS_NARROW && slate.lanes.len() >= ABREAST && is_long.any_true()
+    pub fn pays<T>(block: &Block<V>, frames: &Frames<V, T>) -> bool {
+        let is_long = frames.mask & block.all(LONGEST_WALKED).is_below(block.behind());
+        V::IS_NARROW && frames.lanes.len() >= ABREAST && is_long.any_true()
     }
 
     #[inline(always)]
@@ -66,10 +66,10 @@ impl<V: Vectors> Trace<V> {
         &mut self,
         block: &Block<V>,
         transitions: &Transitions,
-        slate: Slate<V, T>,
+        frames: Frames<V, T>,
         element: impl Fn(u32) -> T,
     ) {
-        let lines = block.codes.digits.chunks_exact(V::LANES).take(slate.size.div_ceil(4));
+        let lines = block.codes.digits.chunks_exact(V::LANES).take(frames.size.div_ceil(4));
         for (cells, line) in self.0.as_chunks_mut().0.iter_mut().zip(lines) {
             *cells = Lanes::load(block.simd, line, 0).unpacked();
         }
@@ -77,15 +77,15 @@ impl<V: Vectors> Trace<V> {
             (block.index(block.tail()).each(), block.get(Block::<V>::AT.tail_heading).each());
         let (head, food) =
             (block.index(block.head()).each(), block.index(block.food_or_head()).each());
-        let order = longest_first(block.simd, block.behind().saturating_add(1).only(slate.mask));
-        let (out, behind) = (Cell::from_mut(slate.out).as_slice_of_cells(), block.behind().each());
-        for first in (0..slate.lanes.len()).step_by(ABREAST) {
+        let order = longest_first(block.simd, block.behind().saturating_add(1).only(frames.mask));
+        let (out, behind) = (Cell::from_mut(frames.out).as_slice_of_cells(), block.behind().each());
+        for first in (0..frames.lanes.len()).step_by(ABREAST) {
             let (mut games, mut longest) = ([(0, 0, out); ABREAST], 0);
             for (place, game) in (first..).zip(&mut games) {
                 // The last game fills up its group.
                 let lane =
-                    usize::from(order[place.min(slate.lanes.len() - 1) % MOST_LANES]) % V::LANES;
-                let values = &out[(lane - slate.lanes.start) * slate.size..][..slate.size];
+                    usize::from(order[place.min(frames.lanes.len() - 1) % MOST_LANES]) % V::LANES;
+                let values = &out[(lane - frames.lanes.start) * frames.size..][..frames.size];
                 values[food(lane) as usize].set(element(u32::MAX));
                 *game = (lane, state(tail(lane), heading(lane)), values);
                 longest = longest.max(behind(lane));

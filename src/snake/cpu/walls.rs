@@ -1,8 +1,8 @@
 //! The walls in a window, from pictures that are drawn once.
 
 use super::block::Block;
-use super::brief::Terms;
-use super::slate::{PIECE, Slate};
+use super::context::Constants;
+use super::frames::{Frames, PIECE};
 use crate::runtime::simd::{Lanes, Vectors};
 use crate::snake::game::{Direction, Observation};
 
@@ -35,14 +35,14 @@ fn band<V: Vectors>(block: &Block<V>, along: Lanes<V>, cells: u32, reach: u32) -
 }
 
 impl Walls {
-    pub fn prepare(&mut self, terms: &Terms, side: u32) {
+    pub fn prepare(&mut self, constants: &Constants, side: u32) {
         self.0.resize_with(self.0.len().max(side as usize + 1), Vec::new);
         let (pictures, reach) = (&mut self.0[side as usize], side / 2);
-        if terms.wraps() || !pictures.is_empty() {
+        if constants.wraps() || !pictures.is_empty() {
             return;
         }
         pictures.resize(((side * side) as usize).div_ceil(PIECE), [[Piece([0; PIECE]); 256]; 2]);
-        for (axis, cells) in [terms.height, terms.width].into_iter().enumerate() {
+        for (axis, cells) in [constants.height, constants.width].into_iter().enumerate() {
             for along in (0..cells).filter(|&along| along <= reach || cells - along <= reach) {
                 let band = along.min(reach) + reach - (cells - 1 - along).min(reach);
                 for value in 0..(side * side) as usize {
@@ -58,12 +58,13 @@ impl Walls {
     }
 
     #[inline(always)]
-    pub fn draw<V: Vectors>(&self, block: &Block<V>, side: u32, slate: &mut Slate<V, i8>) {
-        let (head, heading, terms) = (block.head(), block.heading(), block.terms);
-        let row = (band(block, head.row, terms.height, side / 2).times(4) + heading).each();
-        let column = (band(block, head.column, terms.width, side / 2).times(4) + heading).each();
+    pub fn draw<V: Vectors>(&self, block: &Block<V>, side: u32, frames: &mut Frames<V, i8>) {
+        let (head, heading, constants) = (block.head(), block.heading(), block.constants);
+        let row = (band(block, head.row, constants.height, side / 2).times(4) + heading).each();
+        let column =
+            (band(block, head.column, constants.width, side / 2).times(4) + heading).each();
         for (piece, [by_row, by_column]) in self.0[side as usize].iter().enumerate().rev() {
-            slate.put_piece(
+            frames.put_piece(
                 piece,
                 #[inline(always)]
                 |lane| {

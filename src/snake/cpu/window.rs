@@ -1,9 +1,9 @@
 //! The window observation, across lanes.
 
 use super::block::{Block, Cells};
-use super::brief::Terms;
+use super::context::Constants;
 use super::crop::Crop;
-use super::slate::Slate;
+use super::frames::Frames;
 use super::walk::Walk;
 use super::walls::{BODY, WALL, Walls};
 use crate::runtime::simd::{Mask, SimdMask, Vectors};
@@ -14,57 +14,57 @@ impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
     pub fn draw_window(
         &self,
-        mut slate: Slate<V, i8>,
+        mut frames: Frames<V, i8>,
         side: u32,
         walls: &Walls,
         crop: &mut Option<Crop<V>>,
     ) {
-        if Crop::pays(self, side, &slate) {
+        if Crop::pays(self, side, &frames) {
             let crop = crop.get_or_insert_with(
                 #[inline(always)]
                 || Crop::new(self.simd),
             );
-            crop.draw(self, side, &mut slate);
+            crop.draw(self, side, &mut frames);
             // Listed food can lie under the body.
             let food = self.food_or_head();
             let [mark] = self.codes.marks(self.simd, [self.index(food)]);
-            let is_bare = slate.mask & mark.is(0) & !food.is(self.head());
-            return self.draw_in_window(&mut slate, side, food, is_bare, FOOD);
+            let is_bare = frames.mask & mark.is(0) & !food.is(self.head());
+            return self.draw_in_window(&mut frames, side, food, is_bare, FOOD);
         }
         // Walking a short body is far quicker than looking up every cell in sight.
-        let in_sight = self.all((side * side).min(self.terms.area() - 1));
+        let in_sight = self.all((side * side).min(self.constants.area() - 1));
         if self.codes.has_several_foods()
             || (!V::IS_NARROW && self.has_levels())
-            || (slate.mask & in_sight.is_below(self.behind())).any_true()
+            || (frames.mask & in_sight.is_below(self.behind())).any_true()
         {
-            return self.look_up_window(slate, side);
+            return self.look_up_window(frames, side);
         }
-        let (mask, mut has_food) = (slate.mask, slate.mask & !self.lacks_food());
-        if self.terms.wraps() {
-            slate.clear();
-            self.draw_in_window(&mut slate, side, self.head(), mask, BODY);
+        let (mask, mut has_food) = (frames.mask, frames.mask & !self.lacks_food());
+        if self.constants.wraps() {
+            frames.clear();
+            self.draw_in_window(&mut frames, side, self.head(), mask, BODY);
         } else {
-            walls.draw(self, side, &mut slate);
+            walls.draw(self, side, &mut frames);
         }
         if V::IS_NARROW && self.has_levels() {
-            self.draw_walls_in_window(&mut slate, side);
+            self.draw_walls_in_window(&mut frames, side);
         }
         // Listed food can lie under the body.
         has_food &= !self.food().is(self.head());
-        self.draw_in_window(&mut slate, side, self.food(), has_food, FOOD);
+        self.draw_in_window(&mut frames, side, self.food(), has_food, FOOD);
         let mut walk = Walk::new(self, mask);
         while walk.next(self) {
-            self.draw_in_window(&mut slate, side, walk.cells, walk.mask, BODY);
+            self.draw_in_window(&mut frames, side, walk.cells, walk.mask, BODY);
         }
     }
 
     #[inline(always)]
-    fn draw_walls_in_window(&self, slate: &mut Slate<V, i8>, side: u32) {
-        for row in 0..self.terms.height {
-            for column in 0..self.terms.width {
+    fn draw_walls_in_window(&self, frames: &mut Frames<V, i8>, side: u32) {
+        for row in 0..self.constants.height {
+            for column in 0..self.constants.width {
                 let (cells, is_wall) = self.walls_on(row, column);
-                if (slate.mask & is_wall).any_true() {
-                    self.draw_in_window(slate, side, cells, slate.mask & is_wall, WALL);
+                if (frames.mask & is_wall).any_true() {
+                    self.draw_in_window(frames, side, cells, frames.mask & is_wall, WALL);
                 }
             }
         }
@@ -74,17 +74,17 @@ impl<V: Vectors> Block<'_, V> {
     #[inline(always)]
     fn draw_in_window(
         &self,
-        slate: &mut Slate<V, i8>,
+        frames: &mut Frames<V, i8>,
         side: u32,
         cells: Cells<V>,
         mask: Mask<V>,
         value: i8,
     ) {
-        let (Terms { height, width, .. }, last) = (*self.terms, self.all(side - 1));
+        let (Constants { height, width, .. }, last) = (*self.constants, self.all(side - 1));
         let (mut row, mut column) =
             (cells.row - self.head().row, cells.column - self.head().column);
         let (reach, mut repeats) = (side / 2, (1, 1));
-        if self.terms.wraps() {
+        if self.constants.wraps() {
             row = (row.wrap_up(height) + reach % height).wrap_down(height);
             column = (column.wrap_up(width) + reach % width).wrap_down(width);
             repeats = (side.div_ceil(height), side.div_ceil(width));
@@ -103,13 +103,13 @@ impl<V: Vectors> Block<'_, V> {
                     Cells { row: last - turned.row, column: last - turned.column },
                 );
                 let (row, column) = (row.each(), column.each());
-                slate.put(shows, |lane| ((row(lane) * side + column(lane)) as usize, value));
+                frames.put(shows, |lane| ((row(lane) * side + column(lane)) as usize, value));
             }
         }
     }
 
     #[inline(always)]
-    fn look_up_window(&self, mut slate: Slate<V, i8>, side: u32) {
+    fn look_up_window(&self, mut frames: Frames<V, i8>, side: u32) {
         let (head, ahead, mut first) = (self.index(self.head()), self.heading(), self.head());
         let (right, back) = ((ahead + 1) & 3, ahead ^ 2);
         for _ in 0..side / 2 {
@@ -125,7 +125,7 @@ impl<V: Vectors> Block<'_, V> {
                     .but(!mark.is(0) | index.is(head), BODY as u32)
                     .but(self.or_in_wall(is_beyond, index), WALL as u32)
                     .each();
-                slate.put_all(
+                frames.put_all(
                     #[inline(always)]
                     |lane| [(value, seen(lane) as i8)],
                 );

@@ -2,8 +2,8 @@
 
 mod buffers;
 mod evaluate;
-mod ledger;
 mod rewards;
+mod running_totals;
 mod tensors;
 
 pub use buffers::{EpisodeTotals, Sight, Transition};
@@ -18,7 +18,7 @@ use crate::runtime::{Restart, memory};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::engine::{Output, Reset};
 use crate::snake::game::{Grid, Observation, Position};
-use ledger::Ledger;
+use running_totals::RunningTotals;
 
 /// A reinforcement-learning environment. One call steps every game and fills flat buffers.
 ///
@@ -38,13 +38,11 @@ use ledger::Ledger;
 pub struct Env {
     batch: Batch,
     /// It is up to date while the batch is marked.
-    ledger: Ledger,
+    running: RunningTotals,
     /// The columns of its table.
     outputs: Vec<Output>,
     /// Room for the indices of the games that a step restarts.
     restarted: Vec<usize>,
-    /// Leaves the mask of a snake with no safe move all zeros, as `Snake-v0` does.
-    pub(crate) has_empty_masks: bool,
 }
 
 impl Env {
@@ -65,27 +63,21 @@ impl Env {
         Self::around(batch, rewards)
     }
 
-    /// Brings the ledger up to date, from the games themselves.
+    /// Brings the running totals up to date, from the games themselves.
     #[cold]
     fn catch_up(&mut self) -> Result<()> {
         for piece in self.batch.setup().pieces(0..self.batch.len()) {
             for (index, game) in piece.clone().zip(self.batch.last_games(piece)?) {
-                self.ledger.take_up(index, &game);
+                self.running.take_up(index, &game);
             }
         }
         Ok(())
     }
 
     fn around(batch: Batch, rewards: Rewards) -> Result<Self> {
-        let ledger = Ledger::new(batch.len(), rewards)?;
+        let running = RunningTotals::new(batch.len(), rewards)?;
         let room = if batch.restart() == Restart::SameStep { batch.len() } else { 0 };
-        Ok(Self {
-            batch,
-            ledger,
-            outputs: Vec::new(),
-            restarted: memory::zeroed(room)?,
-            has_empty_masks: false,
-        })
+        Ok(Self { batch, running, outputs: Vec::new(), restarted: memory::zeroed(room)? })
     }
 
     /// The games. After a change made through this, the next step first reads them all, to bring
@@ -112,12 +104,12 @@ impl Env {
         }
         let mut outs: Vec<_> =
             sights.iter_mut().map(|sight| (sight.observation, &mut *sight.bytes)).collect();
-        self.ledger.enter(self.batch.step_and_observe(actions, &mut outs)?, &mut transition);
+        self.running.enter(self.batch.step_and_observe(actions, &mut outs)?, &mut transition);
         self.batch.mark();
 
         let mut restarted: &[usize] = &[];
         if self.batch.restart() == Restart::SameStep {
-            restarted = self.ledger.ended(&mut self.restarted);
+            restarted = self.running.ended(&mut self.restarted);
             transition.totals.clear(restarted);
         }
         for Sight { observation, bytes, finals, .. } in sights {
@@ -126,7 +118,7 @@ impl Env {
             if !finals.is_empty() {
                 self.batch.observe_bytes(*observation, Some(restarted), true, finals)?;
             }
-            if *observation == Observation::ActionMask && !self.has_empty_masks {
+            if *observation == Observation::ActionMask {
                 fill_empty_masks(bytes, each);
                 fill_empty_masks(finals, each);
             }
@@ -139,7 +131,7 @@ impl Env {
         self.check(sights)?;
         for Sight { observation, bytes, .. } in sights {
             self.batch.observe_bytes(*observation, None, false, bytes)?;
-            if *observation == Observation::ActionMask && !self.has_empty_masks {
+            if *observation == Observation::ActionMask {
                 fill_empty_masks(bytes, observation.bytes(self.batch.rules()));
             }
         }
@@ -219,7 +211,7 @@ impl Env {
     ) -> Result<()> {
         let knows_the_rest = all || self.batch.is_marked();
         call(&mut self.batch)?;
-        self.ledger.restart(games);
+        self.running.restart(games);
         if knows_the_rest {
             self.batch.mark();
         }

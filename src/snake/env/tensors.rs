@@ -2,7 +2,7 @@
 
 use super::{Env, EpisodeTotals, Rewards, Sight, Transition};
 use crate::runtime::error::{Result, require};
-use crate::runtime::gpu::{CudaStream, Home, SharedTable, SharedTensors, Tensor, Terms};
+use crate::runtime::gpu::{CudaStream, Home, LearnerSpec, SharedTable, SharedTensors, Tensor};
 use crate::runtime::table::{Order, Table};
 use crate::runtime::{Restart, Tabular, memory};
 use crate::snake::batch::out_of_range;
@@ -72,7 +72,7 @@ impl Env {
     /// Gives the table these observations, and all else that a learner gets.
     pub(crate) fn ask_for(&mut self, observations: &[Observation]) -> Result<()> {
         observations.iter().try_for_each(|observation| observation.validate())?;
-        let Rewards { food, death, win, step } = self.ledger.rewards;
+        let Rewards { food, death, win, step } = self.running.rewards;
         require!(
             self.lookup().iter().all(|reward| reward.is_finite()),
             "tensors have rewards of 32 bits, which cannot hold {:?}: use smaller ones",
@@ -89,8 +89,8 @@ impl Env {
     }
 
     fn lookup(&self) -> Vec<f32> {
-        let (ledger, Rewards { food, step, .. }) = (&self.ledger, self.ledger.rewards);
-        let all = [&ledger.step_rewards[..], &ledger.end_rewards, &[food, step]].concat();
+        let (running, Rewards { food, step, .. }) = (&self.running, self.running.rewards);
+        let all = [&running.step_rewards[..], &running.end_rewards, &[food, step]].concat();
         all.into_iter().map(|reward| reward as f32).collect()
     }
 
@@ -187,9 +187,9 @@ impl Tabular for Env {
         self.observe(&mut sights)
     }
 
-    fn terms(&self) -> Terms {
+    fn spec(&self) -> LearnerSpec {
         let (kind, count) = (self.batch.rules().actions, self.batch.rules().action_count());
-        Terms {
+        LearnerSpec {
             seats: Vec::new(),
             action_count: count.into(),
             lookup: bytemuck::cast_vec(self.lookup()),
@@ -200,10 +200,10 @@ impl Tabular for Env {
     }
 
     fn share_table(&mut self, home: Home) -> Result<SharedTensors> {
-        let (table, terms, outputs) = (self.table(), self.terms(), self.outputs.clone());
+        let (table, spec, outputs) = (self.table(), self.spec(), self.outputs.clone());
         self.batch.engine.share(
             table,
-            terms,
+            spec,
             home,
             Box::new(move |engine, it| engine.fill_on_device(&outputs, it)),
         )

@@ -147,7 +147,7 @@ fn storage(text: &mut Text, plan: &Plan) {
 
 fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
     let tour = policy.tour(&plan.rules);
-    // A lane that needs a chore idles until the burst ends, so bursts suit policies that are cheap
+    // A lane that needs a respawn idles until the burst ends, so bursts suit policies that are cheap
     // and seldom eat.
     let burst = match policy {
         Policy::Random | Policy::Cycle | Policy::Shortcut => 8,

@@ -38,7 +38,7 @@ impl Plan {
         Ok(Self { rules, layout, workgroup, stages: true })
     }
 
-    /// The words of the header that these rules use. The last few serve only long chores.
+    /// The words of the header that these rules use. The last few serve only long respawns.
     pub fn used_header_words(&self) -> usize {
         let is_simple = !self.can_pause() && self.layout.food_words == 0;
         self.layout.header_words().min(if is_simple { WIDE.foods.word } else { WIDE_WORDS })
@@ -121,7 +121,7 @@ impl Plan {
         }
     }
 
-    /// Whether the chores of one step can take more fuel than a dispatch has.
+    /// Whether the respawn of one step can take more fuel than a dispatch has.
     pub fn can_pause(&self) -> bool {
         let rules = &self.rules;
         let foods = if rules.food.is_random() { rules.food.at_once() as usize + 1 } else { 0 };

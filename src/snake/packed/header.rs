@@ -75,7 +75,7 @@ header! {
     episode: Field::at(3, 0, 32), Field::at(7, 0, 32);
     /// The foods on the board, where the rules have several.
     foods: Field::NONE, Field::at(8, 0, 32);
-    /// With `rank`, where a shader carries on with a chore that outlasted its dispatch.
+    /// With `rank`, where a shader carries on with a respawn that outlasted its dispatch.
     cursor: Field::NONE, Field::at(9, 0, 32);
     rank: Field::NONE, Field::at(10, 0, 32);
 }

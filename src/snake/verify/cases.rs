@@ -118,10 +118,10 @@ pub(crate) fn rules() -> Vec<Rules> {
         // Several foods, up to every free cell.
         Rules { food: Food::Random(3), ..board(6, 5) },
         Rules { food: Food::Random(47), ..Rules::torus().with_size(7, 7) },
-        // Chores that outlast a dispatch.
+        // Respawns that outlast a dispatch.
         Rules { food: Food::Random(1590), max_steps: Some(50), ..board(40, 40) },
         board(300, 260),
-        // Levels: in registers up to the largest, in place, and with chores that can pause.
+        // Levels: in registers up to the largest, in place, and with respawns that can pause.
         walled(Rules { max_hunger: Some(40), ..board(6, 6) }),
         walled(Rules { length: 3, heading: Direction::Left, ..wrapped(16, 16) }),
         walled(Rules { food: Food::List(list(&board(5, 4), 9, 0)), tail: blocks, ..wrapped(5, 4) }),

@@ -9,7 +9,6 @@ mod levels;
 #[cfg(target_os = "linux")]
 mod limits;
 mod machine;
-mod released;
 mod run;
 #[cfg(unix)]
 mod run_faults;

@@ -124,3 +124,18 @@ fn bad_files_are_refused_before_any_play() {
     folder.refuses("run --resume part --csv rows.csv", "a new name");
     assert_eq!(folder.read("rows.csv"), b"kept");
 }
+
+#[test]
+fn each_rule_has_a_flag() {
+    let flags = "--size 8x6 --edges wrap --actions relative --tail blocks --reverse fatal \
+        --start 3,4 --heading up --length 2 --foods [[1,2]] --max-steps 1k --max-hunger 1e2";
+    let rules = serde_json::json!({
+        "width": 8, "height": 6, "edges": "wrap", "actions": "relative", "tail": "blocks",
+        "reverse": "fatal", "start": [3, 4], "heading": "up", "length": 2,
+        "food": {"list": [[1, 2]]}, "max_steps": 1000, "max_hunger": 100,
+    });
+    let report = Folder::new().json(&format!("run --games 1 {flags}"));
+    for (name, value) in rules.as_object().unwrap() {
+        assert_eq!(&report["rules"][name], value, "{name}");
+    }
+}

@@ -2,8 +2,6 @@
 
 mod geometry;
 mod options;
-#[cfg(feature = "cli")]
-pub(crate) mod settings;
 mod validate;
 
 pub use geometry::{Cell, Direction, Turn};
@@ -149,31 +147,6 @@ impl Rules {
             Actions::Absolute => 4,
             Actions::Relative => 3,
         }
-    }
-
-    /// Every rule, as the flags and Python's keywords offer it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn settings(&mut self) -> Vec<settings::Setting<'_>> {
-        use settings::Knob::{Choice, Count, Food, Levels, Limit, Size, Start};
-        #[rustfmt::skip]
-        let Self {
-            width, height, edges, actions, tail, reverse, start, heading, length, food, max_steps,
-            max_hunger, levels,
-        } = self;
-        vec![
-            Size(width, height).named("size", "The board, as width x height: 5x3 has 3 rows"),
-            Choice(edges).named("edges", "Whether an edge kills or leads to the other side"),
-            Choice(actions).named("actions", "Whether actions are directions or turns"),
-            Choice(tail).named("tail", "Whether the tail's cell is safe to enter"),
-            Choice(reverse).named("reverse", "What turning round does"),
-            Start(start).named("start", "The head's first cell, or `random`"),
-            Choice(heading).named("heading", "The first heading"),
-            Count(length).named("length", "The first length"),
-            Food(food).named("food", "A number of random foods, or cells such as '[[1,2],[0,1]]'"),
-            Limit(max_steps).named("max_steps", "Truncate an episode after this many steps"),
-            Limit(max_hunger).named("max_hunger", "Truncate after this many steps without food"),
-            Levels(levels).named("levels", "Grids to start episodes on, in which -2 is a wall"),
-        ]
     }
 
     pub(crate) fn step_limit(&self) -> u32 {

@@ -84,7 +84,7 @@ fn play(rules: &Rules) -> (Vec<String>, Result<()>) {
 #[test]
 fn whichever_submission_is_dropped_each_result_is_right_or_an_error() {
     let small = Rules { max_steps: Some(9), ..Rules::torus() };
-    // In place, and with chores that may outlast a dispatch.
+    // In place, and with respawns that may outlast a dispatch.
     let large = Rules { food: Food::Random(250), ..small.clone().with_size(20, 20) };
     for rules in [small, large] {
         DROP_AFTER.set(Some(usize::MAX));

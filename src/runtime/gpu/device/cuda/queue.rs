@@ -28,26 +28,26 @@ pub(crate) fn records(work: &Work) -> Vec<Record> {
     records.collect()
 }
 
-/// Queues the commands. `carrier` has the uploads and gets the downloads, if there are any.
+/// Queues the commands. `transfer` has the uploads and gets the downloads, if there are any.
 pub(super) fn enqueue(
     stream: Current,
     work: &Work,
     records: &Memory,
     input: Option<u64>,
-    carrier: Option<&Carrier>,
+    transfer: Option<&TransferBuffers>,
 ) -> Done {
-    let carrier = || carrier.expect("a program has no uploads or downloads");
+    let transfer = || transfer.expect("a program has no uploads or downloads");
     let (mut uploaded, mut downloaded, mut record) = (0, 0, 0);
     for command in &work.commands {
         match command {
             Command::Upload { bytes, to, at } => {
                 let bytes = bytes.len().next_multiple_of(4);
-                let from = carrier().staging.address(uploaded, bytes);
+                let from = transfer().staging.address(uploaded, bytes);
                 stream.copy(from, to.cuda().address(*at, bytes), bytes)?;
                 uploaded += bytes;
             }
             Command::Download { from, range } => {
-                let to = carrier().readback.address(downloaded, range.len());
+                let to = transfer().readback.address(downloaded, range.len());
                 stream.copy(from.cuda().address(range.start, range.len()), to, range.len())?;
                 downloaded += range.len();
             }
@@ -70,7 +70,7 @@ pub(super) fn enqueue(
 }
 
 /// The memory of a submission, which later ones reuse.
-pub(super) struct Carrier {
+pub(super) struct TransferBuffers {
     /// The uploads, and then the records.
     staging: Memory,
     records: Memory,
@@ -78,7 +78,7 @@ pub(super) struct Carrier {
     done: Event,
 }
 
-impl Carrier {
+impl TransferBuffers {
     /// One with room for so many bytes of each, from the parts of an `old` one that have it.
     fn fit(context: Context, old: Option<Self>, bytes: [usize; 3]) -> Done<Self> {
         let (kept, done) = match old {
@@ -103,8 +103,8 @@ impl Carrier {
 pub(super) struct Submissions {
     gpu: Arc<Gpu>,
     /// Each with its serial and the bytes of its downloads, oldest first.
-    unclaimed: Vec<(u64, usize, Carrier)>,
-    spare: Vec<Carrier>,
+    unclaimed: Vec<(u64, usize, TransferBuffers)>,
+    spare: Vec<TransferBuffers>,
 }
 
 impl Submissions {
@@ -119,8 +119,8 @@ impl Queue for Submissions {
         let records = records(work);
         let records: &[u8] = bytemuck::cast_slice(&records);
         let bytes = [work.upload_bytes + records.len(), records.len(), work.download_bytes];
-        let mut carrier = gpu.guard(|| Carrier::fit(gpu.context, spare.pop(), bytes))?;
-        let mut room = carrier.staging.on_host();
+        let mut transfer = gpu.guard(|| TransferBuffers::fit(gpu.context, spare.pop(), bytes))?;
+        let mut room = transfer.staging.on_host();
         for bytes in work.uploads().chain([records]) {
             let words = room.split_off_mut(..bytes.len().next_multiple_of(4)).unwrap_or_default();
             let (filled, padding) = words.split_at_mut(bytes.len());
@@ -129,22 +129,22 @@ impl Queue for Submissions {
         }
         gpu.guard(|| {
             gpu.context.on(gpu.stream, |stream| {
-                let from = carrier.staging.address(work.upload_bytes, records.len());
-                stream.copy(from, carrier.records.address(0, records.len()), records.len())?;
-                enqueue(stream, work, &carrier.records, None, Some(&carrier))?;
-                stream.record(&carrier.done)
+                let from = transfer.staging.address(work.upload_bytes, records.len());
+                stream.copy(from, transfer.records.address(0, records.len()), records.len())?;
+                enqueue(stream, work, &transfer.records, None, Some(&transfer))?;
+                stream.record(&transfer.done)
             })
         })?;
-        unclaimed.push((serial, work.download_bytes, carrier));
+        unclaimed.push((serial, work.download_bytes, transfer));
         Ok(())
     }
 
     fn wait(&mut self, serial: u64, read: &mut dyn FnMut(&[u8])) -> Result<()> {
         let index = self.unclaimed.partition_point(|submission| submission.0 < serial);
-        let (_, bytes, mut carrier) = self.unclaimed.remove(index);
-        self.gpu.guard(|| carrier.done.wait())?;
-        read(&carrier.readback.on_host()[..bytes]);
-        self.spare.push(carrier);
+        let (_, bytes, mut transfer) = self.unclaimed.remove(index);
+        self.gpu.guard(|| transfer.done.wait())?;
+        read(&transfer.readback.on_host()[..bytes]);
+        self.spare.push(transfer);
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ pub(super) struct Submissions {
     gpu: Arc<Gpu>,
     /// Oldest first.
     unclaimed: Vec<Submission>,
-    spare: Vec<Carrier>,
+    spare: Vec<TransferBuffers>,
 }
 
 impl Submissions {
@@ -28,8 +28,8 @@ impl Submissions {
 impl Queue for Submissions {
     fn submit(&mut self, work: &Work, serial: u64) -> Result<()> {
         let Self { gpu, unclaimed, spare } = self;
-        let carrier = spare.pop().unwrap_or_default();
-        unclaimed.push(gpu.guard(|| Submission::new(gpu, carrier, work, serial))?);
+        let transfer = spare.pop().unwrap_or_default();
+        unclaimed.push(gpu.guard(|| Submission::new(gpu, transfer, work, serial))?);
         Ok(())
     }
 
@@ -41,7 +41,7 @@ impl Queue for Submissions {
             let submission = unclaimed.remove(index);
             read(&submission.view(gpu)?[..submission.download_bytes]);
             submission.readback.unmap();
-            spare.push(submission.carrier);
+            spare.push(submission.transfer);
             Ok(())
         })
     }
@@ -49,7 +49,7 @@ impl Queue for Submissions {
 
 /// The buffers of a submission, which later ones reuse.
 #[derive(Default)]
-struct Carrier {
+struct TransferBuffers {
     /// The serial, the params and the uploads. It is mapped whenever it is not in use.
     staging: Option<Buffer>,
     params: Option<Buffer>,
@@ -60,7 +60,7 @@ struct Carrier {
 struct Submission {
     serial: u64,
     download_bytes: usize,
-    carrier: Carrier,
+    transfer: TransferBuffers,
     readback: Buffer,
     /// `None` once it has been seen to have run.
     pending: Option<Pending>,
@@ -82,14 +82,14 @@ fn fit(gpu: &Gpu, kept: &mut Option<Buffer>, bytes: usize, usage: Usage) -> Resu
 
 impl Submission {
     /// Submits `work`. Call this inside [`Gpu::guard`], like every method here.
-    fn new(gpu: &Gpu, mut carrier: Carrier, work: &Work, serial: u64) -> Result<Self> {
+    fn new(gpu: &Gpu, mut transfer: TransferBuffers, work: &Work, serial: u64) -> Result<Self> {
         let staged = SERIAL_BYTES + work.params.len() + work.upload_bytes;
         let returned = (work.download_bytes + SERIAL_BYTES).next_multiple_of(8);
-        let staging = fit(gpu, &mut carrier.staging, staged, Usage::MAP_WRITE | Usage::COPY_SRC)?;
+        let staging = fit(gpu, &mut transfer.staging, staged, Usage::MAP_WRITE | Usage::COPY_SRC)?;
         let params =
-            fit(gpu, &mut carrier.params, work.params.len(), Usage::UNIFORM | Usage::COPY_DST)?;
+            fit(gpu, &mut transfer.params, work.params.len(), Usage::UNIFORM | Usage::COPY_DST)?;
         let readback =
-            fit(gpu, &mut carrier.readback, returned, Usage::MAP_READ | Usage::COPY_DST)?;
+            fit(gpu, &mut transfer.readback, returned, Usage::MAP_READ | Usage::COPY_DST)?;
         stage(&staging, staged, work, serial).map_err(|error| gpu.adapter.failure(error))?;
 
         let commands = Some(encode(gpu, work, &staging, &params, &readback));
@@ -110,7 +110,7 @@ impl Submission {
             map(&readback, MapMode::Read, returned as u64),
         ];
         let (download_bytes, pending) = (work.download_bytes, Some(Pending { index, mapped }));
-        Ok(Self { serial, download_bytes, carrier, readback, pending })
+        Ok(Self { serial, download_bytes, transfer, readback, pending })
     }
 
     /// Waits for it, and fails unless it ran to its last command.

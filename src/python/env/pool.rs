@@ -7,39 +7,39 @@ use pyo3::prelude::*;
 /// To copy the values of this many games takes less time than to borrow their array.
 const FEW_GAMES: usize = 256;
 
-/// Keeps the first arrays that a step takes. Every step must take them in the same order.
-pub struct Shelf {
+/// The arrays that a step takes, if they are reused. Every step must take them in the same order.
+pub struct Pool {
     kept: Vec<Py<PyAny>>,
-    room: usize,
+    reuses: bool,
 }
 
-/// One step's way along the shelf.
+/// One step's way through the pool.
 pub struct Taker<'a, 'py> {
     pub py: Python<'py>,
-    shelf: &'a mut Shelf,
+    pool: &'a mut Pool,
     taken: usize,
 }
 
-impl Shelf {
-    pub fn new(room: usize) -> Self {
-        Self { kept: Vec::new(), room }
+impl Pool {
+    pub fn new(reuses: bool) -> Self {
+        Self { kept: Vec::new(), reuses }
     }
 
     pub fn open<'py>(&mut self, py: Python<'py>) -> Taker<'_, 'py> {
-        Taker { py, shelf: self, taken: 0 }
+        Taker { py, pool: self, taken: 0 }
     }
 }
 
 impl<'py> Taker<'_, 'py> {
     /// The next kept array, or else a new one.
     pub fn take(&mut self, make: impl FnOnce() -> PyResult<Object<'py>>) -> PyResult<Object<'py>> {
-        let Shelf { kept, room } = self.shelf;
+        let Pool { kept, reuses } = self.pool;
         self.taken += 1;
         if let Some(array) = kept.get(self.taken - 1) {
             return Ok(array.bind(self.py).clone());
         }
         let array = make()?;
-        if kept.len() < *room {
+        if *reuses {
             kept.push(array.clone().unbind());
         }
         Ok(array)
@@ -50,7 +50,7 @@ impl<'py> Taker<'_, 'py> {
         games: usize,
     ) -> PyResult<Column<'py, T>> {
         let py = self.py;
-        if games <= FEW_GAMES && self.taken >= self.shelf.room {
+        if games <= FEW_GAMES && !self.pool.reuses {
             return Ok(Column::Pending(py, vec![T::default(); games]));
         }
         borrow(self.take(|| new_array::<T>(py, &[games]))?).map(Column::Borrowed)

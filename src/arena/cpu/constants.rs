@@ -6,7 +6,7 @@ use crate::arena::reference::{first_food_cells, fixed_points};
 
 pub(super) type Layer = [u32; MOST_WORDS];
 
-pub(super) struct Terms {
+pub(super) struct Constants {
     pub packing: Packing,
     /// By index.
     pub cells: Vec<Point>,
@@ -23,7 +23,7 @@ pub(super) struct Terms {
     pub lucky: Option<u32>,
 }
 
-impl Terms {
+impl Constants {
     pub fn new(packing: Packing) -> Self {
         let rules = &packing.rules;
         let around = |cell: Point| {

@@ -5,16 +5,16 @@ use crate::snake::engine::Setup;
 use crate::snake::game::{Actions, Cell, Edges, Reverse, Rules, Tail};
 use crate::snake::packed::{LevelTable, start_tail_offset};
 
-pub(super) struct Brief<V> {
+pub(super) struct Context<V> {
     pub simd: V,
     pub setup: Setup,
-    pub terms: Terms,
+    pub constants: Constants,
     pub levels: LevelTable,
 }
 
 /// The rules as the kernels use them. A branch on one costs little, since a whole block shares it.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
+pub(super) struct Constants {
     pub width: u32,
     pub height: u32,
     /// Of two, which makes wrapping cheap.
@@ -32,14 +32,14 @@ pub(super) struct Terms {
     pub start_tail_offset: Cell,
 }
 
-impl<V> Brief<V> {
+impl<V> Context<V> {
     #[inline(always)]
     pub fn key(&self, index: usize, episode: u32) -> Key {
         Key::new(self.setup.streams.get(index), episode)
     }
 }
 
-impl Terms {
+impl Constants {
     pub fn new(rules: &Rules) -> Self {
         let Rules {
             width,

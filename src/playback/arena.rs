@@ -3,7 +3,7 @@
 use crate::arena::{Arena, Game, Policy};
 use crate::runtime::error::Result;
 
-pub struct Bouts {
+pub struct ArenaPlayer {
     pub arena: Arena,
     /// The frame in view, and the one before it.
     pub games: Vec<Game>,
@@ -15,7 +15,7 @@ pub struct Bouts {
     policies: Vec<Policy>,
 }
 
-impl Bouts {
+impl ArenaPlayer {
     pub fn new(
         mut arena: Arena,
         policies: &[Policy],

@@ -1,7 +1,7 @@
 //! An environment's observations, as NumPy arrays.
 
-use super::Wishes;
-use super::shelf::Taker;
+use super::Requested;
+use super::pool::Taker;
 use crate::python::arrays::{Bytes, Dtype, Object};
 use crate::runtime::{Restart, memory};
 use crate::snake::batch::Batch;
@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 /// One observation.
-struct Pane {
+struct Layout {
     name: Py<PyAny>,
     observation: Observation,
     element: Element,
@@ -25,29 +25,30 @@ struct Pane {
 }
 
 /// The observations that were asked for, and then the action mask.
-pub struct Panes {
-    panes: Vec<Pane>,
+pub struct Observations {
+    layouts: Vec<Layout>,
     is_dict: bool,
 }
 
-/// A pane's array, and its bytes.
+/// An observation's array, and its bytes.
 pub type Output<'py> = (Object<'py>, Box<dyn Bytes + 'py>);
 pub type Outputs<'py> = Vec<Output<'py>>;
 
-impl Panes {
-    pub fn new(batch: &Batch, wishes: &Wishes) -> PyResult<Self> {
-        let (py, rules, games) = (wishes.window.py(), batch.rules(), batch.len());
-        let pane = |name: &Object| {
-            let observation: Observation = (name, &wishes.window).into_pyobject(py)?.extract()?;
+impl Observations {
+    pub fn new(batch: &Batch, requested: &Requested) -> PyResult<Self> {
+        let (py, rules, games) = (requested.window.py(), batch.rules(), batch.len());
+        let layout = |name: &Object| {
+            let observation: Observation =
+                (name, &requested.window).into_pyobject(py)?.extract()?;
             let dtype = match observation {
                 // Gymnasium's masked sampling takes no other type.
-                Observation::ActionMask if wishes.version > 0 => Dtype::of::<i8>(),
+                Observation::ActionMask => Dtype::of::<i8>(),
                 other => Dtype::of_observation(other, rules),
             };
             let bytes_each = observation.bytes(rules);
             let finals = if batch.restart() == Restart::SameStep { games } else { 0 };
             memory::check(games, bytes_each)?;
-            Ok(Pane {
+            Ok(Layout {
                 name: name.clone().unbind(),
                 observation,
                 element: observation.element(rules),
@@ -58,17 +59,18 @@ impl Panes {
             })
         };
         let mask = "action_mask".into_pyobject(py)?.into_any();
-        let panes = wishes.names.iter().chain([&mask]).map(pane).collect::<PyResult<_>>()?;
-        Ok(Self { panes, is_dict: wishes.is_dict })
+        let layouts = requested.names.iter().chain([&mask]).map(layout).collect::<PyResult<_>>()?;
+        Ok(Self { layouts, is_dict: requested.is_dict })
     }
 
     pub fn observations(&self) -> Vec<Observation> {
-        self.panes.iter().map(|pane| pane.observation).collect()
+        self.layouts.iter().map(|layout| layout.observation).collect()
     }
 
     pub fn layouts(&self, py: Python) -> Vec<(Vec<usize>, Py<PyArrayDescr>)> {
-        let layout = |pane: &Pane| (pane.shape[1..].to_vec(), (pane.dtype.describe)(py).unbind());
-        self.panes.iter().map(layout).collect()
+        let layout =
+            |layout: &Layout| (layout.shape[1..].to_vec(), (layout.dtype.describe)(py).unbind());
+        self.layouts.iter().map(layout).collect()
     }
 
     /// The arrays of a single environment have no axis for the games.
@@ -78,27 +80,27 @@ impl Panes {
         is_single: bool,
     ) -> PyResult<Outputs<'py>> {
         let py = taker.py;
-        let output = |Pane { dtype, shape, .. }: &Pane| {
+        let output = |Layout { dtype, shape, .. }: &Layout| {
             let array = taker.take(|| (dtype.new_array)(py, &shape[usize::from(is_single)..]))?;
             (dtype.borrow)(&array).map(|bytes| (array, bytes))
         };
-        self.panes.iter().map(output).collect()
+        self.layouts.iter().map(output).collect()
     }
 
     /// A new array for the action masks, and its bytes.
     pub fn new_masks<'py>(&self, py: Python<'py>) -> PyResult<Output<'py>> {
-        let Pane { dtype, shape, .. } = self.masks();
+        let Layout { dtype, shape, .. } = self.masks();
         let array = (dtype.new_array)(py, shape)?;
         (dtype.borrow)(&array).map(|bytes| (array, bytes))
     }
 
     pub fn sights<'a>(&'a mut self, outputs: &'a mut Outputs) -> PyResult<Vec<Sight<'a>>> {
-        let sight = |(pane, (_, bytes)): (&'a mut Pane, &'a mut Output)| {
-            let (bytes, finals) = (bytes.bytes()?, bytemuck::cast_slice_mut(&mut pane.finals));
+        let sight = |(layout, (_, bytes)): (&'a mut Layout, &'a mut Output)| {
+            let (bytes, finals) = (bytes.bytes()?, bytemuck::cast_slice_mut(&mut layout.finals));
             let finals = finals.get_mut(..bytes.len()).unwrap_or_default();
-            Ok(Sight { observation: pane.observation, element: pane.element, bytes, finals })
+            Ok(Sight { observation: layout.observation, element: layout.element, bytes, finals })
         };
-        self.panes.iter_mut().zip(outputs).map(sight).collect()
+        self.layouts.iter_mut().zip(outputs).map(sight).collect()
     }
 
     /// The observations as the learner gets them, and the action masks.
@@ -110,10 +112,10 @@ impl Panes {
 
     /// The last observation of each of the `games` that the step restarted.
     pub fn finals<'py>(&self, py: Python<'py>, games: usize) -> PyResult<Vec<Object<'py>>> {
-        let rows = |pane: &Pane| {
-            let array = (pane.dtype.new_array)(py, &[&[games], &pane.shape[1..]].concat())?;
-            let finals = &bytemuck::cast_slice(&pane.finals)[..games * pane.bytes_each];
-            (pane.dtype.borrow)(&array)?.bytes()?.copy_from_slice(finals);
+        let rows = |layout: &Layout| {
+            let array = (layout.dtype.new_array)(py, &[&[games], &layout.shape[1..]].concat())?;
+            let finals = &bytemuck::cast_slice(&layout.finals)[..games * layout.bytes_each];
+            (layout.dtype.borrow)(&array)?.bytes()?.copy_from_slice(finals);
             array.try_iter()
         };
         let mut rows = self.asked_for().iter().map(rows).collect::<PyResult<Vec<_>>>()?;
@@ -129,12 +131,12 @@ impl Panes {
         self.masks().dtype
     }
 
-    fn masks(&self) -> &Pane {
-        &self.panes[self.panes.len() - 1]
+    fn masks(&self) -> &Layout {
+        &self.layouts[self.layouts.len() - 1]
     }
 
-    fn asked_for(&self) -> &[Pane] {
-        &self.panes[..self.panes.len() - 1]
+    fn asked_for(&self) -> &[Layout] {
+        &self.layouts[..self.layouts.len() - 1]
     }
 
     /// The only array, or a dictionary if the observations were given as a list.
@@ -147,8 +149,8 @@ impl Panes {
             return arrays.next().expect("there is an array for each observation");
         }
         let joined = PyDict::new(py);
-        for (pane, array) in self.asked_for().iter().zip(arrays) {
-            joined.set_item(&pane.name, array?)?;
+        for (layout, array) in self.asked_for().iter().zip(arrays) {
+            joined.set_item(&layout.name, array?)?;
         }
         Ok(joined.into_any())
     }

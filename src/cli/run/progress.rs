@@ -12,7 +12,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 #[derive(Serialize, Deserialize)]
-pub struct Assignment {
+pub struct Progress {
     pub policy: PolicyChoice,
     /// `Steps` and `Episodes` count down. `TotalEpisodes` stays, since each game keeps that count.
     pub left: Length,
@@ -27,7 +27,7 @@ pub struct Assignment {
     pub levels: Option<String>,
 }
 
-impl Assignment {
+impl Progress {
     pub fn new(policy: PolicyChoice, length: Option<Length>) -> Self {
         let left = match length.unwrap_or(Length::Episodes(1)) {
             Length::Episodes(count) => Length::TotalEpisodes(count),
@@ -37,14 +37,14 @@ impl Assignment {
         Self { policy, left, is_mid_round: false, totals, from_seed: true, levels: None }
     }
 
-    /// The assignment in `note`, made longer by `more`. Under any other note, a new assignment begins.
+    /// The progress in `note`, made longer by `more`. Under any other note, a new run begins.
     pub fn resumed(note: &str, flags: &PolicyFlags, more: Option<Length>) -> Result<Self> {
         let Ok(saved) = serde_json::from_str::<Self>(note) else {
-            let assignment = Self::new(flags.choice(Policy::Random)?, None);
+            let progress = Self::new(flags.choice(Policy::Random)?, None);
             return Ok(Self {
                 left: more.unwrap_or(Length::Episodes(1)),
                 from_seed: false,
-                ..assignment
+                ..progress
             });
         };
         let policy =

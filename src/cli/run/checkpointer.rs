@@ -1,6 +1,6 @@
 //! The files of a run. One that fails stops neither the run nor the other.
 
-use super::assignment::Assignment;
+use super::progress::Progress;
 use crate::cli::files::is_unread;
 use crate::cli::output::note;
 use crate::formats::episode_log::EpisodeLog;
@@ -10,7 +10,7 @@ use anyhow::Result;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub struct Keeper<'a> {
+pub struct Checkpointer<'a> {
     /// `None` without `--csv`, and an error once it has failed.
     log: Result<Option<EpisodeLog>>,
     save: Option<&'a Path>,
@@ -20,7 +20,7 @@ pub struct Keeper<'a> {
     last_save: Instant,
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> Checkpointer<'a> {
     pub fn new(
         log: Option<EpisodeLog>,
         (save, file): (Option<&'a Path>, Option<OutFile>),
@@ -57,21 +57,21 @@ impl<'a> Keeper<'a> {
         Ok(())
     }
 
-    pub fn save_meanwhile(&mut self, batch: &mut Batch, assignment: &Assignment) {
-        if let Err(error) = self.save(batch, assignment) {
+    pub fn save_meanwhile(&mut self, batch: &mut Batch, progress: &Progress) {
+        if let Err(error) = self.save(batch, progress) {
             note(format_args!("note: {error:#}; the run goes on, and will try again"));
         }
         self.last_save = Instant::now();
     }
 
-    pub fn finish(mut self, batch: &mut Batch, assignment: &Assignment) -> [Result<()>; 2] {
-        let saved = self.save(batch, assignment);
+    pub fn finish(mut self, batch: &mut Batch, progress: &Progress) -> [Result<()>; 2] {
+        let saved = self.save(batch, progress);
         [saved, self.log.and_then(|log| Ok(log.map_or(Ok(()), EpisodeLog::finish)?))]
     }
 
-    fn save(&mut self, batch: &mut Batch, assignment: &Assignment) -> Result<()> {
+    fn save(&mut self, batch: &mut Batch, progress: &Progress) -> Result<()> {
         let Some(path) = self.save else { return Ok(()) };
         let file = self.stream.take().map_or_else(|| OutFile::create(path), Ok)?;
-        Ok(batch.save_in(file, &assignment.note()?)?)
+        Ok(batch.save_in(file, &progress.note()?)?)
     }
 }

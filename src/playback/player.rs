@@ -43,7 +43,7 @@ impl std::str::FromStr for Speed {
     }
 }
 
-pub struct Reel {
+pub struct Player {
     pub batch: Batch,
     /// The frame in view.
     pub games: Vec<Game>,
@@ -53,7 +53,7 @@ pub struct Reel {
     first_episode: u32,
 }
 
-impl Reel {
+impl Player {
     pub fn new(script: &Script) -> Result<Self> {
         let (mut batch, policy) = script.start()?;
         // Playing no steps finds a bad policy before anything is shown.

@@ -7,7 +7,7 @@ use std::ops::Range;
 pub(super) const PIECE: usize = 64;
 
 /// The observations of some lanes of a block, one after another.
-pub(super) struct Slate<'a, V: Vectors, T> {
+pub(super) struct Frames<'a, V: Vectors, T> {
     pub out: &'a mut [T],
     pub lanes: Range<usize>,
     /// The same lanes.
@@ -16,7 +16,7 @@ pub(super) struct Slate<'a, V: Vectors, T> {
     pub size: usize,
 }
 
-impl<'a, V: Vectors, T: Copy + Default> Slate<'a, V, T> {
+impl<'a, V: Vectors, T: Copy + Default> Frames<'a, V, T> {
     #[inline(always)]
     pub fn new(simd: V, lanes: Range<usize>, size: usize, out: &'a mut [T]) -> Self {
         let mask = Lanes::mask_of(simd, V::ALL >> (V::LANES - lanes.len()) << lanes.start);
@@ -34,7 +34,7 @@ impl<'a, V: Vectors, T: Copy + Default> Slate<'a, V, T> {
         self.lanes.clone().zip(self.out.chunks_exact_mut(self.size))
     }
 
-    /// Sets one value in each game of `mask`, which lies within the slate's. `item` gives a lane's
+    /// Sets one value in each game of `mask`, which lies within the frames'. `item` gives a lane's
     /// offset and value.
     #[inline(always)]
     pub fn put(&mut self, mask: Mask<V>, item: impl Fn(usize) -> (usize, T)) {

@@ -106,17 +106,17 @@ impl Slot<'_> {
         count: u32,
         draw: impl Fn(u32) -> u32,
     ) {
-        let (terms, rules, mut open) = (self.terms, self.rules(), [0; WORDS]);
+        let (constants, rules, mut open) = (self.constants, self.rules(), [0; WORDS]);
         let open = &mut open[..words];
         for (word, open) in open.iter_mut().enumerate() {
             let at = BOARD + word * LAYERS;
-            *open = terms.board[word] & !(self[at + BODY] | self[at + FOOD]);
+            *open = constants.board[word] & !(self[at + BODY] | self[at + FOOD]);
         }
         for seat in 0..rules.snakes {
             let seat = self.seat(seat);
             let head = rules.index(seat.head());
             let cell = std::hint::select_unpredictable(seat.is_alive(), head, rules.area());
-            let around = &terms.around[cell * words..][..words];
+            let around = &constants.around[cell * words..][..words];
             open.iter_mut().zip(around).for_each(|(open, around)| *open &= !around);
         }
         for food in 0..count {

@@ -13,7 +13,7 @@ const ALIVE: u8 = Status::Alive as u8;
 const ALREADY_ENDED: u8 = Status::AlreadyEnded as u8;
 const RESTARTED: u8 = Status::Restarted as u8;
 
-pub(super) struct Ledger {
+pub(super) struct RunningTotals {
     level: Level,
     pub rewards: Rewards,
     /// A step's reward, by the low bits of its outcome.
@@ -25,7 +25,7 @@ pub(super) struct Ledger {
     steps: Vec<i32>,
 }
 
-impl Ledger {
+impl RunningTotals {
     pub fn new(games: usize, rewards: Rewards) -> Result<Self> {
         let status = |bits| Status::from_bits(bits as u32);
         let ate = |bits| bits as u32 & Outcome::ATE != 0;
