@@ -13,8 +13,8 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
@@ -23,7 +23,7 @@ jobs:
   oldest-rust:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install 1.89 && cargo +1.89 check --locked --all-features
 
   other-systems:
@@ -39,10 +39,36 @@ jobs:
     env:
       WGPU_BACKEND: ${{ matrix.api }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: cargo run --locked -- verify --json
       # Translation needs spirv-val, and gives the same result on every system.
-      - run: cargo test --locked -- --skip every_shader_translates
+      - run: cargo test --locked -- --skip tests::translation
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install ".[sb3,pettingzoo,examples]" pytest
+      # The others need Linux, or peers that only it has.
+      - run: >
+          pytest python/tests/test_arena.py python/tests/test_arena_env.py python/tests/test_batch.py
+          python/tests/test_conventions.py python/tests/test_gymnasium.py python/tests/test_levels.py
+          python/tests/test_stored.py
+
+  source-distribution:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist
+      - run: pip install dist/*.tar.gz && viperpit verify --backend cpu
+      - uses: actions/upload-artifact@v6
+        with:
+          name: source-distribution
+          path: dist
 
   wheels:
     strategy:
@@ -50,8 +76,8 @@ jobs:
         os: [ubuntu-24.04, ubuntu-24.04-arm, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - uses: PyO3/maturin-action@v1
@@ -60,7 +86,7 @@ jobs:
           manylinux: "2_28"
       - run: pip install dist/*.whl && viperpit verify --backend cpu
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.os }}
           path: dist
