@@ -59,11 +59,10 @@ struct Manual;
 mod tests;
 
 pub use formats::snapshot::Snapshot;
-pub use runtime::error::{Error, Result};
 pub use runtime::gpu::{Adapter, AdapterKind, CudaStream, Home, Tensor, adapters};
 pub use runtime::simd::Instructions;
 pub use runtime::table::DataType;
-pub use runtime::{Backend, Builder as GamesBuilder, Restart, Storage, Tuning};
+pub use runtime::{Backend, Builder as GamesBuilder, Error, Restart, Result, Storage, Tuning};
 pub use snake::batch::{Batch, Builder, Copies};
 pub use snake::engine::{Column, Hooks, Length};
 pub use snake::env::{

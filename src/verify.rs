@@ -1,10 +1,9 @@
 //! Checks a backend against the reference, step by step.
 
 use crate::arena::{Arena, verify as arena};
-use crate::runtime::error::{Result, require};
 use crate::runtime::gpu::Adapter;
-use crate::runtime::verify::Comparison;
-use crate::runtime::{Backend, Builder, Place, Tuning};
+use crate::runtime::verify::{Comparison, Stop};
+use crate::runtime::{Backend, Builder, Place, Result, Tuning, require};
 use crate::snake::batch::Batch;
 use crate::snake::game::{Food, Rules};
 use crate::snake::verify as snake;
@@ -99,8 +98,8 @@ impl Verification {
         for index in 0..cases.len() + arenas.len() {
             progress(index, cases.len() + arenas.len());
             let comparison = match cases.get(index) {
-                Some(case) => self.compare_batches(case, &mut verdict)?,
-                None => self.compare_arenas(&arenas[index - cases.len()], verdict.backend)?,
+                Some(case) => self.compare_batches(case, &mut verdict),
+                None => self.compare_arenas(&arenas[index - cases.len()], verdict.backend),
             };
             match comparison {
                 Ok((steps, checksum)) => {
@@ -108,13 +107,14 @@ impl Verification {
                     verdict.steps += steps;
                     verdict.checksum = verdict.checksum.wrapping_add(checksum);
                 }
-                Err(mismatch) => return Ok(Verdict { mismatch: Some(mismatch), ..verdict }),
+                Err(Stop::Differs(what)) => return Ok(Verdict { mismatch: Some(what), ..verdict }),
+                Err(Stop::Failed(error)) => return Err(error),
             }
         }
         Ok(verdict)
     }
 
-    fn compare_batches(&self, case: &Case, verdict: &mut Verdict) -> Result<Comparison> {
+    fn compare_batches(&self, case: &Case, verdict: &mut Verdict) -> Comparison {
         let games = match &case.rules.food {
             Food::Lists(lists) => lists.len(),
             _ => self.games.unwrap_or(case.games),
@@ -130,7 +130,7 @@ impl Verification {
     }
 
     /// On the backend that the batches were checked on.
-    fn compare_arenas(&self, (rules, restart): &arena::Case, on: Backend) -> Result<Comparison> {
+    fn compare_arenas(&self, (rules, restart): &arena::Case, on: Backend) -> Comparison {
         let games = self.games.unwrap_or(arena::GAMES);
         let builder = self.numbered(Arena::builder(rules.clone()).restart(*restart), games);
         let reference = builder.clone().backend(Backend::Reference).build()?;

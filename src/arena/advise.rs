@@ -2,8 +2,7 @@
 
 use super::game::{Move, Observation, Policy, Position, Rules, Score, Standing};
 use super::{Arena, Builder};
-use crate::runtime::Restart;
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Restart, Result, require};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use std::collections::BTreeMap;

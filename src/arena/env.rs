@@ -3,10 +3,9 @@
 use super::engine::output::{Column, OUTCOMES, Output, Requested};
 use super::game::{Cause, Move, Observation, Outcome, Rewards};
 use super::{Arena, no_such_move};
-use crate::runtime::error::Result;
 use crate::runtime::gpu::{CudaStream, Home, LearnerSpec, SharedTable, SharedTensors, Tensor};
 use crate::runtime::table::{Order, Table};
-use crate::runtime::{Restart, Tabular};
+use crate::runtime::{Restart, Result, Tabular};
 use strum::VariantArray;
 
 /// What [`Arena::share`] makes: arrays of games × seats. Each step writes over all but the actions.

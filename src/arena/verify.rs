@@ -1,10 +1,9 @@
 //! Plays the same arena on a backend and on the reference, and compares all that can be seen.
 
 use crate::arena::{Arena, Mode, Move, Observation, Point, Policy, Rewards, Rules};
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
 use crate::runtime::random::{Key, below};
-use crate::runtime::verify::{Comparison, compare_tensors};
+use crate::runtime::verify::{Comparison, Stop, compare_tensors};
+use crate::runtime::{Restart, Result};
 
 /// Enough to fill two tiles and start a third.
 pub(crate) const GAMES: usize = 67;
@@ -30,27 +29,12 @@ pub(crate) fn cases() -> Vec<Case> {
     ]
 }
 
-pub(crate) fn compare(subject: Arena, reference: Arena) -> Result<Comparison> {
+pub(crate) fn compare(subject: Arena, reference: Arena) -> Comparison {
     let mut pair = Pair { arenas: [subject, reference], turns: 0 };
     let checksum = pair.play().and_then(|()| Ok(pair.arenas[1].checksum()?));
-    match checksum.and_then(|checksum| pair.learn().map(|()| checksum)) {
-        Ok(checksum) => Ok(Ok((pair.turns, checksum))),
-        Err(Stop::Failure(error)) => Err(error),
-        Err(Stop::Mismatch(what)) => {
-            Ok(Err(format!("in an arena under {:?}, {what}", pair.rules())))
-        }
-    }
-}
-
-enum Stop {
-    Failure(crate::runtime::error::Error),
-    Mismatch(String),
-}
-
-impl From<crate::runtime::error::Error> for Stop {
-    fn from(error: crate::runtime::error::Error) -> Self {
-        Self::Failure(error)
-    }
+    let played = checksum.and_then(|checksum| pair.learn().map(|()| (pair.turns, checksum)));
+    played
+        .map_err(|stop| stop.placed(|what| format!("in an arena under {:?}, {what}", pair.rules())))
 }
 
 struct Pair {
@@ -87,7 +71,7 @@ impl Pair {
             arena.ask_for(&[Observation::Planes, Observation::ActionMask], rewards, true)?;
         }
         let [subject, reference] = &mut self.arenas;
-        compare_tensors(subject, reference)?.map_or(Ok(()), |what| Err(Stop::Mismatch(what)))
+        compare_tensors(subject, reference)
     }
 
     /// Steps by the policies, with a few moves at random and a few that are not valid.
@@ -124,7 +108,7 @@ impl Pair {
         let (policies, mut played) = (self.policies(turns), Vec::new());
         self.change("a run", |arena| arena.run(&policies, turns).map(|it| played.push(it)))?;
         if played[0] != played[1] {
-            return Err(Stop::Mismatch(format!(
+            return Err(Stop::Differs(format!(
                 "a run played {} turns for {}",
                 played[0], played[1]
             )));
@@ -183,12 +167,12 @@ impl Pair {
             ([subject.games(..)?, reference.games(..)?], found.len().div_ceil(subject.len()));
         let wrong_game = games[0].iter().zip(&games[1]).position(|(a, b)| a != b);
         let Some(game) = wrong_byte.map(|at| at / each).or(wrong_game) else {
-            return Err(Stop::Mismatch(format!("the checksum differs after {what}")));
+            return Err(Stop::Differs(format!("the checksum differs after {what}")));
         };
         let byte = wrong_byte.map_or(String::new(), |at| {
             format!(": its byte {} is {} for {}", at % each, found[at], expected[at])
         });
-        Err(Stop::Mismatch(format!(
+        Err(Stop::Differs(format!(
             "game {} differs in {what}{byte}\nfound    {:?}\nexpected {:?}",
             reference.first_game() + game as u64,
             games[0][game],
@@ -208,8 +192,8 @@ mod tests {
             let builder = Arena::builder(Rules { hazard_damage, ..rules.clone() });
             builder.games(3).first_game(1000).seed(0).build().unwrap()
         };
-        assert!(compare(build(14), build(14)).unwrap().is_ok());
-        let mismatch = compare(build(13), build(14)).unwrap().unwrap_err();
+        assert!(compare(build(14), build(14)).is_ok());
+        let mismatch = compare(build(13), build(14)).unwrap_err().to_string();
         assert!(
             mismatch.contains("game 100") && mismatch.contains("differs in step"),
             "{mismatch}"

@@ -2,7 +2,7 @@
 
 use super::output::{bad_input, note};
 use crate::formats::out_file::{OutFile, destination};
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 use anyhow::Result;
 use std::io::ErrorKind;
 use std::path::Path;

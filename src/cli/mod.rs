@@ -20,6 +20,7 @@ mod terminal;
 mod verify;
 mod watch;
 
+use crate::runtime::Error;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::Write;
@@ -116,10 +117,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
     output::note(format_args!("error: {error:#}"));
     match error.downcast_ref() {
-        None
-        | Some(crate::runtime::error::Error::Device(_) | crate::runtime::error::Error::Io(_)) => {
-            FAILED
-        }
+        None | Some(Error::Device(_) | Error::Io(_)) => FAILED,
         Some(_) => BAD_INPUT,
     }
 }

@@ -3,7 +3,7 @@
 //! `println!` panics when a pipe closes, so the commands print through here.
 
 use crate::formats::input::steers_terminal;
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 use crate::snake::batch::Batch;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;

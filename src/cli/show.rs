@@ -4,7 +4,7 @@ use super::{files, output, terminal};
 use crate::draw::picture::Picture;
 use crate::draw::terminal::Window;
 use crate::playback::{Player, Script, Speed};
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 use crate::snake::game::Game;
 use anyhow::Result;
 use std::path::PathBuf;

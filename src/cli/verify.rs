@@ -76,7 +76,7 @@ impl Verify {
     }
 }
 
-fn report(verdict: &crate::runtime::error::Result<Verdict>, seed: u64) -> serde_json::Value {
+fn report(verdict: &crate::runtime::Result<Verdict>, seed: u64) -> serde_json::Value {
     let found = verdict.as_ref().ok();
     json!({
         "ok": found.is_some_and(|verdict| verdict.mismatch.is_none()),

@@ -5,7 +5,7 @@ use super::palette::{self, ARENA_COLORS, ENDED, HAZARD, SEATS};
 use super::scene::{Board, Figure, Film, Scene};
 use crate::arena::{Game, Move, Point, Position, Rules, Snake, Status};
 use crate::playback::{ArenaPlayer, Speed};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::snake::game::{Cell, Direction};
 use crossterm::style::Stylize;
 use std::time::Duration;

@@ -3,7 +3,7 @@
 use super::figure::{BodyPart, parts, standing};
 use super::palette::{self, Color};
 use crate::playback::{Player, Speed};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::snake::game::{Cell, Direction, Edges, Game, Rules};
 use std::time::Duration;
 

@@ -1,8 +1,7 @@
 //! `--csv`: a row for each episode, in an order that does not depend on the backend.
 
 use super::out_file::OutFile;
-use crate::runtime::error::{Result, require};
-use crate::runtime::memory;
+use crate::runtime::{Result, memory, require};
 use crate::snake::game::Episode;
 use indicatif::HumanCount;
 use std::io::{BufWriter, Write};

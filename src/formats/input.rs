@@ -1,7 +1,6 @@
 //! What every reader of users' files needs.
 
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
+use crate::runtime::{Error, Result, memory};
 use std::io::Read;
 use std::path::Path;
 

@@ -3,8 +3,7 @@
 use super::input;
 use super::out_file::OutFile;
 use crate::playback::{Mover, Player, Script, skipped_to};
-use crate::runtime::Backend;
-use crate::runtime::error::{Error, Result, require};
+use crate::runtime::{Backend, Error, Result, require};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::engine::Length;
 use crate::snake::game::{Actions, Direction, Game, Rules, Status};

@@ -1,7 +1,7 @@
 //! An arena's games, played on turn by turn.
 
 use crate::arena::{Arena, Game, Policy};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 
 pub struct ArenaPlayer {
     pub arena: Arena,

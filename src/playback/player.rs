@@ -1,7 +1,7 @@
 //! A script as a sequence of frames.
 
 use super::Script;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::snake::batch::Batch;
 use crate::snake::engine::Length;
 use crate::snake::game::Game;

@@ -1,6 +1,6 @@
 //! Games that can be played again and again, the same each time.
 
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::engine::{Hooks, Length};
 use crate::snake::game::Game;

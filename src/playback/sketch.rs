@@ -1,7 +1,6 @@
 //! Plays on from grids of any sizes, each with notes on what it cannot show.
 
-use crate::runtime::Restart;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Restart, Result};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::game::{Cell, Direction, Food, Game, Grid, Position, Rules, Status};
 use serde::Serialize;

@@ -1,7 +1,6 @@
 //! Actions out of NumPy arrays, and new arrays for results.
 
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
+use crate::runtime::{Error, Result, memory};
 use crate::snake::batch;
 use crate::snake::game::{Element, Observation, Rules};
 use numpy::{PyArrayDescr, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};

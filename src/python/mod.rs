@@ -11,7 +11,7 @@ mod options;
 mod run;
 mod table;
 
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::ffi::OsString;

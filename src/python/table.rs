@@ -3,11 +3,10 @@
 
 use super::arrays::{ActionArray, Object};
 use super::batch::lock;
-use crate::runtime::Tabular;
-use crate::runtime::error::{Error, Result};
 use crate::runtime::gpu::dlpack::capsule;
 use crate::runtime::gpu::{Adapter, CudaStream, Home, SharedTensors};
 use crate::runtime::table::Order;
+use crate::runtime::{Error, Result, Tabular};
 use numpy::PyReadwriteArrayDyn;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;

@@ -1,9 +1,8 @@
 //! Where games are played, and the choice of that.
 
-use super::Tuning;
-use super::error::{Error, Result, require};
 use super::gpu::hardware_is_available;
 use super::named::named_option;
+use super::{Error, Result, Tuning, require};
 
 /// The `cpu` backend steps this many games in about the time of one round trip to a device.
 /// docs/performance.md has the measurement.

@@ -1,7 +1,6 @@
 //! Times a plain copy, as the yardstick for a step that is bound by memory.
 
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
+use crate::runtime::{Error, Result, memory};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 

@@ -1,8 +1,7 @@
 //! The half of a builder that all games have in common. Each game adds its own `build`.
 
-use super::error::{Result, require};
 use super::named::named_option;
-use super::{Backend, Place, Tuning};
+use super::{Backend, Place, Result, Tuning, require};
 
 named_option! {
     /// When a game that has ended starts its next episode.

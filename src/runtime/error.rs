@@ -31,7 +31,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {
         if !$condition {
-            return Err($crate::runtime::error::Error::Input(format!($($message)+)));
+            return Err($crate::runtime::Error::Input(format!($($message)+)));
         }
     };
 }

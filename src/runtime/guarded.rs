@@ -1,10 +1,10 @@
 //! The one way to an engine of any game, which keeps its calls in order and safe.
 
-use super::error::{Error, Result};
 use super::gpu::{
     Adapter, Commands, Device, Home, LearnerSpec, SharedTable, SharedTensors, is_forked,
 };
 use super::table::Table;
+use super::{Error, Result};
 use std::sync::Arc;
 
 /// An engine of any game.

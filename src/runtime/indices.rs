@@ -1,7 +1,6 @@
 //! Picking some of a batch's games: by index, by range, or in pieces.
 
-use super::error::{Result, require};
-use super::memory;
+use super::{Result, memory, require};
 use std::ops::{Bound, Range, RangeBounds};
 
 /// Cuts `range` into consecutive pieces of at most `size`.

@@ -3,7 +3,7 @@
 mod backend;
 pub(crate) mod bandwidth;
 mod builder;
-pub(crate) mod error;
+mod error;
 pub(crate) mod gpu;
 mod guarded;
 pub(crate) mod indices;
@@ -19,6 +19,8 @@ pub(crate) mod verify;
 pub use backend::Backend;
 pub(crate) use backend::Place;
 pub use builder::{Builder, Restart};
+pub(crate) use error::require;
+pub use error::{Error, Result};
 pub(crate) use guarded::{Guarded, Held};
 pub(crate) use indices::pieces;
 pub(crate) use tabular::Tabular;

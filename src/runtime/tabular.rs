@@ -1,6 +1,6 @@
 //! What the learners of both games have in common, for those that make tensors of their outputs.
 
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::gpu::{Home, LearnerSpec, SharedTable, SharedTensors};
 use crate::runtime::table::{Order, Table};
 

@@ -1,8 +1,8 @@
 //! Choices that change the speed of a batch and never its games.
 
-use crate::runtime::error::{Result, require};
 use crate::runtime::named::named_option;
 use crate::runtime::simd::Instructions;
+use crate::runtime::{Result, require};
 use serde::Serialize;
 
 named_option! {

@@ -1,23 +1,38 @@
-//! Compares the table that a device fills by itself with the one that the reference fills.
+//! What the games' checks share: how they stop, and comparing a device's table with the reference's.
 
-use crate::runtime::Tabular;
-use crate::runtime::error::{Error, Result};
 use crate::runtime::gpu::Home;
 use crate::runtime::random::{Key, below};
 use crate::runtime::table::Order;
+use crate::runtime::{Error, Result, Tabular};
 
 const ROUNDS: u32 = 16;
 
-/// The steps played and the last checksum, or else the first difference.
-pub(crate) type Comparison = Result<(u64, u64), String>;
+/// Why a comparison did not get to its end.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Stop {
+    #[error("{0}")]
+    Differs(String),
+    #[error(transparent)]
+    Failed(#[from] Error),
+}
 
-/// The first difference. A backend that cannot share its memory has none.
+impl Stop {
+    /// The same, with what `place` says around a difference.
+    pub fn placed(self, place: impl FnOnce(String) -> String) -> Self {
+        if let Self::Differs(what) = self { Self::Differs(place(what)) } else { self }
+    }
+}
+
+/// The steps played and the last checksum.
+pub(crate) type Comparison = Result<(u64, u64), Stop>;
+
+/// A backend that cannot share its memory has no table to differ.
 pub(crate) fn compare_tensors(
     subject: &mut dyn Tabular,
     reference: &mut dyn Tabular,
-) -> Result<Option<String>> {
+) -> Result<(), Stop> {
     let tensors = match subject.share_table(Home::Host) {
-        Err(Error::Adapter(_)) => return Ok(None),
+        Err(Error::Adapter(_)) => return Ok(()),
         shared => shared?,
     };
     let (table, spec) = (reference.table(), reference.spec());
@@ -48,7 +63,7 @@ pub(crate) fn compare_tensors(
         for ((field, tensor), expected) in table.fields.iter().zip(&tensors.columns).zip(&columns) {
             let found = if field.is_written(order) { tensor.to_vec()? } else { continue };
             if let Some(at) = found.iter().zip(&**expected).position(|(a, b)| a != b) {
-                return Ok(Some(format!(
+                return Err(Stop::Differs(format!(
                     "the tensor `{}` differs at index {} after a {order} in round {round}: its byte {} is {} for {}",
                     field.name,
                     at / field.bytes(),
@@ -59,5 +74,5 @@ pub(crate) fn compare_tensors(
             }
         }
     }
-    Ok(None)
+    Ok(())
 }

@@ -1,5 +1,5 @@
-// What a user's `policy` sees: the twin of src/snake/policy/view.rs. docs/policies.md describes it, and
-// src/snake/gpu/user/given.wgsl lists the names that the user's code can reach.
+// What a user's `policy` sees: the twin of src/snake/reference/view.rs. docs/policies.md describes it,
+// and src/snake/gpu/user/given.wgsl lists the names that the user's code can reach.
 
 // import constants: ACTION_COUNT, MAX_TURNS, START_SLOT
 // import common/dispatch: input, lane, params, turns_taken

@@ -6,8 +6,7 @@ use crate::arena::engine::{Engine, PlainEngine, Setup};
 use crate::arena::game::Rules;
 use crate::arena::gpu::GpuEngine;
 use crate::arena::packed::Packing;
-use crate::runtime::error::Result;
-use crate::runtime::{self, Backend, Guarded, Place, memory};
+use crate::runtime::{self, Backend, Guarded, Place, Result, memory};
 
 /// The settings of an arena that is yet to be made. See [`Arena::builder`].
 pub type Builder = runtime::Builder<Rules>;

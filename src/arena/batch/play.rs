@@ -3,8 +3,7 @@
 use super::Arena;
 use crate::arena::engine::Policies;
 use crate::arena::game::{Move, Observation, Outcome, Policy};
-use crate::runtime::Restart;
-use crate::runtime::error::{Error, Result, require};
+use crate::runtime::{Error, Restart, Result, require};
 
 impl Arena {
     /// Plays a turn of every game, and tells what it did to each seat.

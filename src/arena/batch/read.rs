@@ -4,10 +4,9 @@ use super::Arena;
 use crate::arena::game::{Game, Point, Score, Totals};
 use crate::arena::packed;
 use crate::arena::packed::Packing;
-use crate::runtime::error::Result;
 use crate::runtime::indices::range_within;
 use crate::runtime::memory::Gauge;
-use crate::runtime::{memory, pieces};
+use crate::runtime::{Result, memory, pieces};
 use std::ops::{Range, RangeBounds};
 
 /// Games cross from and to an engine in pieces of about so many words.

@@ -3,8 +3,7 @@
 use super::{Arena, Builder};
 use crate::arena::game::{Mode, Position, Rules, Totals};
 use crate::arena::packed::Packing;
-use crate::runtime::error::{Error, Result, require};
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Error, Restart, Result, memory, require};
 use serde::{Deserialize, Serialize};
 use std::io::{BufWriter, Read, Write};
 

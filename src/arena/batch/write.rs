@@ -5,10 +5,9 @@ use crate::arena::engine::Reset;
 use crate::arena::game::Position;
 use crate::arena::packed::{TURN, set_stream};
 use crate::arena::reference::State;
-use crate::runtime::error::{Error, Result, require};
 use crate::runtime::indices::range_within;
 use crate::runtime::random::stream;
-use crate::runtime::{indices, memory};
+use crate::runtime::{Error, Result, indices, memory, require};
 use std::ops::Range;
 
 impl Arena {

@@ -12,7 +12,7 @@ use crate::arena::packed::{
     LINK_LOW, LOST, MOST_WORDS, Packing, STACK, STREAM, TAIL_X, TAIL_Y, TILE, TURN,
 };
 use crate::arena::slots;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::random::Key;
 use crate::runtime::simd::{
     Instructions, Lanes, Mask, SimdMask, Vectors, Wide, WithSimd, ones, vectorized,

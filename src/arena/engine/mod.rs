@@ -7,10 +7,8 @@ pub(crate) use plain::PlainEngine;
 
 use crate::arena::game::{Observation, Outcome, Policy, Rules, Totals};
 use crate::arena::packed::Packing;
-use crate::runtime::Held;
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
 use crate::runtime::gpu::Commands;
+use crate::runtime::{Held, Restart, Result};
 use output::Output;
 
 #[derive(Clone, Debug)]

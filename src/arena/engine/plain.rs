@@ -3,9 +3,7 @@
 use crate::arena::engine::{Engine, Policies, Reset, Setup};
 use crate::arena::game::{Observation, Outcome, Rules, Totals};
 use crate::arena::reference::State;
-use crate::runtime::Held;
-use crate::runtime::error::Result;
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Held, Restart, Result, memory};
 
 /// About what a game takes on the heap.
 const BYTES_PER_GAME: usize = 2048;

@@ -1,7 +1,7 @@
 //! What a snake can be shown of its game.
 
 use super::{Move, Rules};
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 
 /// A way to show a game from the side of each seat, as an array of `u8`.
 ///

@@ -1,8 +1,8 @@
 //! What a step does to a snake, and what that is worth to a learner.
 
 use super::{Rules, Status};
-use crate::runtime::error::{Result, require};
 use crate::runtime::named::named_option;
+use crate::runtime::{Result, require};
 use strum::VariantArray;
 
 named_option! {

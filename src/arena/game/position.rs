@@ -1,7 +1,7 @@
 //! A board as a request describes it, and a game as it is read back.
 
 use super::{Point, Rules, Standing, Status};
-use crate::runtime::error::{Error, Result, require};
+use crate::runtime::{Error, Result, require};
 
 pub(crate) const FULL_HEALTH: u32 = 100;
 /// The most segments that may lie on a tail, and the most hazard entries in a cell.

@@ -1,8 +1,8 @@
 //! The board, the mode and the settings.
 
 use super::{Move, Point};
-use crate::runtime::error::{Result, require};
 use crate::runtime::named::named_option;
+use crate::runtime::{Result, require};
 use serde::{Deserialize, Serialize};
 
 /// A ruleset, by the name that Battlesnake gives it.

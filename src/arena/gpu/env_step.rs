@@ -4,9 +4,10 @@ use super::GpuEngine;
 use super::source::Kernel;
 use crate::arena::engine::output::Output;
 use crate::arena::game::Observation;
-use crate::runtime::error::Result;
-use crate::runtime::gpu::{CHUNK_BYTES, Commands, REPORT_BYTES, Report, Staging, Work};
-use crate::runtime::gpu::{FillParams, parts};
+use crate::runtime::Result;
+use crate::runtime::gpu::{
+    CHUNK_BYTES, Commands, FillParams, REPORT_BYTES, Report, Staging, Work, parts,
+};
 use crate::runtime::table::Order;
 
 impl GpuEngine {

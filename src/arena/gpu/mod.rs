@@ -14,15 +14,11 @@ use super::engine::output::Output;
 use super::engine::{Engine, Policies, Reset, Setup};
 use super::game::{Observation, Outcome, Totals};
 use super::packed::TILE;
-use crate::runtime::Held;
-use crate::runtime::Place;
-use crate::runtime::error::Result;
 use crate::runtime::gpu::{
-    Adapter, Bindings, Buffer, CHUNK_BYTES, COUNTERS, Channel, Commands, Device, Dispatch, Pace,
-    Pipeline, REPORT_BYTES, TABLES_AT, Work,
+    Adapter, Bindings, Buffer, CHUNK_BYTES, COUNTERS, Channel, Commands, Common, Device, Dispatch,
+    Pace, Pipeline, REPORT_BYTES, TABLES_AT, Work, params,
 };
-use crate::runtime::gpu::{Common, params};
-use crate::runtime::{Restart, memory, pieces};
+use crate::runtime::{Held, Place, Restart, Result, memory, pieces};
 use source::Kernel;
 use std::ops::Range;
 use std::sync::Arc;

@@ -3,9 +3,8 @@
 use super::GpuEngine;
 use super::source::{self, Kernel};
 use crate::arena::engine::{Policies, Reset};
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
 use crate::runtime::gpu::{Pace, REPORT_BYTES, Report, Work, params, parts};
+use crate::runtime::{Restart, Result};
 use std::ops::Range;
 use std::time::Instant;
 

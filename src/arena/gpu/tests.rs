@@ -1,10 +1,9 @@
 //! The arena's engine on a device that drops work, or has only the downlevel limits.
 
 use crate::arena::{Arena, Mode, Observation, Policy, Rules};
-use crate::runtime::error::{Error, Result};
 use crate::runtime::gpu::faults;
 use crate::runtime::gpu::faults::DROP_AFTER;
-use crate::runtime::{Backend, Tuning};
+use crate::runtime::{Backend, Error, Result, Tuning};
 
 const GAMES: usize = 40;
 

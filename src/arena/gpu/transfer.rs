@@ -2,7 +2,7 @@
 
 use super::source::Kernel;
 use super::{Buffers, GpuEngine, Shard};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::gpu::{REPORT_BYTES, Report, Work, params};
 
 params! {

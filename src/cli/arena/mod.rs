@@ -39,7 +39,7 @@ impl ArenaCommand {
 fn read<'a>(
     path: &Path,
     text: &'a mut String,
-    parse: fn(&str) -> crate::runtime::error::Result<Vec<Request>>,
+    parse: fn(&str) -> crate::runtime::Result<Vec<Request>>,
     check: impl FnOnce(&mut [Request]) -> Result<()>,
 ) -> Result<Vec<Request<'a>>> {
     input::read(path, move |bytes| {

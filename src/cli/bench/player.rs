@@ -1,8 +1,7 @@
 //! Plays a batch in one mode, and checks the games against the reference.
 
 use super::measure::{Mode, Trial};
-use crate::runtime::error::Error;
-use crate::runtime::{Backend, memory, pieces};
+use crate::runtime::{Backend, Error, memory, pieces};
 use crate::snake::batch::Batch;
 use crate::snake::engine::{Length, Look, Tape};
 use crate::snake::game::{Game, Observation};

@@ -1,7 +1,7 @@
 //! Where the boards go in a picture, in pixels.
 
 use crate::draw::scene::Board;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 
 const MAX_SIDE: usize = 4096;
 /// Cells shrink to keep the picture near this size, but not below `CLEAR_CELL` if they can help it.

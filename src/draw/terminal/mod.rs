@@ -3,7 +3,7 @@
 mod panel;
 
 use super::scene::{Board, Scene};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use panel::Scale;
 
 const FOOTER_LINES: usize = 2;

@@ -1,7 +1,7 @@
 //! A place in a request, which an error names by its path and its line.
 
 use crate::formats::input::excerpt;
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 use std::fmt::{self, Display};

@@ -3,7 +3,7 @@
 use super::Request;
 use super::field::Field;
 use crate::formats::input::{excerpt, is_markup};
-use crate::runtime::error::{Error, Result, require};
+use crate::runtime::{Error, Result, require};
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 

@@ -4,7 +4,7 @@ use super::Request;
 use super::field::{Fault, Field};
 use crate::arena::{Advice, Rules};
 use crate::formats::input::excerpt;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use serde_json::{Value, json};
 
 /// A map that the arena does not play, and the field that names it.

@@ -15,7 +15,7 @@ pub use play::play;
 
 use super::input::excerpt;
 use crate::arena::{Mode, Move, Point, Position, Rules, Snake};
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 use field::{Fault, Field};
 use std::time::Duration;
 use strum::VariantArray;

@@ -2,8 +2,7 @@
 
 use super::Request;
 use crate::arena::{Arena, Builder, Game, Move, Position, Rules};
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
+use crate::runtime::{Restart, Result};
 use std::collections::{BTreeMap, HashMap};
 
 /// The usual number of seats. Smaller games leave some empty, and so share their shaders.

@@ -1,7 +1,6 @@
 //! The snapshot format, as `docs/formats.md` describes it.
 
-use crate::runtime::error::{Error, Result, require};
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Error, Restart, Result, memory, require};
 use crate::snake::game::{Cell, Direction, Game, Rules, Status, Walls};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};

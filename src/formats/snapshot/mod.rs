@@ -3,9 +3,8 @@
 mod codec;
 
 use super::out_file::OutFile;
-use crate::runtime::error::{Error, Result};
 use crate::runtime::random::{Streams, stream};
-use crate::runtime::{Backend, Tuning, memory};
+use crate::runtime::{Backend, Error, Result, Tuning, memory};
 use crate::snake::batch::{Batch, Builder};
 use codec::{Preface, Reader, Writer};
 use std::io::{Read, Seek, Write};

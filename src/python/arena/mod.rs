@@ -12,8 +12,7 @@ use crate::draw::arena::{letters, scene, text};
 use crate::draw::picture::Stills;
 use crate::formats::out_file::OutFile;
 use crate::formats::request;
-use crate::runtime::Tabular;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result, Tabular};
 use numpy::PyReadonlyArray1;
 use options::one_request;
 use pyo3::prelude::*;
@@ -119,7 +118,6 @@ impl NativeArena {
         })
     }
 
-    /// As JSON.
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let arena = lock(&self.arena)?;
         let settings = json!({

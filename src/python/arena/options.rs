@@ -5,7 +5,7 @@ use crate::formats::request;
 use crate::formats::request::Request;
 use crate::python::arrays::Object;
 use crate::python::options::{named, whole};
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 

@@ -1,8 +1,7 @@
 //! One dispatch of a kernel, and its report: the twin of `shaders/common/dispatch.wgsl`.
 
 use super::{Bindings, Channel, Common, Params, Pipeline, Work};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::pieces;
+use crate::runtime::{Error, Result, pieces};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 

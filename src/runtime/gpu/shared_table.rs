@@ -4,9 +4,8 @@ use super::{
     Bindings, Buffer, Channel, Commands, Common, CudaStream, Device, Dispatch, Home, Pipeline,
     Program, REPORT_BYTES, Report, Shared, TABLES_AT, Tensor, Text, Work,
 };
-use crate::runtime::error::{Error, Result, require};
-use crate::runtime::pieces;
 use crate::runtime::table::{DataType, Header, Order, Table};
+use crate::runtime::{Error, Result, pieces, require};
 use std::mem::offset_of;
 use std::sync::Arc;
 use strum::VariantArray;

@@ -2,7 +2,7 @@
 
 mod caps;
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use std::path::Path;
 use sysinfo::System;
 

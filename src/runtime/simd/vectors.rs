@@ -1,7 +1,7 @@
 //! The choice of instruction set, and of what a lane holds. A vector is always one register.
 
-use crate::runtime::error::{Error, Result};
 use crate::runtime::named::named_option;
+use crate::runtime::{Error, Result};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, SimdIntElement};
 

@@ -1,6 +1,6 @@
 //! Shares work between the caller's thread and others, when there is enough to be worth waking them.
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -1,9 +1,8 @@
 //! Makes a batch, with the engine of its backend.
 
 use super::Batch;
-use crate::runtime::error::{Result, require};
 use crate::runtime::random::{Streams, stream};
-use crate::runtime::{self, Backend, Guarded, Place, memory};
+use crate::runtime::{self, Backend, Guarded, Place, Result, memory, require};
 use crate::snake::cpu;
 use crate::snake::engine::{Engine, PlainEngine, Reset, Resets, Setup};
 use crate::snake::game::{Food, Rules};

@@ -2,10 +2,8 @@
 
 use super::Batch;
 use super::step::LastStep;
-use crate::runtime::Restart;
-use crate::runtime::error::{Error, Result, require};
-use crate::runtime::indices;
 use crate::runtime::random::copy_stream;
+use crate::runtime::{Error, Restart, Result, indices, require};
 use crate::snake::engine::Copying;
 use crate::snake::game::Food;
 
@@ -73,8 +71,10 @@ impl Batch {
             sources.len(),
             if targets.is_some() { "targets" } else { "games, and no targets" }
         );
-        let Some(highest) = sources.iter().copied().max() else { return Ok(()) };
-        indices::check(&[highest], from.len())?;
+        if sources.is_empty() {
+            return Ok(());
+        }
+        indices::check(sources, from.len())?;
         targets.map_or(Ok(()), |targets| indices::check_distinct(targets, self.len()))?;
         let copying = Copying {
             sources,

@@ -1,8 +1,7 @@
 //! Changing the levels of a batch in play.
 
 use super::Batch;
-use crate::runtime::Restart;
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Restart, Result, require};
 use crate::snake::engine::{Reset, Resets};
 use crate::snake::game::{Grid, Rules};
 use std::sync::Arc;

@@ -10,13 +10,11 @@ mod step;
 #[cfg(feature = "cli")]
 pub(crate) mod summary;
 
-use crate::runtime::{Backend, Guarded};
+use crate::runtime::{Backend, Guarded, Restart, Result};
 pub use builder::Builder;
 pub use copy::Copies;
 pub(crate) use step::out_of_range;
 
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
 use crate::runtime::gpu::Adapter;
 use crate::snake::engine::{Engine, Setup};
 use crate::snake::game::{Outcome, Rules};

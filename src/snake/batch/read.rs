@@ -1,10 +1,9 @@
 //! Looking at games without changing them.
 
 use super::Batch;
-use crate::runtime::error::Result;
 use crate::runtime::indices::{self, range_within};
 use crate::runtime::memory::Gauge;
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Restart, Result, memory};
 use crate::snake::engine::Look;
 use crate::snake::game::{Game, Grid, Observation, Value};
 use std::ops::RangeBounds;

@@ -2,11 +2,9 @@
 
 use super::Batch;
 use super::step::LastStep;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::indices;
-use crate::runtime::memory;
 use crate::runtime::memory::Gauge;
 use crate::runtime::random::{Streams, stream};
+use crate::runtime::{Error, Result, indices, memory};
 use crate::snake::engine::{Reset, Resets};
 use crate::snake::game::{Direction, Game, Grid, Position};
 use crate::snake::reference::Snake;

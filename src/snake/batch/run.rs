@@ -2,9 +2,8 @@
 
 use super::step::LastStep;
 use super::{Backend, Batch};
-use crate::runtime::error::{Error, Result, require};
 use crate::runtime::memory::Gauge;
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Error, Restart, Result, memory, require};
 use crate::snake::engine::{Hooks, Length, Run};
 use crate::snake::game::Totals;
 use crate::snake::policy::Policy;

@@ -1,10 +1,8 @@
 //! Stepping with the caller's actions.
 
 use super::Batch;
-use crate::runtime::error::{Error, Result, require};
 use crate::runtime::gpu::SharedTable;
-use crate::runtime::indices;
-use crate::runtime::memory;
+use crate::runtime::{Error, Result, indices, memory, require};
 use crate::snake::engine::{PAUSE, Tape};
 use crate::snake::game::{Actions, Observation, Outcome};
 

@@ -1,8 +1,7 @@
 //! A run as the command and Python both offer it: its defaults, and what it reports.
 
 use super::{Backend, Batch};
-use crate::runtime::error::Result;
-use crate::runtime::memory;
+use crate::runtime::{Result, memory};
 use crate::snake::engine::{Hooks, Length};
 use crate::snake::game::{Rules, Totals};
 use crate::snake::policy::Policy;

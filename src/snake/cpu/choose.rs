@@ -7,9 +7,8 @@ use super::respawn;
 use super::rows::row_digits;
 use super::span::Span;
 use super::step::ended;
-use crate::runtime::error::Result;
 use crate::runtime::simd::{Set, Vectors};
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Restart, Result, memory};
 use crate::snake::policy::Policy;
 use std::time::{Duration, Instant};
 

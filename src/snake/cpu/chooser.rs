@@ -6,7 +6,7 @@ use super::context::Context;
 use super::single::Single;
 use super::span::Span;
 use super::step::Digits;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::random::Key;
 use crate::runtime::simd::{CHUNK, Digit, Set, Vectors, vectorized};
 use crate::snake::game::{Cell, Direction};

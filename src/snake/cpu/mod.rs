@@ -42,12 +42,10 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use crate::runtime::Held;
-use crate::runtime::error::Result;
 use crate::runtime::memory::Gauge;
 use crate::runtime::random::Streams;
 use crate::runtime::simd::{Instructions, Narrow, Vectors, Wide, WithSimd, Workers};
-use crate::runtime::{Restart, Tuning, memory};
+use crate::runtime::{Held, Restart, Result, Tuning, memory};
 use crate::snake::engine;
 use crate::snake::engine::{Copying, Engine, Look, Resets, Run, Setup};
 use crate::snake::game::{Cell, Game, Observation, Outcome, Rules};

@@ -5,7 +5,7 @@ use super::observations::{Tables, draw};
 use super::respawn;
 use super::span::{Span, Store};
 use super::step::ended;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::simd::{Vectors, lock};
 use crate::snake::game::{Observation, Status};
 use crate::snake::packed::Layout;

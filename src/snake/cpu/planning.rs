@@ -3,9 +3,8 @@
 
 use super::clock::Clock;
 use super::run::BETWEEN_REPORTS;
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
 use crate::runtime::simd::{Workers, lock};
+use crate::runtime::{Restart, Result};
 use crate::snake::engine::{Engine, Length, Run};
 use crate::snake::game::{Episode, Game, Rules, Totals};
 use crate::snake::reference::{Planner, Snake};

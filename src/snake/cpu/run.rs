@@ -4,7 +4,7 @@ use super::clock::Clock;
 use super::context::Context;
 use super::rollout::{Rollout, Tally};
 use super::span::Span;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::simd::{CHUNK, Vectors, Workers, lock};
 use crate::snake::engine::Run;
 use crate::snake::game::{Episode, Totals};

@@ -6,9 +6,8 @@
 
 use super::codes::Codes;
 use super::single::Single;
-use crate::runtime::error::Result;
-use crate::runtime::memory;
 use crate::runtime::simd::{Set, Vectors};
+use crate::runtime::{Result, memory};
 use crate::snake::packed::{COMPACT, COMPACT_WORDS, Field, Header, Layout, WIDE, WIDE_WORDS};
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use super::observe::Outs;
 use super::span::Span;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::simd::{CHUNK, Vectors, Workers, lock};
 use crate::snake::game::Observation;
 use std::sync::Mutex;

@@ -1,7 +1,7 @@
 //! Asks a policy about whole games, on the host.
 
 use super::Engine;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::simd::{Workers, lock};
 use crate::snake::policy::Policy;
 use crate::snake::reference::Snake;

@@ -1,9 +1,8 @@
 //! Copies of games, as an engine is told to make them.
 
 use super::{Engine, Setup};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
 use crate::runtime::random::Streams;
+use crate::runtime::{Error, Result, memory};
 use std::any::Any;
 use std::sync::Arc;
 

@@ -17,11 +17,9 @@ pub(crate) use run::Run;
 pub use run::{Hooks, Length};
 pub(crate) use tape::Tape;
 
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
 use crate::runtime::gpu::Commands;
 use crate::runtime::random::Streams;
-use crate::runtime::{Held, pieces};
+use crate::runtime::{Held, Restart, Result, pieces};
 use crate::snake::game::{Game, Observation, Outcome, Rules};
 use crate::snake::policy::Policy;
 use crate::snake::reference::Snake;

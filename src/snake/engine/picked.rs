@@ -1,8 +1,7 @@
 //! Observes games picked by index, on an engine that observes only ranges.
 
 use super::{Engine, Look};
-use crate::runtime::error::Result;
-use crate::runtime::memory;
+use crate::runtime::{Result, memory};
 use crate::snake::game::Observation;
 
 /// What a round trip to a device costs, in bytes of observation.

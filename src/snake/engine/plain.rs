@@ -1,12 +1,10 @@
 //! The `reference` backend: the specification, played one game after another.
 
 use super::{Copying, Engine, Look, PAUSE, Reset, Resets, Run, Setup};
-use crate::runtime::Held;
-use crate::runtime::error::Result;
 use crate::runtime::memory::Gauge;
 use crate::runtime::random::Streams;
 use crate::runtime::simd::Workers;
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Held, Restart, Result, memory};
 use crate::snake::game::{Episode, Game, Outcome, Rules};
 use crate::snake::policy::Policy;
 use crate::snake::reference::Snake;

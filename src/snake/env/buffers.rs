@@ -1,6 +1,6 @@
 //! The caller's buffers, which a step fills.
 
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 use crate::snake::game::{Element, Observation, Rules, Value};
 
 /// An observation, and the buffer that gets it for every game.

@@ -1,8 +1,7 @@
 //! A fair score for a function from observations to actions.
 
 use super::{Env, Rewards, Sight};
-use crate::runtime::error::Result;
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Restart, Result, memory};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::game::{Episode, Observation, Totals, Value};
 

@@ -13,8 +13,7 @@ pub use evaluate::{Evaluation, evaluate};
 pub use rewards::Rewards;
 pub use tensors::Tensors;
 
-use crate::runtime::error::{Error, Result, require};
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Error, Restart, Result, memory, require};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::engine::{Output, Reset};
 use crate::snake::game::{Grid, Observation, Position};

@@ -1,6 +1,6 @@
 //! What a step and an episode are worth. All the arithmetic of rewards is here.
 
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 use crate::snake::game::Status;
 
 /// What a learner is paid. The parts add up: a fatal move gets `step + death`.

@@ -4,8 +4,7 @@
 
 use super::buffers::{EpisodeTotals, Transition};
 use super::rewards::{Rewards, terminates};
-use crate::runtime::error::Result;
-use crate::runtime::memory;
+use crate::runtime::{Result, memory};
 use crate::snake::game::{Game, Outcome, Status};
 use fearless_simd::{Level, dispatch};
 

@@ -1,10 +1,9 @@
 //! An environment's outputs as a table: on the device, or filled through the host.
 
 use super::{Env, EpisodeTotals, Rewards, Sight, Transition};
-use crate::runtime::error::{Result, require};
 use crate::runtime::gpu::{CudaStream, Home, LearnerSpec, SharedTable, SharedTensors, Tensor};
 use crate::runtime::table::{Order, Table};
-use crate::runtime::{Restart, Tabular, memory};
+use crate::runtime::{Restart, Result, Tabular, memory, require};
 use crate::snake::batch::out_of_range;
 use crate::snake::engine::{Column, Output, lookup};
 use crate::snake::game::{Observation, Status};

@@ -1,6 +1,6 @@
 //! The integer grid: how people see a game, and how they bring one of their own.
 
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 use crate::snake::game::{Cell, Rules, Walls};
 use std::collections::VecDeque;
 

@@ -1,6 +1,6 @@
 //! A board on which episodes start, and what it leaves to the rules.
 
-use crate::runtime::error::{Error, Result, require};
+use crate::runtime::{Error, Result, require};
 use crate::snake::game::{Cell, Direction, Food, Game, Grid, Position, Rules, Status, Walls};
 use std::collections::{BTreeSet, VecDeque};
 

@@ -1,6 +1,6 @@
 //! What a learner can be shown of a game.
 
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 use crate::snake::game::Rules;
 
 /// A way to show a game as an array. Fill one with [`Batch::observe`](crate::Batch::observe).

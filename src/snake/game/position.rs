@@ -1,6 +1,6 @@
 //! A grid with what it cannot show, and how that becomes a game.
 
-use crate::runtime::error::{Error, Result, require};
+use crate::runtime::{Error, Result, require};
 use crate::snake::game::{Cell, Direction, Food, Game, Grid, Rules, Status};
 use std::collections::{BTreeSet, VecDeque};
 

@@ -2,9 +2,8 @@
 
 use super::plan::Plan;
 use super::shard::{EXTRA_BYTES, Shard};
-use crate::runtime::error::{Error, Result};
 use crate::runtime::gpu::{Adapter, Channel, Device};
-use crate::runtime::{Tuning, memory};
+use crate::runtime::{Error, Result, Tuning, memory};
 use crate::snake::engine::Setup;
 use crate::snake::game::{Food, Outcome, Rules};
 

@@ -4,10 +4,8 @@ use super::GpuEngine;
 use super::copy::Stage;
 use super::rollout::{check_actions, check_report, policy_input};
 use super::source::Kernel;
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
-use crate::runtime::gpu::REPORT_BYTES;
-use crate::runtime::gpu::Work;
+use crate::runtime::gpu::{REPORT_BYTES, Work};
+use crate::runtime::{Restart, Result};
 use crate::snake::engine::PAUSE;
 use crate::snake::policy::Policy;
 

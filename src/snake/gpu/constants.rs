@@ -14,9 +14,8 @@ use crate::snake::engine::{Column, Output, PAUSE, Reset, lookup};
 use crate::snake::game::{
     Actions, Direction, Edges, Food, Observation, Outcome, Reverse, Rules, Status, Tail, totals,
 };
-use crate::snake::packed;
 use crate::snake::policy::Policy;
-use crate::snake::slots;
+use crate::snake::{packed, slots};
 use strum::VariantArray;
 
 pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> Text {

@@ -5,13 +5,12 @@ use super::params::{CopyParams, Dispatch};
 use super::plan::Plan;
 use super::shard::Shard;
 use super::source::Kernel;
-use crate::runtime::error::{Result, require};
-use crate::runtime::gpu::{Bindings, Buffer, CHUNK_BYTES, Channel, Work};
-use crate::runtime::gpu::{Pipeline, REPORT_BYTES, Report};
+use crate::runtime::gpu::{
+    Bindings, Buffer, CHUNK_BYTES, Channel, Pipeline, REPORT_BYTES, Report, Work,
+};
 use crate::runtime::random::Streams;
-use crate::runtime::{memory, pieces};
-use crate::snake::engine::Copying;
-use crate::snake::engine::Setup;
+use crate::runtime::{Result, memory, pieces, require};
+use crate::snake::engine::{Copying, Setup};
 use std::ops::Range;
 
 /// The most bytes of games that one dispatch moves, which keeps it short.

@@ -5,13 +5,12 @@ use super::params::{EnvStepParams, ResetParams};
 use super::plan::MAX_WALKED_AREA;
 use super::shard::Part;
 use super::source::Kernel;
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
-use crate::runtime::gpu::{CHUNK_BYTES, Channel, Commands, Work};
-use crate::runtime::gpu::{FillParams, REPORT_BYTES, Report, Staging, parts};
+use crate::runtime::gpu::{
+    CHUNK_BYTES, Channel, Commands, FillParams, REPORT_BYTES, Report, Staging, Work, parts,
+};
 use crate::runtime::table::Order;
-use crate::snake::engine::Output;
-use crate::snake::engine::Reset;
+use crate::runtime::{Restart, Result};
+use crate::snake::engine::{Output, Reset};
 use crate::snake::game::Observation;
 use std::ops::Range;
 

@@ -20,15 +20,11 @@ mod user;
 
 pub use capacity::Capacity;
 
-use crate::runtime::Held;
-use crate::runtime::Place;
 use crate::runtime::bandwidth::{COPIED_BYTES, best_bandwidth};
-use crate::runtime::error::Result;
-use crate::runtime::gpu::{Adapter, Buffer, Channel, Commands, Device, Work};
-use crate::runtime::gpu::{Pace, Staging};
+use crate::runtime::gpu::{Adapter, Buffer, Channel, Commands, Device, Pace, Staging, Work};
 use crate::runtime::random::Streams;
 use crate::runtime::simd::Workers;
-use crate::runtime::{Restart, memory};
+use crate::runtime::{Held, Place, Restart, Result, memory};
 use crate::snake::engine;
 use crate::snake::engine::{Copying, Engine, Look, Output, Resets, Run, Setup, Tape};
 use crate::snake::game::{Game, Observation, Outcome, Rules};

@@ -1,8 +1,7 @@
 //! How games lie in a buffer and how kernels are sized, for one set of rules.
 
-use crate::runtime::Tuning;
-use crate::runtime::error::Result;
 use crate::runtime::gpu::FUEL;
+use crate::runtime::{Result, Tuning};
 use crate::snake::engine::Output;
 use crate::snake::game::{Game, Rules, totals};
 use crate::snake::packed::{Layout, WIDE, WIDE_WORDS};

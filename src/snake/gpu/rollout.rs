@@ -4,12 +4,12 @@ use super::GpuEngine;
 use super::params::{self, PolicyParams, RolloutParams};
 use super::shard::{Shard, filled};
 use super::source::Kernel;
-use crate::runtime::error::Result;
-use crate::runtime::gpu::{Adapter, FUEL, Pace, REPORT_BYTES, Report, SUMS, parts};
-use crate::runtime::gpu::{Buffer, Channel, Work};
+use crate::runtime::Result;
+use crate::runtime::gpu::{
+    Adapter, Buffer, Channel, FUEL, Pace, REPORT_BYTES, Report, SUMS, Work, parts,
+};
 use crate::snake::engine::{Length, Run};
-use crate::snake::game::{Episode, Outcome, Rules, Status};
-use crate::snake::game::{Extreme, Totals};
+use crate::snake::game::{Episode, Extreme, Outcome, Rules, Status, Totals};
 use crate::snake::policy::Policy;
 use std::ops::Range;
 use std::time::Instant;

@@ -2,11 +2,9 @@
 
 use super::params::{Dispatch, ShardParams};
 use super::plan::Plan;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::gpu::{Bindings, Buffer, Channel};
-use crate::runtime::gpu::{Common, Pipeline, TABLES_AT};
-use crate::runtime::memory;
+use crate::runtime::gpu::{Bindings, Buffer, Channel, Common, Pipeline, TABLES_AT};
 use crate::runtime::random::Streams;
+use crate::runtime::{Error, Result, memory};
 use crate::snake::engine::Setup;
 use crate::snake::game::{Food, Outcome};
 use crate::snake::packed::LevelTable;

@@ -4,7 +4,7 @@ use super::constants::constants;
 use super::copy::Stage;
 use super::plan::Plan;
 use super::{GpuEngine, user};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::gpu::wgsl::{Files, files};
 use crate::runtime::gpu::{Pipeline, ShaderSource};
 use crate::snake::engine::Output;

@@ -5,10 +5,10 @@ use super::params::StepParams;
 use super::plan::Plan;
 use super::shard::Shard;
 use super::source::Kernel;
-use crate::runtime::error::Result;
-use crate::runtime::gpu::{Buffer, CHUNK_BYTES, Channel, Device, Pipeline, Ticket, Work};
-use crate::runtime::gpu::{REPORT_BYTES, Report};
-use crate::runtime::pieces;
+use crate::runtime::gpu::{
+    Buffer, CHUNK_BYTES, Channel, Device, Pipeline, REPORT_BYTES, Report, Ticket, Work,
+};
+use crate::runtime::{Result, pieces};
 use crate::snake::engine::{Setup, Tape};
 use crate::snake::game::Outcome;
 use std::ops::Range;

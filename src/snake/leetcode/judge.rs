@@ -1,8 +1,7 @@
 //! Plays the problem's cases, alone or in batches.
 
 use super::SnakeGame;
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
+use crate::runtime::{Restart, Result};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::game::{Cell, Direction, Food, Outcome, Rules, Status};
 use std::cmp::Reverse;

@@ -8,8 +8,7 @@ mod solve;
 
 pub use solve::{Budget, Solution};
 
-use crate::runtime::Restart;
-use crate::runtime::error::Result;
+use crate::runtime::{Restart, Result};
 use crate::snake::game::{Cell, Direction, Food, Game, Rules, Status};
 use crate::snake::reference::Snake;
 

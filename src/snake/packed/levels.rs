@@ -5,10 +5,9 @@
 //! has the wall words of a board, then the [`Counts`], the links, the foods and the tails.
 
 use super::{Layout, pack_walls, wall_words};
-use crate::runtime::error::Result;
-use crate::runtime::memory;
 use crate::runtime::memory::Gauge;
 use crate::runtime::random::{Key, below};
+use crate::runtime::{Result, memory};
 use crate::snake::game::{Cell, Rules};
 use crate::snake::slots::LEVEL_SLOT;
 

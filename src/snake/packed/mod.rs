@@ -11,8 +11,7 @@ mod levels;
 pub(crate) use header::{COMPACT, COMPACT_WORDS, Field, Header, WIDE, WIDE_WORDS};
 pub(crate) use levels::{LevelTable, cell_of};
 
-use crate::runtime::Storage;
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, Storage, require};
 use crate::snake::game::{Cell, Direction, Game, Rules, Status, Walls};
 use std::collections::VecDeque;
 

@@ -4,7 +4,7 @@ mod shader;
 
 pub use shader::Shader;
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use crate::snake::game::{Actions, Edges, Rules};
 use crate::snake::reference;
 use crate::snake::reference::{Planner, Snake, Tour, View};

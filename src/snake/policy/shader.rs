@@ -1,6 +1,6 @@
 //! A user's policy in WGSL, and its parameters.
 
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 use std::sync::Arc;
 
 /// The source of a WGSL function `fn policy(view: View) -> u32`, which is compiled into the run.

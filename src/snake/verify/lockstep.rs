@@ -1,10 +1,9 @@
 //! Makes the same calls on a backend and on the reference, and finds the first difference.
 
 use super::cases::Case;
-use crate::runtime::Backend;
-use crate::runtime::error::{Error, Result};
 use crate::runtime::random::{below, stir};
-use crate::runtime::verify::compare_tensors;
+use crate::runtime::verify::{Comparison, Stop, compare_tensors};
+use crate::runtime::{Backend, Error, Result};
 use crate::snake::batch::{Batch, Copies};
 use crate::snake::engine::{Hooks, Length};
 use crate::snake::env::{Env, Rewards};
@@ -15,30 +14,12 @@ use std::fmt::Debug;
 
 const STEPS_PER_STAGE: u32 = 40;
 
-/// The steps played and the last checksum, or a description of the first difference.
-pub(crate) fn compare(
-    subject: Batch,
-    reference: Batch,
-    case: &Case,
-) -> Result<Result<(u64, u64), String>> {
-    let rules = serde_json::to_string(&case.rules).map_err(std::io::Error::from)?;
+pub(crate) fn compare(subject: Batch, reference: Batch, case: &Case) -> Comparison {
     let mut pair = Pair { subject, reference, case, step: 0, steps: 0 };
     let played = pair.exercise().map(|checksum| (pair.steps, checksum));
-    match played.and_then(|played| pair.learn().map(|()| played)) {
-        Ok(played) => Ok(Ok(played)),
-        Err(Stop::Differs(what)) => {
-            Ok(Err(format!("{what}\nRules: {rules:.600}\nRestart: {}", case.restart)))
-        }
-        Err(Stop::Failed(error)) => Err(error),
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Stop {
-    #[error("{0}")]
-    Differs(String),
-    #[error(transparent)]
-    Failed(#[from] Error),
+    let rules = serde_json::json!(case.rules).to_string();
+    let place = |what| format!("{what}\nRules: {rules:.600}\nRestart: {}", case.restart);
+    played.and_then(|played| pair.learn().map(|()| played)).map_err(|stop| stop.placed(place))
 }
 
 struct Pair<'a> {
@@ -121,8 +102,7 @@ impl Pair<'_> {
             let mut env = Env::resume(batch, rewards)?;
             env.ask_for(&[observation, Observation::ActionMask]).map(|()| env)
         });
-        let (mut subject, mut reference) = (subject?, reference?);
-        compare_tensors(&mut subject, &mut reference)?.map_or(Ok(()), |it| Err(Stop::Differs(it)))
+        compare_tensors(&mut subject?, &mut reference?)
     }
 
     /// Copies games in each way, and shows by playing on that they have the right streams.

@@ -86,7 +86,7 @@ fn rules_that_cannot_be_played_are_refused() {
     refuses(build(Rules::new(Mode::Wrapped).with_size(7, 2)), "a wrapped board of 7x2");
     refuses(build(Rules::new(Mode::Standard).with_snakes(9)), "9 snakes cannot play");
     refuses(build(Rules::new(Mode::Standard).with_size(2, 2)), "4 snakes cannot play on 2x2");
-    refuses(Arena::builder(small(Mode::Solo)).games(0).build(), "an arena of 0 games");
+    refuses(Arena::builder(small(Mode::Solo)).games(0).build(), "0 games cannot be made");
     for backend in BACKENDS {
         let huge = Arena::builder(small(Mode::Solo)).games(usize::MAX).backend(backend).build();
         assert!(matches!(huge, Err(Error::Memory(_))), "{backend}");
@@ -103,7 +103,7 @@ fn a_refused_call_changes_no_game() {
     refuses(arena.observe(Observation::Window(4), &mut []), "a window of side 4");
     refuses(arena.observe(Observation::ActionMask, &mut [0; 6]), "got 6 values");
     refuses(arena.reset_games(&[0, 2]), "there is no game 2");
-    refuses(arena.copy_games(&[0, 1], &[1, 1], None), "game 1 is a target twice");
+    refuses(arena.copy_games(&[0, 1], &[1, 1], None), "game 1 is listed twice");
     refuses(arena.copy_games(&[0], &[], None), "got 1 sources for 0 targets");
     refuses(arena.set_positions(2, &[drawn("a0")]), "games 2..3 are not a range");
     refuses(arena.set_positions(0, &[drawn("a0"), drawn("a0 . a1")]), "position 1: snakes[0]");

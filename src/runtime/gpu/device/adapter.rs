@@ -1,7 +1,7 @@
 //! What an adapter is.
 
 use super::native;
-use crate::runtime::error::Error;
+use crate::runtime::Error;
 use crate::runtime::named::named_option;
 use serde::Serialize;
 

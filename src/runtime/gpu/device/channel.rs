@@ -3,7 +3,7 @@
 use super::driver::Queue;
 use super::pipelines::Pipelines;
 use super::{Buffer, Device, Work};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use std::sync::Arc;
 
 /// Data crosses in pieces of about this size, which bounds the buffers that carry it.

@@ -2,7 +2,7 @@
 
 use super::native::cuda::{Kernel, Memory};
 use super::{Home, Work};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use std::sync::Arc;
 
 /// A device's memory. A clone is the same memory.

@@ -3,7 +3,7 @@
 use super::adapter::{Adapter, AdapterKind, kind};
 use super::advice::advice;
 use super::{cuda, native, visible};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use std::sync::OnceLock;
 use wgpu::Backends;
 

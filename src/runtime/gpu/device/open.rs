@@ -4,7 +4,7 @@ use super::driver::Driver;
 use super::find::{self, Handle};
 use super::pipelines::Pipelines;
 use super::{Adapter, Buffer, Pipeline, ShaderSource, cuda, graphics};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) struct Device {

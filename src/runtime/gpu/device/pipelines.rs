@@ -2,7 +2,7 @@
 
 use super::Pipeline;
 use super::open::lock;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use rustc_hash::FxHashMap;
 use std::sync::Mutex;
 

@@ -2,7 +2,7 @@
 
 use super::cuda::{self, Record};
 use super::{Buffer, Channel, CudaStream, Device, Work};
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use std::any::Any;
 
 /// Clears and dispatches, with no upload or download.

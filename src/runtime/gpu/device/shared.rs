@@ -2,9 +2,8 @@
 
 use super::driver::Exposed;
 use super::{Buffer, Channel, Device, Work, is_forked, native};
-use crate::runtime::error::{Result, require};
-use crate::runtime::memory;
 use crate::runtime::table::DataType;
+use crate::runtime::{Result, memory, require};
 use std::sync::Arc;
 
 /// Whose address space a [`Tensor`] is in.

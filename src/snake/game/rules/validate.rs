@@ -1,7 +1,7 @@
 //! Refuses rules that describe no game.
 
 use super::{Cell, Direction, Food, Rules};
-use crate::runtime::error::{Result, require};
+use crate::runtime::{Result, require};
 
 impl Rules {
     /// Checks that a game can be played under these rules. Making a batch does this too.

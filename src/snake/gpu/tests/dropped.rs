@@ -1,8 +1,7 @@
 //! A driver can drop a whole submission and still signal it.
 
-use crate::runtime::error::{Error, Result};
 use crate::runtime::gpu::faults::DROP_AFTER;
-use crate::runtime::{Backend, Tuning};
+use crate::runtime::{Backend, Error, Result, Tuning};
 use crate::snake::batch::{Batch, Copies};
 use crate::snake::engine::{Hooks, Length};
 use crate::snake::game::{Food, Grid, Observation, Rules};

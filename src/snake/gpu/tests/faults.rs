@@ -1,8 +1,7 @@
 //! A device that goes wrong gives an error, and never a wrong number.
 
-use crate::runtime::Backend;
-use crate::runtime::error::{Error, Result};
 use crate::runtime::gpu::faults::{FREE_BYTES, SABOTAGE, lose_own_device, use_own_device};
+use crate::runtime::{Backend, Error, Result};
 use crate::snake::batch::{Batch, Copies};
 use crate::snake::engine::{Hooks, Length};
 use crate::snake::game::{Observation, Rules};

@@ -11,7 +11,7 @@ mod parse;
 mod text;
 mod turns;
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use crate::snake::game::Rules;
 use crate::snake::policy::Shader;
 use std::thread;

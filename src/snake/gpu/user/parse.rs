@@ -1,7 +1,7 @@
 //! Makes a module of a policy alone, and reports its errors in terms of the user's file.
 
 use super::{Objection, function_named, text};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use crate::snake::game::{Direction, Rules};
 use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::naga::{self, Function, Module, Scalar, SourceLocation, TypeInner};

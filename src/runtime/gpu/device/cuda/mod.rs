@@ -12,7 +12,7 @@ use super::native::cuda::{self, Card, Context, Done, Failure, Memory, Status};
 use super::native::nvrtc;
 use super::open::check_process;
 use super::{Adapter, AdapterKind, Buffer, CudaStream, Home, Pipeline, ShaderSource, Work};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use std::sync::Arc;
 
 /// A kernel counts a buffer's words in 32 bits.

@@ -1,7 +1,7 @@
 //! Work on its way through a stream, with the pinned memory that carries its data.
 
 use super::Gpu;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::gpu::device::driver::Queue;
 use crate::runtime::gpu::device::native::cuda::{Context, Current, Done, Event, Memory};
 use crate::runtime::gpu::device::work::{Command, PARAMS_BYTES, Work};

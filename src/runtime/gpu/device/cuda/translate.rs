@@ -3,7 +3,7 @@
 //! naga writes Metal's C++, with its bounds checks. `prelude.cuh` gives that Metal's library, and
 //! what the two languages mean differently is mended here.
 
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use naga::back::msl;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};

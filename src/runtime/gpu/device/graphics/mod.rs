@@ -6,7 +6,7 @@ use super::driver::{Driver, Exposed, Queue};
 use super::open::{check_process, lock};
 use super::work::PARAMS_BYTES;
 use super::{Adapter, Buffer, Home, Pipeline, ShaderSource, native};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use std::borrow::Cow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock};

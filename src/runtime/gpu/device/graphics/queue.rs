@@ -4,7 +4,7 @@
 //! result. So the last command of each copies its *serial* there, behind the results.
 
 use super::Gpu;
-use crate::runtime::error::Result;
+use crate::runtime::Result;
 use crate::runtime::gpu::device::driver::Queue;
 use crate::runtime::gpu::device::work::{Command, PARAMS_BYTES, Work};
 use std::sync::{Arc, OnceLock};

@@ -1,7 +1,7 @@
 //! NVRTC, which compiles CUDA's C++, loaded at run time.
 
 use super::Called;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::{Error, Result};
 use cudarc::nvrtc::{result, sys};
 use std::ffi::CString;
 use std::path::PathBuf;
