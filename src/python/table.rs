@@ -13,6 +13,9 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex};
 
+/// A column's name, shape and type, and whether only a step writes it.
+type Field = (String, Vec<usize>, String, bool);
+
 pub(crate) trait HoldsTable: Send {
     fn tabular(&mut self) -> &mut dyn Tabular;
 }
@@ -35,8 +38,7 @@ impl NativeTable {
 
 #[pymethods]
 impl NativeTable {
-    /// Each column's name, shape and type, and whether only a step writes it.
-    fn fields(&self) -> PyResult<Vec<(String, Vec<usize>, String, bool)>> {
+    fn fields(&self) -> PyResult<Vec<Field>> {
         let table = lock(&self.0)?.tabular().table();
         let fields = table.fields.into_iter().map(|field| {
             let shape = [vec![table.games], field.shape].concat();

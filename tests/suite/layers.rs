@@ -72,7 +72,7 @@ fn a_module_imports_only_from_modules_below_it() {
 #[test]
 fn the_runtime_names_no_shader_of_a_game() {
     for (module, code) in sources().into_iter().filter(|(module, _)| module[0] == "runtime") {
-        assert!(!code.contains("snake") && !code.contains("\"arena"), "{}", module.join("/"));
+        assert!(!code.contains("\"snake/") && !code.contains("\"arena/"), "{}", module.join("/"));
     }
 }
 

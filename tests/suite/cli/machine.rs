@@ -89,6 +89,10 @@ fn with_no_adapter_the_cpu_is_used_and_the_gpu_is_refused_with_the_fix() {
         ("bench --backend gpu", 2),
     ] {
         let notes = errors(&exited(status, without_adapter(line)));
+        assert!(notes.contains("WGPU_BACKEND=noop hides"), "{line}: {notes}");
+        let no_driver = [("WGPU_BACKEND", "vulkan"), ("VK_DRIVER_FILES", "none.json")];
+        let notes =
+            errors(&exited(status, Folder::new().command(line).envs(no_driver).output().unwrap()));
         assert!(notes.contains("mesa-vulkan-drivers"), "{line}: {notes}");
     }
     assert!(errors(&exited(0, without_adapter("run --games 1M"))).contains("auto picked cpu"));

@@ -58,9 +58,9 @@ fn usable_cards() -> &'static [Found] {
     if is_usable { cards() } else { &[] }
 }
 
-/// The value of `WGPU_BACKEND`, if it leaves out some graphics API.
+/// The value of `WGPU_BACKEND`, if it leaves out Vulkan, so that no driver for that would help.
 pub(super) fn narrowing() -> Option<String> {
-    let is_narrowed = allowed_apis().is_ok_and(|apis| apis != Backends::all());
+    let is_narrowed = allowed_apis().is_ok_and(|apis| !apis.contains(Backends::VULKAN));
     std::env::var("WGPU_BACKEND").ok().filter(|_| is_narrowed)
 }
 
