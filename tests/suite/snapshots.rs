@@ -124,7 +124,7 @@ fn a_change_to_any_byte_is_refused_with_the_reason() {
     let bytes = &samples()[0];
     for place in 0..bytes.len() {
         let mut altered = bytes.clone();
-        altered[place] ^= 2;
+        altered[place] ^= 4;
         let reason = match (place, bytes.len() - place) {
             (..8, _) => "not a viperpit snapshot",
             (..12, _) => "newer than this viperpit's",
