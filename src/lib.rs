@@ -49,6 +49,7 @@ mod python;
 // The manual's code runs with the documentation tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/evaluating.md")]
 #[doc = include_str!("../docs/leetcode.md")]
 #[doc = include_str!("../docs/policies.md")]
 #[doc = include_str!("../docs/rust.md")]
@@ -67,7 +68,8 @@ pub use runtime::{Backend, Builder as GamesBuilder, Restart, Storage, Tuning};
 pub use snake::batch::{Batch, Builder, Copies};
 pub use snake::engine::{Column, Hooks, Length};
 pub use snake::env::{
-    Env, EpisodeTotals, Evaluation, Rewards, Sight, Tensors, Transition, evaluate,
+    Difference, Env, EpisodeTotals, Estimate, Evaluation, Evaluator, Rewards, Sight, Tensors,
+    Transition, evaluate,
 };
 pub use snake::game::{
     Actions, Cell, Direction, Edges, Element, Episode, Extreme, Food, Game, Grid, Observation,

@@ -104,8 +104,9 @@ def test_evaluate_reports_what_run_does_and_each_games_scores():
 
     observation = ["grid", "action_mask"]
     result = viperpit.evaluate(greedy, 30, episodes=3, observation=observation, **options)
-    scores = result.pop("scores")
-    assert result == viperpit.run("greedy", 30, episodes=3, **options)
+    scores, run = result["scores"], viperpit.run("greedy", 30, episodes=3, **options)
+    del result["best"]["episode"], result["worst"]["episode"]
+    assert {key: result[key] for key in run} == run
     alone = Batch(1, max_hunger="auto", **options | {"first_game": 9 + 17})
     assert scores.shape == (30, 3)
     assert scores[17].tolist() == [alone.run("greedy")["mean_score"] for _ in range(3)]
@@ -118,8 +119,6 @@ def test_evaluate_truncates_a_function_that_circles_and_passes_on_its_errors():
         viperpit.evaluate(lambda _: 1 / 0, 5)
     with pytest.raises(ValueError, match="for 5 games"):
         viperpit.evaluate(lambda _: [0], 5)
-    with pytest.raises(TypeError, match="call `run`"):
-        viperpit.evaluate("greedy", 5)
 
 
 @pytest.mark.parametrize("size", [(2, 1), (4, 4)])

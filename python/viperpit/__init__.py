@@ -7,12 +7,14 @@ Importing this package registers the Gymnasium environment `viperpit/Snake-v1`. 
 import gymnasium
 
 from viperpit._batch import Batch, Outcomes, Status, adapters, run
+from viperpit._compare import Comparison, compare
 from viperpit._env import SnakeEnv
 from viperpit._evaluate import evaluate
 from viperpit._native import VERSION as __version__
 from viperpit._native import SnakeGame
 from viperpit._types import Adapter, Evaluation, Result, Rules
 from viperpit._vector import SnakeVectorEnv
+from viperpit._watch import Picture, watch
 from viperpit.arena import Arena, ArenaVectorEnv
 
 __all__ = [
@@ -20,8 +22,10 @@ __all__ = [
     "Arena",
     "ArenaVectorEnv",
     "Batch",
+    "Comparison",
     "Evaluation",
     "Outcomes",
+    "Picture",
     "Result",
     "Rules",
     "SnakeEnv",
@@ -30,8 +34,10 @@ __all__ = [
     "Status",
     "__version__",
     "adapters",
+    "compare",
     "evaluate",
     "run",
+    "watch",
 ]
 
 gymnasium.register(

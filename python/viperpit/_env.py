@@ -29,12 +29,19 @@ class SnakeEnv(gymnasium.Env[Any, Any]):
         super().reset(seed=seed)
         self._games.reset_with(options, seed, np.ones(1, bool))
         observation, mask = self._games.native.observe(is_single=True)
-        return observation, {**FIRST_TOTALS, "action_mask": mask}
+        return observation, self._with_level({**FIRST_TOTALS, "action_mask": mask})
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         if type(action) is not int and not isinstance(action, np.integer):
             action = as_actions(action, 1).item()
-        return self._games.step(self._games.native.step_single, action)
+        step = self._games.step(self._games.native.step_single, action)
+        self._with_level(step[4])
+        return step
+
+    def _with_level(self, info: Info) -> Info:
+        if self._games.has_levels:
+            info["level"] = self._games.native.levels(last=False).item()
+        return info
 
     @property
     def batch(self) -> Batch:

@@ -1,43 +1,63 @@
-"""A fair score for a function from observations to actions."""
+"""A fair score for any player."""
 
-from collections.abc import Callable
-from typing import Any, Unpack
+import json
+import sys
+from collections.abc import Mapping
+from typing import Any, Unpack, cast
 
-from numpy.typing import ArrayLike
+from tqdm import tqdm
 
-from viperpit import _runs
-from viperpit._arrays import as_actions
-from viperpit._games import Games
-from viperpit._types import Array, EnvOptions, Evaluation
+from viperpit import _native, _runs
+from viperpit._players import read_player
+from viperpit._types import Evaluation, Player, PlayerOptions
+
+_QUIET_SECONDS = 2
 
 
 def evaluate(
-    function: Callable[[Any], ArrayLike],
+    player: Player | None = None,
     games: int | None = None,
     *,
     episodes: int = 1,
-    **options: Unpack[EnvOptions],
+    batch_size: int | None = None,
+    progress: bool | None = None,
+    function: Player | None = None,
+    **options: Unpack[PlayerOptions],
 ) -> Evaluation:
-    """Scores a function that is given an observation of every game, and returns an action for each.
+    """Scores a function, a built-in policy or WGSL, by default on 1,000 games.
 
-    It takes the options of `Snake-v1`, such as `observation`, and is shown what that shows. Every
-    game plays the same number of episodes. One that has played them all keeps its row, and its
-    action is ignored. The result is that of `run`, with each game's `scores` by episode.
+    Players with the same `seed` and rules get the same games. A function is given an `observation`
+    of every game as `Snake-v1` shows it, or tensors on a `device`, and returns an action for each.
+    With a `batch_size` it gets at most so many rows, and only those of games that go on.
+
+    A long evaluation shows its `progress` in a terminal or a notebook, and Ctrl-C stops it.
+    `function` is another name for `player`.
     """
-    if not callable(function):
-        raise TypeError(
-            f"evaluate scores a function, not {type(function).__name__}: "
-            "for a built-in or WGSL policy, call `run`"
-        )
-    if "restart" in options:
-        raise TypeError("evaluate has no option `restart`: a game goes on to its next episode")
-    if options.get("max_hunger") is None and options.get("max_steps") is None:
-        options["max_hunger"] = "auto"
-    played = Games(games, "same-step", True, **options)
+    if player is None:
+        player = function
+    elif function is not None:
+        raise TypeError("`player` and `function` are one argument: give only one")
+    given = {"games": games, "episodes": episodes, "batch_size": batch_size, **options}
+    return report(play(cast(Player, player), given, progress))
 
-    def choose() -> Array:
-        observations, _ = played.native.observe(is_single=False)
-        return as_actions(function(observations), len(played.batch))
 
-    portion, scores = played.native.evaluate(episodes, choose)
-    return {**_runs.merge([portion]), "scores": scores}
+def play(
+    player: Player, options: Mapping[str, Any], progress: bool | None, name: str | None = None
+) -> _native.Evaluation:
+    native_player, games = read_player(player, options)
+    if progress is None:
+        progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if not progress:
+        return _native.Evaluation(native_player, games, lambda *_: None)
+    with tqdm(desc=name, unit=" episodes", delay=_QUIET_SECONDS, leave=False, miniters=0) as bar:
+
+        def show(ended: int, episodes: int) -> None:
+            bar.total = episodes
+            bar.update(ended - bar.n)
+
+        return _native.Evaluation(native_player, games, show)
+
+
+def report(played: _native.Evaluation) -> Evaluation:
+    figures = _runs.merge([played.portion()]) | json.loads(played.figures())
+    return cast(Evaluation, figures | played.arrays())

@@ -77,6 +77,7 @@ class Games:
         self.batch._adopt(self.native.batch(), options)
         # A copy must not settle "auto" in another way.
         self.batch._place["backend"] = self.batch.backend
+        self.has_levels: bool = self.batch._settings["has_levels"]
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "native"}
@@ -94,7 +95,7 @@ class Games:
         """The space of one game, or of so many `games`."""
         board = self.batch._native.layout(("grid", 0))[0]
         boxes: dict[str, spaces.Space[Any]] = {
-            name: _spaces.box(name, games, board, self.batch._settings["has_levels"], *layout)
+            name: _spaces.box(name, games, board, self.has_levels, *layout)
             for name, layout in zip(self._names, self.native.layouts(), strict=False)
         }
         return spaces.Dict(boxes) if self._is_dict else boxes[self._names[0]]

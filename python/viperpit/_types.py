@@ -1,6 +1,6 @@
 """The names and types of options and results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
@@ -14,6 +14,8 @@ Levels: TypeAlias = ArrayLike | Sequence[ArrayLike] | FilePath
 Observation: TypeAlias = Literal[
     "grid", "planes", "plane_bytes", "window", "features", "positions", "action_mask"
 ]
+# A function from observations to actions, the name of a policy, a .wgsl file or WGSL source.
+Player: TypeAlias = Callable[[Any], Any] | FilePath
 Restart: TypeAlias = Literal["same-step", "next-step", "manual"]
 
 
@@ -65,6 +67,21 @@ class EnvOptions(Options, total=False):
     render_games: ArrayLike | None
 
 
+class PlayerOptions(EnvOptions, total=False):
+    """As `EnvOptions`, with a PyTorch device for a function and parameters for WGSL."""
+
+    device: Any
+    parameters: ArrayLike | None
+
+
+class Extreme(TypedDict):
+    """The best or the worst episode. A run's totals know only its game."""
+
+    game: int
+    episode: NotRequired[int]
+    score: int
+
+
 class Result(TypedDict):
     """What a run reports. Means are over the episodes that ended, and `None` if none did."""
 
@@ -75,19 +92,29 @@ class Result(TypedDict):
     episodes: int
     wins: int
     deaths: int
+    wall_deaths: int
+    self_deaths: int
     truncations: int
+    win_rate: float | None
+    win_rate_interval: list[float] | None
     mean_score: float | None
     score_margin: float | None
     mean_episode_steps: float | None
+    best: Extreme | None
+    worst: Extreme | None
     histogram: dict[int, int]
     checksum: str
     group_scores: NotRequired[list[float]]
 
 
 class Evaluation(Result):
-    """What `evaluate` reports. `scores` has a row for each game and a column for each episode."""
+    """What `evaluate` reports. Each array has a row for each game, and a column an episode."""
 
+    mean_win_steps: float | None
     scores: Array
+    statuses: Array
+    episode_steps: Array
+    levels: NotRequired[Array]
 
 
 class Adapter(TypedDict):

@@ -107,13 +107,15 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
             return self._first(tensors, tensors.reset(picked, "observe"))
         observations, masks = self._games.native.observe(is_single=False)
         zeros = [np.zeros(self.num_envs, dtype) for dtype in TOTALS.values()]
-        return observations, _info([*zeros, masks], picked.copy)
+        return observations, self._with_levels(_info([*zeros, masks], picked.copy))
 
     def step(self, actions: ArrayLike) -> tuple[Any, Any, Any, Any, Info]:
         self._check_open()
         games, tensors = self._games, self._tensors
         if tensors is None:
-            return games.step(games.native.step_vector, as_actions(actions, self.num_envs))
+            step = games.step(games.native.step_vector, as_actions(actions, self.num_envs))
+            self._with_levels(step[4])
+            return step
         columns = games.step(tensors.step, actions)
         observations, finals = columns["observations"], columns["final_observations"]
         totals = [columns[name] for name in games.totals]
@@ -124,11 +126,22 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
             info["final_obs"], info["_final_obs"] = games.join(finals), columns["ended"]
             info["final_info"], info["_final_info"] = _info([*totals, finals[-1]], ended), ended()
         flags = columns["terminated"], columns["truncated"]
-        return games.join(observations), columns["rewards"], *flags, info
+        return games.join(observations), columns["rewards"], *flags, self._with_levels(info)
 
     def _first(self, tensors: "Tensors", columns: Columns) -> tuple[Any, Info]:
         observations, zeros = columns["observations"], map(tensors.constant, self._games.totals)
-        return self._games.join(observations), _info([*zeros, observations[-1]], tensors.picked)
+        info = _info([*zeros, observations[-1]], tensors.picked)
+        return self._games.join(observations), self._with_levels(info)
+
+    def _with_levels(self, info: Info, last: bool = False) -> Info:
+        # The host keeps the levels, and does not follow games that step in shared memory.
+        if self._games.has_levels and not self.shares_memory:
+            levels, holds, tensors = self._games.native.levels(last), info["_score"], self._tensors
+            info["level"] = levels if tensors is None else info["score"].new_tensor(levels)
+            info["_level"] = holds.copy() if tensors is None else holds.clone()
+            if "final_info" in info:
+                self._with_levels(info["final_info"], last=True)
+        return info
 
     def close_extras(self, **kwargs: Any) -> None:
         if self._tensors is not None:

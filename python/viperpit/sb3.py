@@ -70,7 +70,11 @@ class SnakeVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         games, actions = self._games, as_actions(self._actions, self.num_envs)
         first_infos = _first_infos(games.batch.action_count)
-        return games.step(games.native.step_sb3, actions, first_infos)
+        step = games.step(games.native.step_sb3, actions, first_infos)
+        if games.has_levels:
+            for info, level in zip(step[3], games.native.levels(last=True).tolist(), strict=True):
+                info["level"] = level
+        return step
 
     @property
     def batch(self) -> Batch:

@@ -130,6 +130,15 @@ impl Dtype {
         }
     }
 
+    /// The type in which an environment gives an observation.
+    pub fn for_a_learner(observation: Observation, rules: &Rules) -> Self {
+        match observation {
+            // Gymnasium's masked sampling takes no other type.
+            Observation::ActionMask => Self::of::<i8>(),
+            other => Self::of_observation(other, rules),
+        }
+    }
+
     /// The type in which a batch gives an observation.
     pub fn of_observation(observation: Observation, rules: &Rules) -> Self {
         match observation.element(rules) {

@@ -5,11 +5,14 @@ mod arena;
 mod arrays;
 mod batch;
 mod env;
+mod evaluate;
 mod leetcode;
 mod levels;
 mod options;
+mod player;
 mod run;
 mod table;
+mod watch;
 
 use crate::runtime::error::Error;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
@@ -23,8 +26,9 @@ mod native {
     #[pymodule_export]
     use super::{
         adapters, arena::NativeArena, arena::functions::advise, arena::functions::arena_facts,
-        batch::NativeBatch, decode, env::NativeEnv, leetcode::NativeGame, main, run::settle,
-        run::summarize, table::NativeTable, table::cuda_adapter,
+        batch::NativeBatch, decode, env::NativeEnv, evaluate::NativeEvaluation,
+        leetcode::NativeGame, main, run::settle, run::summarize, table::NativeTable,
+        table::cuda_adapter, watch::watch,
     };
 
     #[pymodule_export]

@@ -55,7 +55,7 @@ pub struct Signals {
 
 impl Signals {
     /// A look waits for the GIL, which a busy thread keeps for 5 ms.
-    const EVERY: Duration = Duration::from_millis(50);
+    pub const EVERY: Duration = Duration::from_millis(50);
 
     pub fn have_raised(&mut self) -> bool {
         let last_look = *self.last_look.get_or_insert_with(Instant::now);
@@ -90,7 +90,12 @@ pub fn run(py: Python, batch: &mut Batch, policy: &Policy, length: Length) -> Py
 pub fn summarize(portions: Vec<String>) -> PyResult<String> {
     let read = portions.iter().map(|portion| serde_json::from_str(portion).ok());
     match read.collect::<Option<Vec<Portion>>>().as_deref() {
-        Some([first, others @ ..]) => Ok(serde_json::json!(Summary::of(first, others)).to_string()),
+        Some([first, others @ ..]) => {
+            let summary = Summary::of(first, others);
+            let mut json = serde_json::json!(summary);
+            [json["best"], json["worst"]] = summary.extremes.map(|it| serde_json::json!(it));
+            Ok(json.to_string())
+        }
         _ => Err(PyValueError::new_err("these are not the portions of a run")),
     }
 }

@@ -7,6 +7,7 @@ mod choose;
 mod copies;
 mod cpu;
 mod env;
+mod evaluate;
 mod grids;
 mod layers;
 mod leetcode;

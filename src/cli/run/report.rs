@@ -34,6 +34,7 @@ pub struct Printout {
 #[derive(Serialize)]
 struct Notable {
     game: u64,
+    episode: Option<u32>,
     score: u32,
     watch: Option<String>,
 }
@@ -47,11 +48,11 @@ impl Printout {
         complete: bool,
         (steps, time): (u64, Duration),
     ) -> Result<Self> {
-        let (totals, summary) =
-            (&progress.totals, Summary::of(&batch.portion(progress.totals.clone())?, &[]));
+        let summary = Summary::of(&batch.portion(progress.totals.clone())?, &[]);
+        let [best, worst] = summary.extremes;
         let notable = |extreme: Extreme| -> Result<Notable> {
-            let watch = watch_command(batch, progress, backend, extreme)?;
-            Ok(Notable { game: extreme.game, score: extreme.score, watch })
+            let (episode, watch) = watch_command(batch, progress, backend, extreme)?.unzip();
+            Ok(Notable { game: extreme.game, episode, score: extreme.score, watch })
         };
         Ok(Self {
             adapter: batch.adapter().map(ToString::to_string),
@@ -60,8 +61,8 @@ impl Printout {
             first_game: batch.first_game(),
             complete,
             summary,
-            best: totals.best.map(notable).transpose()?,
-            worst: totals.worst.map(notable).transpose()?,
+            best: best.map(notable).transpose()?,
+            worst: worst.map(notable).transpose()?,
             seconds: time.as_secs_f64(),
             steps_per_second: steps as f64 / time.as_secs_f64().max(1e-9),
             counts_steps: matches!(progress.left, Length::Steps(_)),
@@ -132,7 +133,7 @@ impl Display for Printout {
         self.write_episodes(f)?;
         writeln!(f)?;
         for (label, notable) in [("best", &self.best), ("worst", &self.worst)] {
-            let Some(Notable { game, score, watch }) = notable else { continue };
+            let Some(Notable { game, score, watch, .. }) = notable else { continue };
             line(f, label, format_args!("score {score} in game {game}"))?;
             watch.as_ref().map_or(Ok(()), |command| line(f, "", command))?;
         }

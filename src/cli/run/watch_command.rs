@@ -9,13 +9,13 @@ use crate::snake::engine::{Hooks, Length};
 use crate::snake::game::{Episode, Extreme};
 use anyhow::Result;
 
-/// The command for the episode that scored `extreme`, if the seed alone leads to it.
+/// The episode that scored `extreme` and the command for it, if the seed alone leads to it.
 pub fn watch_command(
     batch: &Batch,
     progress: &Progress,
     backend: &BackendFlags,
     extreme: Extreme,
-) -> Result<Option<String>> {
+) -> Result<Option<(u32, String)>> {
     if !progress.from_seed {
         return Ok(None);
     }
@@ -32,15 +32,17 @@ pub fn watch_command(
     words.extend(flags_for(&rules).into_iter().filter(|flag| flag != "--preset classic"));
     words.extend(progress.levels.iter().map(|file| format!("--levels {}", quoted(file))));
     words.push(format!("--seed {} --game {}", batch.seed(), extreme.game));
+    let mut episode = 0;
     if progress.left != Length::TotalEpisodes(1) {
         let Some(found) = find_episode(batch, progress, backend, extreme)? else {
             return Ok(None);
         };
-        words.push(format!("--episode {}", found.episode));
+        episode = found.episode;
+        words.push(format!("--episode {episode}"));
         // Counting steps turns off the default limit, as it did in the run.
         words.extend(hunger.is_none().then(|| format!("--steps {}", found.steps)));
     }
-    Ok(Some(words.join(" ")))
+    Ok(Some((episode, words.join(" "))))
 }
 
 /// Totals name the game and not the episode, so this plays that one game again, within a budget.

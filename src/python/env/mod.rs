@@ -6,10 +6,9 @@ mod observations;
 mod pool;
 mod sb3;
 mod single;
-mod trial;
 mod vector;
 
-use super::arrays::{ActionArray, Object, borrow, copied, new_array};
+use super::arrays::{ActionArray, Object, borrow, copied, fill, new_array};
 use super::batch::{HoldsBatch, NativeBatch, lock, seed_pairs, to_grids};
 use super::options::{Options, whole};
 use super::table::{HoldsTable, NativeTable};
@@ -215,12 +214,12 @@ impl NativeEnv {
         Ok(NativeTable(self.0.clone()))
     }
 
-    fn evaluate<'py>(
-        &self,
-        episodes: Object<'py>,
-        choose: Object<'py>,
-    ) -> PyResult<(String, Object<'py>)> {
-        trial::evaluate(&self.0, whole("episodes", &episodes)?, &choose)
+    /// Each game's level. With `last`, before any same-step restart.
+    fn levels<'py>(&self, py: Python<'py>, last: bool) -> PyResult<Object<'py>> {
+        let env = &mut lock(&self.0)?.env;
+        let levels = if last { env.final_levels() } else { env.levels() }?;
+        let array = new_array::<i32>(py, &[levels.len()])?;
+        fill(&array, levels.iter().copied()).map(|()| array)
     }
 
     fn step_single<'py>(&self, action: Object<'py>) -> PyResult<Bound<'py, PyTuple>> {

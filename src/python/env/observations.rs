@@ -40,11 +40,7 @@ impl Observations {
         let layout = |name: &Object| {
             let observation: Observation =
                 (name, &requested.window).into_pyobject(py)?.extract()?;
-            let dtype = match observation {
-                // Gymnasium's masked sampling takes no other type.
-                Observation::ActionMask => Dtype::of::<i8>(),
-                other => Dtype::of_observation(other, rules),
-            };
+            let dtype = Dtype::for_a_learner(observation, rules);
             let bytes_each = observation.bytes(rules);
             let finals = if batch.restart() == Restart::SameStep { games } else { 0 };
             memory::check(games, bytes_each)?;

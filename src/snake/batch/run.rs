@@ -11,6 +11,18 @@ use crate::snake::policy::Policy;
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
+impl Backend {
+    /// This backend, with `auto` settled for a policy that not all can run.
+    pub(crate) fn for_policy(self, policy: &Policy) -> Self {
+        match policy {
+            _ if self != Self::Auto => self,
+            Policy::Random | Policy::Greedy | Policy::Cycle | Policy::Shortcut => self,
+            Policy::Wgsl(_) => Self::Gpu,
+            Policy::Planner | Policy::Rust(_) => Self::Cpu,
+        }
+    }
+}
+
 impl Batch {
     /// Plays every game under `policy`, where the games are. Only the totals come back.
     ///

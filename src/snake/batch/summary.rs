@@ -4,7 +4,7 @@ use super::{Backend, Batch};
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::snake::engine::{Hooks, Length};
-use crate::snake::game::{Rules, Totals};
+use crate::snake::game::{Extreme, Rules, Totals};
 use crate::snake::policy::Policy;
 use serde::{Deserialize, Serialize};
 
@@ -15,28 +15,16 @@ impl Length {
     }
 }
 
-impl Backend {
-    /// This backend, with `auto` settled for a policy that not all can run.
-    pub(crate) fn for_policy(self, policy: &Policy) -> Self {
-        match policy {
-            _ if self != Self::Auto => self,
-            Policy::Random | Policy::Greedy | Policy::Cycle | Policy::Shortcut => self,
-            Policy::Wgsl(_) => Self::Gpu,
-            Policy::Planner | Policy::Rust(_) => Self::Cpu,
-        }
-    }
-}
-
 /// What one batch adds to a run. It is all integers, and so passes through JSON unharmed.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Portion {
-    backend: Backend,
-    seed: u64,
-    games: u64,
-    totals: Totals,
-    checksum: u64,
+    pub backend: Backend,
+    pub seed: u64,
+    pub games: u64,
+    pub totals: Totals,
+    pub checksum: u64,
     /// The sum of scores and the episodes of each group of parameters, if there are several.
-    groups: Vec<[u64; 2]>,
+    pub groups: Vec<[u64; 2]>,
 }
 
 impl Batch {
@@ -82,9 +70,14 @@ pub(crate) struct Summary {
     pub wall_deaths: u64,
     pub self_deaths: u64,
     pub truncations: u64,
+    pub win_rate: Option<f64>,
+    pub win_rate_interval: Option<[f64; 2]>,
     pub mean_score: Option<f64>,
     pub score_margin: Option<f64>,
     pub mean_episode_steps: Option<f64>,
+    /// The best and the worst, to which each front end adds what it knows.
+    #[serde(skip)]
+    pub extremes: [Option<Extreme>; 2],
     pub histogram: Vec<Bin>,
     pub checksum: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -123,9 +116,12 @@ impl Summary {
             wall_deaths: totals.wall_deaths,
             self_deaths: totals.self_deaths,
             truncations: totals.truncations,
+            win_rate: totals.win_rate(),
+            win_rate_interval: totals.win_rate_interval(),
             mean_score: totals.mean_score(),
             score_margin: totals.score_margin(),
             mean_episode_steps: totals.mean_episode_steps(),
+            extremes: [totals.best, totals.worst],
             histogram: bins.collect(),
             checksum: format!("{checksum:016x}"),
             group_scores: groups.map(|&[sum, episodes]| sum as f64 / episodes as f64).collect(),

@@ -1,15 +1,20 @@
 //! A batch as a learner sees it: rewards, episode totals and restarts.
 
 mod buffers;
+mod difference;
 mod evaluate;
+mod evaluation;
+mod levels;
 mod rewards;
 mod running_totals;
 mod tensors;
 
 pub use buffers::{EpisodeTotals, Sight, Transition};
+pub use difference::{Difference, Estimate};
 #[cfg(feature = "python")]
-pub(crate) use evaluate::Trial;
-pub use evaluate::{Evaluation, evaluate};
+pub(crate) use evaluate::Rows;
+pub use evaluate::{Evaluator, evaluate};
+pub use evaluation::Evaluation;
 pub use rewards::Rewards;
 pub use tensors::Tensors;
 
@@ -18,6 +23,7 @@ use crate::runtime::{Restart, memory};
 use crate::snake::batch::{Batch, Builder};
 use crate::snake::engine::{Output, Reset};
 use crate::snake::game::{Grid, Observation, Position};
+use levels::Levels;
 use running_totals::RunningTotals;
 
 /// A reinforcement-learning environment. One call steps every game and fills flat buffers.
@@ -39,6 +45,8 @@ pub struct Env {
     batch: Batch,
     /// It is up to date while the batch is marked.
     running: RunningTotals,
+    /// So are these, if it has any.
+    levels: Option<Levels>,
     /// The columns of its table.
     outputs: Vec<Output>,
     /// Room for the indices of the games that a step restarts.
@@ -71,19 +79,44 @@ impl Env {
                 self.running.take_up(index, &game);
             }
         }
+        self.levels.iter_mut().for_each(Levels::forget);
         Ok(())
     }
 
     fn around(batch: Batch, rewards: Rewards) -> Result<Self> {
         let running = RunningTotals::new(batch.len(), rewards)?;
         let room = if batch.restart() == Restart::SameStep { batch.len() } else { 0 };
-        Ok(Self { batch, running, outputs: Vec::new(), restarted: memory::zeroed(room)? })
+        let levels = Levels::of(&batch)?;
+        Ok(Self { batch, running, levels, outputs: Vec::new(), restarted: memory::zeroed(room)? })
     }
 
     /// The games. After a change made through this, the next step first reads them all, to bring
     /// the episode totals up to date.
     pub fn batch(&mut self) -> &mut Batch {
         &mut self.batch
+    }
+
+    /// The index of each game's [level](crate::Rules::levels), as the next action will find it.
+    /// Under rules with no levels, there are none.
+    ///
+    /// It is −1 for a game whose walls are not those of the level that its episode draws from
+    /// today's list, as after [`Batch::set_levels`] or [`start_from`](Self::start_from).
+    pub fn levels(&mut self) -> Result<&[i32]> {
+        Ok(self.known_levels()?.map_or(&[], |levels| &levels.now))
+    }
+
+    /// The [`levels`](Self::levels) before the same-step restarts of the last [`step`](Self::step).
+    pub fn final_levels(&mut self) -> Result<&[i32]> {
+        Ok(self.known_levels()?.map_or(&[], |levels| &levels.last))
+    }
+
+    fn known_levels(&mut self) -> Result<Option<&Levels>> {
+        let Some(levels) = &mut self.levels else { return Ok(None) };
+        if !self.batch.is_marked() {
+            levels.forget();
+        }
+        levels.catch_up(&mut self.batch)?;
+        Ok(Some(levels))
     }
 
     /// Moves every game by its action, and fills `sights` and `transition`.
@@ -102,9 +135,15 @@ impl Env {
         if !self.batch.is_marked() {
             self.catch_up()?;
         }
+        if let Some(levels) = &mut self.levels {
+            levels.catch_up(&mut self.batch)?;
+        }
         let mut outs: Vec<_> =
             sights.iter_mut().map(|sight| (sight.observation, &mut *sight.bytes)).collect();
         self.running.enter(self.batch.step_and_observe(actions, &mut outs)?, &mut transition);
+        if let Some(levels) = &mut self.levels {
+            levels.enter(&mut self.batch)?;
+        }
         self.batch.mark();
 
         let mut restarted: &[usize] = &[];
@@ -205,13 +244,22 @@ impl Env {
     /// Enters the restart of some `games`, or of `all`, which `call` makes.
     fn restart(
         &mut self,
-        games: impl Iterator<Item = usize>,
+        games: impl Iterator<Item = usize> + Clone,
         all: bool,
         call: impl FnOnce(&mut Batch) -> Result<()>,
     ) -> Result<()> {
         let knows_the_rest = all || self.batch.is_marked();
         call(&mut self.batch)?;
-        self.running.restart(games);
+        self.running.restart(games.clone());
+        match &mut self.levels {
+            Some(levels) if all => levels.forget(),
+            Some(levels) => {
+                for run in Vec::from_iter(games).chunk_by(|a, b| a + 1 == *b) {
+                    levels.read(&mut self.batch, run[0]..run[0] + run.len())?;
+                }
+            }
+            None => {}
+        }
         if knows_the_rest {
             self.batch.mark();
         }

@@ -58,6 +58,9 @@ pub struct Totals {
     pub(crate) bins: Vec<u64>,
 }
 
+/// 95% of a normal distribution lies within so many standard deviations of its mean.
+pub(crate) const Z_95: f64 = 1.96;
+
 /// A score keeps this many leading bits in the histogram, so scores below 256 are exact.
 pub(crate) const BIN_BITS: u32 = 8;
 
@@ -84,6 +87,19 @@ impl Totals {
         self.wall_deaths + self.self_deaths
     }
 
+    /// The share of the episodes that were won, if any ended.
+    pub fn win_rate(&self) -> Option<f64> {
+        self.mean(self.wins as f64)
+    }
+
+    /// The ends of its 95% confidence interval. This is Wilson's, which holds near 0 and 1 too.
+    pub fn win_rate_interval(&self) -> Option<[f64; 2]> {
+        let (rate, weight) = (self.win_rate()?, Z_95 * Z_95 / self.episodes() as f64);
+        let reach = (weight * (rate * (1.0 - rate) + weight / 4.0)).sqrt();
+        let end = |reach: f64| (rate + weight / 2.0 + reach) / (1.0 + weight);
+        Some([end(-reach).clamp(0.0, rate), end(reach).clamp(rate, 1.0)])
+    }
+
     /// The mean final score, if any episode ended.
     pub fn mean_score(&self) -> Option<f64> {
         self.mean(self.score_sum as f64)
@@ -94,7 +110,7 @@ impl Totals {
     pub fn score_margin(&self) -> Option<f64> {
         let episodes = self.episodes() as f64;
         let spread = self.mean(self.score_squares as f64)? - self.mean_score()?.powi(2);
-        (episodes > 1.0).then(|| 1.96 * (spread.max(0.0) / (episodes - 1.0)).sqrt())
+        (episodes > 1.0).then(|| Z_95 * (spread.max(0.0) / (episodes - 1.0)).sqrt())
     }
 
     /// The mean length of an episode in steps, if any ended.

@@ -19,6 +19,11 @@ use crate::snake::slots::{FOOD_SLOT, FOOD_TRIES, LEVEL_SLOT, SLOTS_PER_FOOD, STA
 use rustc_hash::FxHashSet;
 pub(crate) use vacancies::Vacancies;
 
+/// The index of the level on which an episode starts, under rules that have some.
+pub(crate) fn drawn_level(rules: &Rules, stream: u64, episode: u32) -> u32 {
+    below(Key::new(stream, episode).draw(0, LEVEL_SLOT), rules.levels.len() as u32)
+}
+
 /// A game in play. Its memory follows the snake's length, and not the board's size.
 #[derive(Clone, Debug)]
 pub(crate) struct Snake {
@@ -36,7 +41,7 @@ impl Snake {
         let key = Key::new(stream, episode);
         let pick = |slot, count: usize| below(key.draw(0, slot), count as u32);
         let game = if rules.has_levels() {
-            let level = rules.level(pick(LEVEL_SLOT, rules.levels.len()) as usize);
+            let level = rules.level(drawn_level(rules, stream, episode) as usize);
             level.game(rules, level.heads[pick(START_SLOT, level.heads.len()) as usize], episode)
         } else {
             let (rows, columns) = rules.start_region();

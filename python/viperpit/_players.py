@@ -1,0 +1,65 @@
+"""A player of `evaluate`, `compare` and `watch`, as the native module takes it."""
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from viperpit import _runs
+from viperpit._arrays import as_actions
+from viperpit._types import Array, EnvOptions, Options, Player
+
+# An environment's options can be passed on whole. Most change no game.
+_NOT_FOR_A_BATCH = (EnvOptions.__annotations__.keys() - Options.__annotations__.keys()) | {
+    "device",
+    "parameters",
+}
+
+
+def read_player(player: Player, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The player, and the options that are left for the games."""
+    if "restart" in options:
+        raise TypeError("there is no option `restart` here: a game goes on to its next episode")
+    games = {name: value for name, value in options.items() if name not in _NOT_FOR_A_BATCH}
+    games.setdefault("max_hunger", "auto")
+    if isinstance(player, str | os.PathLike):
+        return _runs.read_policy(player, options.get("parameters")), games
+    if not callable(player):
+        raise TypeError(
+            "a player is a function, the name of a policy, a .wgsl file or WGSL source, "
+            f"not {type(player).__name__}"
+        )
+    if options.get("parameters") is not None:
+        raise ValueError("a function takes no parameters: only WGSL policies do")
+
+    observation, device = options.get("observation", "grid"), options.get("device")
+    is_dict = isinstance(observation, list | tuple)
+    names = list(observation) if is_dict else [observation]
+    if not names:
+        raise ValueError("the list of observations is empty: name at least one")
+
+    def show(values: list[Any]) -> Any:
+        return player(dict(zip(names, values, strict=True)) if is_dict else values[0])
+
+    ask = show if device is None else _with_tensors(show, names, device)
+
+    def choose(arrays: list[Array]) -> Array:
+        return as_actions(ask(arrays), len(arrays[0]))
+
+    return (choose, [(name, options.get("window", 11)) for name in names]), games
+
+
+def _with_tensors(
+    show: Callable[[list[Any]], Any], names: list[str], device: Any
+) -> Callable[[list[Array]], Any]:
+    import torch
+
+    @torch.no_grad()
+    def ask(arrays: list[Array]) -> Any:
+        pairs = zip(names, arrays, strict=True)
+        arrays = [array.view(np.bool_) if name == "action_mask" else array for name, array in pairs]
+        actions = show([torch.from_numpy(array).to(device) for array in arrays])
+        return actions.detach().cpu() if isinstance(actions, torch.Tensor) else actions
+
+    return ask
