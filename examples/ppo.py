@@ -5,6 +5,7 @@ python examples/ppo.py --minutes 10
 """
 
 import argparse
+import copy
 import math
 import time
 from pathlib import Path
@@ -23,7 +24,7 @@ HORIZON = 32  # An update learns from this many steps of every game.
 GAMES, GAMES_ON_A_CARD = 1024, 65536
 EPOCHS, MINIBATCHES = 2, 16
 LEARNING_RATE, DISCOUNT, LAMBDA, CLIP, ENTROPY = 3e-3, 0.99, 0.9, 0.2, 0.01
-# Where a meal is worth as much as a life, a snake that risks one for the other does as well.
+# If a meal is worth as much as a life, the snake learns to dash for food, and stalls under 30.
 FOOD_REWARD, DEATH_REWARD = 0.1, -1
 WINDOW, HIDDEN = 9, 128
 ENOUGH_EPISODES = 20
@@ -152,26 +153,36 @@ def learn(agent: Agent, optimizer: torch.optim.Optimizer, samples: list[Tensor])
             optimizer.step()
 
 
-def train(collector: Collector, target: float, minutes: float) -> list[float]:
-    """Trains until the target or the time is reached. Returns each update's mean score."""
+def check(agent: Agent) -> float:
+    """The score of its likeliest moves. Early on they may circle, where moves by chance do not."""
+    with torch.device("cpu"):
+        player = copy.deepcopy(agent).cpu().play
+        result = viperpit.evaluate(player, 256, size=agent.size, seed=0, device="cpu", **SEES)
+    return result["mean_score"] or 0
+
+
+def train(collector: Collector, target: float, minutes: float) -> tuple[list[float], bool]:
+    """Returns each update's mean score, and whether the target was reached before the time."""
     agent = collector.agent
     optimizer = torch.optim.Adam(agent.parameters(), LEARNING_RATE)
-    curve, start = [], time.perf_counter()
+    curve, seconds, is_reached = [], 0.0, False
     with tqdm(total=1, bar_format="{desc} |{bar}| {elapsed}") as progress:
-        while progress.n < 1:
-            spent = (time.perf_counter() - start) / (60 * minutes)
-            optimizer.param_groups[0]["lr"] = LEARNING_RATE * max(1 - spent, 0)
+        while not is_reached and progress.n < 1:
+            start = time.perf_counter()
+            optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - progress.n)
             samples, scores = collector.collect()
             learn(agent, optimizer, samples)
             curve.append(scores.float().mean().item())
+            seconds += time.perf_counter() - start
             # A mean of a few episodes is noise.
-            reached = curve[-1] / target if len(scores) >= ENOUGH_EPISODES else 0
-            progress.n = min(max(spent, reached), 1)
+            if len(scores) >= ENOUGH_EPISODES and curve[-1] >= target:
+                is_reached = check(agent) >= target
+            progress.n = min(seconds / (60 * minutes), 1)
             progress.set_description_str(f"Score {curve[-1]:.1f}")
-    steps, seconds = len(curve) * collector.envs.num_envs * HORIZON, time.perf_counter() - start
+    steps = len(curve) * collector.envs.num_envs * HORIZON
     how = ", with each rollout in a CUDA graph" if collector.graph else ""
     print(f"Trained on {steps:,} steps in {seconds:.0f} s, {steps / seconds:,.0f} a second{how}.")
-    return curve
+    return curve, is_reached
 
 
 def main() -> None:
@@ -202,7 +213,7 @@ def main() -> None:
         games, seed=seed, device=device, copy=False, **rewards, **options
     )
     collector = Collector(envs, agent, device.type == "cuda" and envs.shares_memory)
-    curve = train(collector, target, arguments.minutes or 10)
+    curve, is_reached = train(collector, target, arguments.minutes or 10)
     # Weights from the host load on any machine.
     torch.set_default_device("cpu")
     torch.save(agent.cpu().state_dict(), out / "ppo.pt.part")
@@ -223,8 +234,8 @@ def main() -> None:
     axes.legend()
     figure.savefig(out / "ppo.png")
     print(f"Wrote {out / 'ppo.pt'}, {out / 'ppo.png'} and {out / 'ppo.gif'}.")
-    if score < target < math.inf:
-        raise SystemExit("The fresh games missed the target: raise --minutes, or lower --target.")
+    if target < math.inf and not is_reached:
+        raise SystemExit("The target was not reached: raise --minutes, or lower --target.")
 
 
 if __name__ == "__main__":
