@@ -89,6 +89,7 @@ def test_a_win_terminates_with_its_reward_and_then_stays_ended():
 @pytest.mark.parametrize(("options", "ends"), [({}, [40]), ({"max_hunger": None}, [])])
 def test_circling_is_truncated_unless_the_limit_is_lifted(options, ends):
     envs = viperpit.SnakeVectorEnv(1, preset="leetcode", size=2, edges="wrap", **options)
+    envs.reset()
     assert [step for step in range(1, 50) if envs.step([RIGHT])[3][0]] == ends
 
 

@@ -76,7 +76,9 @@ def test_classic_agrees_with_jumanji_given_its_starts_and_food(backend, recordin
         # XLA divides the body's order by multiplying, which can be off in the last bit.
         planes = np.asarray(timestep.observation.grid)
         assert_allclose(observations["planes"][alive], planes[alive], rtol=2**-23)
-        assert_array_equal(info["action_mask"][alive], np.asarray(state.action_mask)[alive])
+        # A batch has the mask of a trapped snake as Jumanji does.
+        masks = envs.batch.observe("action_mask")
+        assert_array_equal(masks[alive], np.asarray(state.action_mask)[alive])
         meals += rewards[playing].sum()
         playing &= ~ended
     assert not playing.any()

@@ -22,6 +22,7 @@ def stepper(request):
 
     def environment_step():
         envs = SnakeVectorEnv(5, seed=1)
+        envs.reset()
         return lambda actions: envs.step(actions)[0]
 
     return batch_step if request.param == "batch" else environment_step
@@ -131,14 +132,20 @@ def test_a_refused_call_changes_no_game(call, error, message):
     assert batch.checksum() == before
 
 
+def started():
+    env = viperpit.SnakeEnv()
+    env.reset()
+    return env
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: SnakeVectorEnv(autoreset_mode="never"), "NextStep"),
         (lambda: SnakeVectorEnv(death_reward=float("nan")), "finite"),
         (lambda: SnakeVectorEnv(observation=[]), "at least one"),
-        (lambda: viperpit.SnakeEnv().step(256), "action 256 for game 0"),
-        (lambda: viperpit.SnakeEnv().step(np.int8(-1)), "action -1 for game 0"),
+        (lambda: started().step(256), "action 256 for game 0"),
+        (lambda: started().step(np.int8(-1)), "action -1 for game 0"),
         (lambda: viperpit.SnakeEnv().step([0, 1]), "one for each game"),
         (lambda: SnakeVectorEnv().render(), "render_mode"),
         (lambda: SnakeGame(2, 2, []).move("up"), "'U', 'R', 'D' or 'L'"),

@@ -141,6 +141,7 @@ def test_a_call_that_outgrows_ulimit_raises_memory_error_and_moves_no_game(monke
         import pickle, resource, numpy as np, viperpit
         games, place = 4_000_000, {"size": 4, "backend": "cpu", "threads": 1}
         batch, envs = viperpit.Batch(games, **place), viperpit.SnakeVectorEnv(games, **place)
+        envs.reset()
         actions, grids = np.ones(games, int), batch.grids(range(400_000))
         before = batch.checksum(), envs._games.batch.checksum()
         pages = int(open("/proc/self/statm").read().split()[0])

@@ -51,7 +51,7 @@ def plain(result):
     """A step's result with arrays for tensors, and nothing that a later step writes over."""
     if isinstance(result, dict):
         return {key: plain(value) for key, value in result.items()}
-    if isinstance(result, tuple):
+    if isinstance(result, tuple) or getattr(result, "dtype", None) == np.dtype(object):
         return [*map(plain, result)]
     return np.array(getattr(result, "numpy", lambda: result)())
 
