@@ -77,7 +77,7 @@ def test_batch_size_changes_no_result_and_hides_finished_games(batch_size):
         return chase(seen)
 
     rows, options = [], {"games": 20, "episodes": 2, "levels": LEVELS, **GAMES, **SEES}
-    whole = viperpit.evaluate(function=counting, **options)
+    whole = viperpit.evaluate(counting, **options)
     assert set(rows) == {20}
     rows.clear()
     assert plain(viperpit.evaluate(counting, batch_size=batch_size, **options)) == plain(whole)

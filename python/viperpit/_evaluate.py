@@ -15,13 +15,12 @@ _QUIET_SECONDS = 2
 
 
 def evaluate(
-    player: Player | None = None,
+    player: Player,
     games: int | None = None,
     *,
     episodes: int = 1,
     batch_size: int | None = None,
     progress: bool | None = None,
-    function: Player | None = None,
     **options: Unpack[PlayerOptions],
 ) -> Evaluation:
     """Scores a function, a built-in policy or WGSL, by default on 1,000 games.
@@ -31,14 +30,9 @@ def evaluate(
     With a `batch_size` it gets at most so many rows, and only those of games that go on.
 
     A long evaluation shows its `progress` in a terminal or a notebook, and Ctrl-C stops it.
-    `function` is another name for `player`.
     """
-    if player is None:
-        player = function
-    elif function is not None:
-        raise TypeError("`player` and `function` are one argument: give only one")
     given = {"games": games, "episodes": episodes, "batch_size": batch_size, **options}
-    return report(play(cast(Player, player), given, progress))
+    return report(play(player, given, progress))
 
 
 def play(
