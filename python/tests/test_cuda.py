@@ -70,7 +70,7 @@ def test_cards_are_listed_last_and_picked_where_vulkan_has_only_software(machine
 
 def test_without_nvrtc_auto_takes_the_cpu_and_the_card_says_how_to_get_it(machine):
     code = """if True:
-        import sys, gymnasium
+        import sys, gymnasium, tqdm
         sys.path[:] = [it for it in sys.path if not it.endswith("site-packages")]
         sys.path.append(sys.argv[1])
         import viperpit

@@ -86,7 +86,7 @@ fn rules_that_cannot_be_played_are_refused() {
     refuses(build(Rules::new(Mode::Wrapped).with_size(7, 2)), "a wrapped board of 7x2");
     refuses(build(Rules::new(Mode::Standard).with_snakes(9)), "9 snakes cannot play");
     refuses(build(Rules::new(Mode::Standard).with_size(2, 2)), "4 snakes cannot play on 2x2");
-    refuses(Arena::builder(small(Mode::Solo)).games(0).build(), "0 games cannot be made");
+    refuses(Arena::builder(small(Mode::Solo)).games(0).build(), "a batch of 0 games");
     for backend in BACKENDS {
         let huge = Arena::builder(small(Mode::Solo)).games(usize::MAX).backend(backend).build();
         assert!(matches!(huge, Err(Error::Memory(_))), "{backend}");
