@@ -2,7 +2,6 @@
 //! rule of a known kind needs no code in either.
 
 use crate::arena::{self, Mode};
-use crate::runtime::named::named_option;
 use crate::snake::game::{Cell, Food, Grid, Preset, Rules};
 use std::fmt::Display;
 use std::str::FromStr;
@@ -101,12 +100,13 @@ impl Rules {
     }
 }
 
-named_option! {
-    /// The maps that an arena's options can name.
-    Map {
-        Standard,
-        Royale,
-    }
+/// The maps that an arena's options can name, as Battlesnake does.
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumString, strum::VariantArray)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+enum Map {
+    Standard,
+    Royale,
+    SnailMode,
 }
 
 /// An arena's rules in a mode, after `change` has been offered each. They are not yet validated.
@@ -119,13 +119,14 @@ pub(crate) fn arena_rules<E>(
     let (mut snakes, mut map) = (rules.snakes as u32, Map::Standard);
     #[rustfmt::skip]
     let arena::Rules {
-        width, height, snakes: _, solo, wrapped, constrictor, royale, food_spawn_chance,
+        width, height, snakes: _, solo, wrapped, constrictor, royale, snail, food_spawn_chance,
         minimum_food, hazard_damage, shrink_every, max_turns,
     } = &mut rules;
     let settings = [
         Count(&mut snakes).named("snakes", "Snakes in a game, 1 to 8 [default: 4, or 1 in solo]"),
         Size(width, height).named("size", "A side, or width x height, up to 25 [default: 11]"),
-        Choice(&mut map).named("map", "The map royale shrinks under any mode"),
+        Choice(&mut map)
+            .named("map", "Under any mode, royale shrinks and snail_mode leaves trails"),
         Count(food_spawn_chance).named(
             "food_spawn_chance",
             "Food comes up on a turn with a chance of one less than this in 100 [default: 15]",
@@ -144,11 +145,13 @@ pub(crate) fn arena_rules<E>(
         Switch(wrapped).named("wrapped", "Join opposite edges"),
         Switch(constrictor).named("constrictor", "Grow on every turn"),
         Switch(royale).named("royale", "Shrink the safe rectangle"),
+        Switch(snail).named("snail", "Leave trails of hazards"),
     ];
     settings.into_iter().try_for_each(change)?;
     Ok(arena::Rules {
         snakes: snakes as usize,
         royale: rules.royale || map == Map::Royale,
+        snail: rules.snail || map == Map::SnailMode,
         ..rules
     })
 }

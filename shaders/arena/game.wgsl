@@ -2,8 +2,9 @@
 
 // import constants: BOARD, DECIDED, DOWN, DRAWN, EPISODE, FEWEST_WORDS, HAZARDS_AT, HEAD_X, HEAD_Y
 // import constants: HEALTH, HEIGHT, LAYER_WORDS, LEFT, LENGTH, LINK_HIGH, LINK_LOW, LOST, RIGHT
-// import constants: SEATS, SEATS_AT, SETTING_LAST_TURN, SETTING_SURVIVORS, SETTING_WORDS
-// import constants: SETTING_WRAPPED, STACK, STREAM, TAIL_X, TAIL_Y, TRUNCATED, TURN, UP, WIDTH
+// import constants: SEATS, SEATS_AT, SETTING_ENTRY_BITS, SETTING_LAST_TURN, SETTING_SURVIVORS
+// import constants: SETTING_WORDS, SETTING_WRAPPED, STACK, STREAM, TAIL_X, TAIL_Y, TRUNCATED, TURN
+// import constants: UP, WIDTH
 // import common/random: key_to
 // import arena/store: find_game, setting, store, stored
 
@@ -163,13 +164,19 @@ fn ends_at(head: vec2<i32>, tail: vec2<i32>) -> u32 {
     return put(u32(head.x), HEAD_X) | put(u32(head.y), HEAD_Y) | put(u32(tail.x), TAIL_X) | put(u32(tail.y), TAIL_Y);
 }
 
+// The word with the listed entries of the cell with this index, and their field.
+fn locate_entries(index: u32) -> vec3<u32> {
+    let bits = setting(SETTING_ENTRY_BITS);
+    return vec3(HAZARDS_AT + ((index * bits) >> 5u), (index * bits) & 31u, (1u << (bits & 31u)) - 1u);
+}
+
 // A cell's entries in the whole hazard list.
 fn entries_at(cell: vec2<i32>) -> u32 {
     let margins = vec4<u32>(vec4(SIZE.y - 1 - cell.y, cell.y, cell.x, SIZE.x - 1 - cell.x));
     var entries = u32(any(margins < ((vec4(lost) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu))));
     if setting(SETTING_WORDS) > HAZARDS_AT {
-        let index = index_of(cell);
-        entries += (stored(HAZARDS_AT + (index >> 2u)) >> ((index & 3u) * 8u)) & 0xffu;
+        let at = locate_entries(index_of(cell));
+        entries += unpacked(stored(at.x), vec2(at.y, at.z));
     }
     return entries;
 }

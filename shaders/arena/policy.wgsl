@@ -49,8 +49,8 @@ fn towards_food(head: vec2<i32>) -> u32 {
     return closer;
 }
 
-// The move of every living snake.
-fn choose(policies: u32) -> u32 {
+// The move of every living snake. A seat with any `best` moves takes one of those.
+fn choose(policies: u32, best: u32) -> u32 {
     var chosen = 0u;
     for (var seat = 0u; seat < SEATS; seat++) {
         if is_alive(seat) {
@@ -62,6 +62,7 @@ fn choose(policies: u32) -> u32 {
             if policy == GREEDY {
                 moves = narrowed(moves, towards_food(head_of(seat)));
             }
+            moves = select(moves, of_seat(best, seat), of_seat(best, seat) != 0u);
             let bits = (draw_at(turn, POLICY_SLOT + seat / 2u) >> (seat % 2u * 16u)) & 0xffffu;
             chosen |= nth_bit(moves, (bits * countOneBits(moves)) >> 16u) << (4u * seat);
         }

@@ -1,8 +1,8 @@
 //! A game as 32-bit words, as the `cpu` and `gpu` backends hold it and a snapshot stores it.
 //!
-//! The header comes first, then the board, then two words for each seat, and last a byte for each
-//! cell's listed hazards, if the arena has ever been given any. A game has one packed form: all
-//! that is unused is zero.
+//! The header comes first, then the board, then two words for each seat, and last the count of each
+//! cell's listed hazards, in Snail Mode or if the arena has ever been given any. A game has one packed
+//! form: all that is unused is zero.
 
 use super::game::{Cause, Elimination, Move, Point, Rules, Score, Snake, Standing};
 use super::reference::{State, heading};
@@ -74,6 +74,8 @@ pub(super) struct Packing {
     pub layer_words: usize,
     pub seats_at: usize,
     pub hazards_at: usize,
+    /// The bits of a cell's count of entries: 8, or 16 where a trail can outgrow those.
+    pub entry_bits: u32,
     pub words: usize,
 }
 
@@ -82,8 +84,10 @@ impl Packing {
         let layer_words = rules.area().div_ceil(32).max(FEWEST_WORDS);
         let seats_at = BOARD + LAYERS * layer_words;
         let hazards_at = seats_at + 2 * rules.snakes;
-        let words = hazards_at + usize::from(lists_hazards) * rules.area().div_ceil(4);
-        Self { rules, layer_words, seats_at, hazards_at, words }
+        let entry_bits = if rules.most_entries() > u8::MAX.into() { 16 } else { 8 };
+        let counts = (rules.area() * entry_bits as usize).div_ceil(32);
+        let words = hazards_at + usize::from(lists_hazards || rules.snail) * counts;
+        Self { rules, layer_words, seats_at, hazards_at, entry_bits, words }
     }
 
     pub fn lists_hazards(&self) -> bool {
@@ -109,6 +113,13 @@ impl Packing {
         (BOARD + index / 32 * LAYERS + layer, index % 32)
     }
 
+    /// The word and the field with the listed entries of the cell with this index.
+    #[inline(always)]
+    pub fn entries(&self, index: usize) -> (usize, Field) {
+        let first = index * self.entry_bits as usize;
+        (self.hazards_at + first / 32, Field { shift: first as u32 % 32, bits: self.entry_bits })
+    }
+
     pub fn pack(&self, state: &State, words: &mut [u32]) {
         let State { stream, episode, turn, snakes, ends, food, hazards, lost } = state;
         words.fill(0);
@@ -128,8 +139,8 @@ impl Packing {
         for (word, shift) in food.iter().map(|&cell| self.locate(FOOD, cell)) {
             words[word] |= 1 << shift;
         }
-        for index in hazards.iter().map(|&cell| self.rules.index(cell)) {
-            words[self.hazards_at + index / 4] += 1 << (index % 4 * 8);
+        for (word, field) in hazards.iter().map(|&cell| self.entries(self.rules.index(cell))) {
+            words[word] += field.put(1);
         }
     }
 
@@ -177,8 +188,11 @@ impl Packing {
             body.reverse();
             Snake { body, health: standing.health }
         };
-        let entries = words[self.hazards_at..].iter().flat_map(|word| word.to_le_bytes());
-        let hazards = rules.cells().zip(entries);
+        let entries = |cell| {
+            let (word, field) = self.entries(rules.index(cell));
+            let count = words.get(word).map_or(0, |&word| field.get(word) as usize);
+            std::iter::repeat_n(cell, count.min(rules.most_entries()))
+        };
         State {
             stream: u64::from(words[STREAM + 1]) << 32 | u64::from(words[STREAM]),
             episode: words[EPISODE],
@@ -186,7 +200,7 @@ impl Packing {
             snakes: score.standings().iter().enumerate().map(snake).collect(),
             ends: score.standings().iter().map(|it| Some((it.elimination?, it.length))).collect(),
             food: rules.cells().filter(|&cell| bit(FOOD, cell) == 1).collect(),
-            hazards: hazards.flat_map(|(cell, n)| std::iter::repeat_n(cell, n.into())).collect(),
+            hazards: rules.cells().flat_map(entries).collect(),
             lost: words[LOST].to_le_bytes().map(u32::from),
         }
     }

@@ -18,6 +18,8 @@ pub(crate) fn cases() -> Vec<Case> {
     let shrinking = |rules| Rules { royale: true, shrink_every: 3, ..rules };
     let healing = |rules| Rules { hazard_damage: -3, max_turns: Some(40), ..rules };
     let fed = |minimum_food, rules| Rules { minimum_food, food_spawn_chance: 60, ..rules };
+    let snail = |rules| Rules { snail: true, ..rules };
+    let brief = |rules| Rules { max_turns: Some(12), ..rules };
     vec![
         (Rules::new(Mode::Standard), Restart::SameStep),
         (shrinking(Rules::new(Mode::Royale)), Restart::NextStep),
@@ -26,6 +28,9 @@ pub(crate) fn cases() -> Vec<Case> {
         (healing(shrinking(on(Mode::Wrapped, 4, 5, 3))), Restart::SameStep),
         (on(Mode::Constrictor, 4, 5, 3), Restart::NextStep),
         (fed(3, on(Mode::Standard, 25, 25, 8)), Restart::SameStep),
+        (snail(Rules::new(Mode::Standard)), Restart::NextStep),
+        (healing(snail(on(Mode::Wrapped, 4, 5, 3))), Restart::Manual),
+        (brief(snail(on(Mode::Wrapped, 25, 25, 8))), Restart::SameStep),
     ]
 }
 
@@ -53,16 +58,18 @@ impl Pair {
             (Vec::from_iter((0..games).step_by(3)), Vec::from_iter((0..games).rev()));
         self.both("the start", |_| Ok(Vec::new()))?;
         self.steps()?;
-        self.run(30)?;
+        self.flood()?;
+        self.run(&self.policies(30), 30)?;
         self.observe()?;
         self.change("a reset of some games", |arena| arena.reset_games(&thirds))?;
         self.change("a copy", |arena| arena.copy_games(&thirds, &backwards[..thirds.len()], None))?;
         self.add_hazards()?;
+        self.flood()?;
         self.steps()?;
         self.observe()?;
         self.both("the totals", |arena| Ok(format!("{:?}", arena.totals()?).into()))?;
         self.change("a reset", Arena::reset)?;
-        self.run(120)
+        self.run(&self.policies(120), 120)
     }
 
     fn learn(&mut self) -> Result<(), Stop> {
@@ -104,9 +111,20 @@ impl Pair {
         (0..self.rules().snakes).map(policy).collect()
     }
 
-    fn run(&mut self, turns: u32) -> Result<(), Stop> {
-        let (policies, mut played) = (self.policies(turns), Vec::new());
-        self.change("a run", |arena| arena.run(&policies, turns).map(|it| played.push(it)))?;
+    /// It has kernels of its own, and takes the reference long, so it plays only a few turns.
+    fn flood(&mut self) -> Result<(), Stop> {
+        let (seats, mut policies) = (self.arenas[1].len() * self.rules().snakes, self.policies(0));
+        self.both("the moves of flood", |arena| {
+            let mut moves = vec![0; seats];
+            arena.choose(&[Policy::Flood], &mut moves).map(|()| moves)
+        })?;
+        policies.iter_mut().step_by(2).for_each(|policy| *policy = Policy::Flood);
+        self.run(&policies, 3)
+    }
+
+    fn run(&mut self, policies: &[Policy], turns: u32) -> Result<(), Stop> {
+        let mut played = Vec::new();
+        self.change("a run", |arena| arena.run(policies, turns).map(|it| played.push(it)))?;
         if played[0] != played[1] {
             return Err(Stop::Differs(format!(
                 "a run played {} turns for {}",
@@ -128,7 +146,7 @@ impl Pair {
         Ok(())
     }
 
-    /// Loads the games' own positions, with hazards that stack.
+    /// Loads the games' own positions, with hazards that stack, in Snail Mode as deep as may be.
     fn add_hazards(&mut self) -> Result<(), Stop> {
         let (rules, games) = (self.rules(), self.arenas[1].games(..)?);
         let mut positions = Vec::from_iter(games.into_iter().map(|game| game.position));
@@ -139,6 +157,12 @@ impl Pair {
                 Point::new(along(0, rules.width), along(1, rules.height))
             };
             position.hazards.extend((0..rules.width * rules.height / 2).map(cell));
+            if rules.snail {
+                let tail = position.snakes.iter().find_map(|snake| snake.body.last().copied());
+                let deep = tail.unwrap_or_default();
+                position.hazards.retain(|&cell| cell != deep);
+                position.hazards.extend(vec![deep; rules.most_entries() - 2 * game as usize % 9]);
+            }
         }
         self.change("loading positions", |arena| arena.set_positions(0, &positions))
     }

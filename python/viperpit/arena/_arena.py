@@ -75,7 +75,7 @@ class Arena(Handle[_native.Arena]):
         return Outcomes(self._native.step(flat_moves(moves, self.shape)))
 
     def choose(self, policies: Policies) -> NDArray[np.uint8]:
-        """The moves that "random", "safe" or "greedy" would make now."""
+        """The moves that "random", "safe", "greedy" or "flood" would make now."""
         return self._native.choose(_listed(policies))
 
     def run(self, policies: Policies, turns: int | None = None) -> int:

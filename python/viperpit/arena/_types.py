@@ -13,7 +13,7 @@ Mode: TypeAlias = Literal[
     "standard", "solo", "royale", "constrictor", "wrapped", "wrapped_constrictor"
 ]
 Observation: TypeAlias = Literal["planes", "window", "action_mask"]
-# "random", "safe" or "greedy": one for all snakes, or one for each seat.
+# "random", "safe", "greedy" or "flood": one for all snakes, or one for each seat.
 Policies: TypeAlias = str | Sequence[str]
 # As it is sent, as `json.loads` gives it, or in a file.
 Request: TypeAlias = str | bytes | Mapping[str, Any] | PathLike[str]
@@ -34,11 +34,12 @@ class Options(Numbering, total=False):
     size: int | tuple[int, int] | str
     width: int
     height: int
-    map: Literal["standard", "royale"]
+    map: Literal["standard", "royale", "snail_mode"]
     solo: bool
     wrapped: bool
     constrictor: bool
     royale: bool
+    snail: bool
     food_spawn_chance: int
     minimum_food: int
     hazard_damage: int

@@ -2,6 +2,7 @@
 
 // import constants: SEATS, WORKGROUP
 // import common/dispatch: all_params, finish, input, lane, params
+// import flood: best_moves
 // import arena/game: ending, load_game
 // import arena/policy: choose
 // import arena/rows: add_to_row, store_row
@@ -14,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
     if lane < params.games {
         load_game(lane);
         lift();
-        let moves = select(0u, choose(input[0]), ending() == 0u);
+        let moves = select(0u, choose(input[0], best_moves(input[0])), ending() == 0u);
         lift();
         for (var seat = 0u; seat < SEATS; seat++) {
             add_to_row(seat, of_seat(moves, seat));

@@ -3,6 +3,7 @@
 // import constants: TURN_FUEL, WORKGROUP
 // import common/dispatch: all_params, finish, fuel, globals, lane, params
 // import common/sums: add_to_sum, clear_sums, report_sums
+// import flood: best_moves
 // import arena/game: ending, load_game, store_game
 // import arena/policy: choose
 // import arena/turn: lift, play
@@ -15,7 +16,7 @@ fn roll_out(allowed: u32) {
     var played = 0u;
     for (; played < min(allowed, params.steps) && fuel > 0 && ending() == 0u; played++) {
         lift();
-        play(choose(params.policies));
+        play(choose(params.policies, best_moves(params.policies)));
         fuel -= i32(TURN_FUEL);
     }
     store_game();

@@ -75,7 +75,7 @@ impl Arena {
     }
 
     /// The bytes of one game's packed state. The first position with hazards other than those of
-    /// royale adds a byte for each cell.
+    /// royale adds a byte for each cell, which Snail Mode has from the start.
     pub fn bytes_per_game(&self) -> usize {
         self.setup.packing.bytes()
     }

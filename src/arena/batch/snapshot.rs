@@ -1,4 +1,4 @@
-//! An arena's snapshot, version 1, as `docs/formats.md` describes it.
+//! An arena's snapshot, as `docs/formats.md` describes it.
 
 use super::{Arena, Builder};
 use crate::arena::game::{Mode, Position, Rules, Totals};
@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use std::io::{BufWriter, Read, Write};
 
 const MAGIC: &[u8; 8] = b"VIPARENA";
-const VERSION: u32 = 1;
+/// Version 1 is the same without the rule `snail`.
+const VERSION: u32 = 2;
 /// The magic, the version and the header's length.
 const PRELUDE_BYTES: usize = 16;
 const MAX_HEADER_BYTES: usize = 1 << 16;
@@ -21,7 +22,7 @@ struct Header {
     games: usize,
     first_game: u64,
     seed: u64,
-    /// Each game ends with a byte for each cell.
+    /// Each game ends with the count of each cell's entries.
     lists_hazards: bool,
     /// The games that have ended and restarted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -110,8 +111,8 @@ fn read_header(input: &mut impl Read, bytes: &mut Vec<u8>) -> Result<Header> {
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|at| u32::from_le_bytes(bytes.as_chunks().0[at]));
     require!(
-        version == VERSION,
-        "the snapshot has version {version}, and this viperpit reads {VERSION}: upgrade it"
+        (1..=VERSION).contains(&version),
+        "the snapshot has version {version}, and this viperpit reads 1 to {VERSION}: upgrade it"
     );
     require!(
         length as usize <= MAX_HEADER_BYTES,

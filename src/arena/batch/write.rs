@@ -31,7 +31,7 @@ impl Arena {
     }
 
     /// Puts the games from index `first` on in these positions. Each keeps its episode's number and
-    /// its random draws. Listed hazards stay as they are until the game restarts.
+    /// its random draws. Listed hazards stay until the game restarts, but fade in Snail Mode.
     pub fn set_positions(&mut self, first: usize, positions: &[Position]) -> Result<()> {
         let range = range_within(first..first.saturating_add(positions.len()), self.len())?;
         let packed = self.pack(positions)?;

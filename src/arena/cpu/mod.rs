@@ -3,15 +3,17 @@
 
 mod constants;
 mod events;
+mod flood;
 mod observe;
 mod part;
 mod policy;
 mod start;
 mod tile;
+mod trails;
 mod turn;
 
 use super::engine::{Engine, Policies, Reset, Setup};
-use super::game::{Observation, Outcome, Totals};
+use super::game::{Observation, Outcome, Policy, Totals};
 use super::packed::{TILE, TURN};
 use crate::runtime::simd::{Instructions, Workers, lock, ones};
 use crate::runtime::{Held, Restart, Result, Tuning, memory};
@@ -25,6 +27,7 @@ use turn::{Kernel, Played};
 const TILES_PER_TASK: usize = 128;
 /// Rough costs, which tell how many threads are worth waking.
 const NANOSECONDS_PER_TURN: usize = 40;
+const NANOSECONDS_PER_FLOOD: usize = 150;
 const TURNS_PER_GAME: u32 = 100;
 
 pub(super) struct CpuEngine {
@@ -59,14 +62,22 @@ impl CpuEngine {
         memory::check(games, packing.bytes() + packing.rules.snakes)?;
         let fastest = || Instructions::available().next().unwrap_or(Instructions::Baseline);
         let instructions = tuning.instructions.unwrap_or_else(fastest);
+        let kernel = turn::kernel(instructions, &packing)?;
         Ok(Self {
             rows: memory::zeroed(games.div_ceil(TILE) * packing.words)?,
-            kernel: turn::kernel(instructions, &packing)?,
+            kernel: if packing.rules.snail { trails::after(kernel) } else { kernel },
             constants: Constants::new(packing),
             games,
             workers: Workers::new(tuning.threads),
             restarted: Totals::default(),
         })
+    }
+
+    /// About what a turn takes under these policies.
+    fn nanoseconds(&self, policies: &Policies) -> usize {
+        let seated = policies.iter().take(self.constants.packing.rules.snakes);
+        NANOSECONDS_PER_TURN
+            + NANOSECONDS_PER_FLOOD * seated.filter(|&&it| it == Policy::Flood).count()
     }
 
     /// Shares out the games, each of about `nanoseconds`, with an equal part of `out` for each.
@@ -149,23 +160,27 @@ impl Engine for CpuEngine {
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
-        self.share(NANOSECONDS_PER_TURN, moves, |kernel, Task { constants, rows, .. }, moves| {
-            let (rules, words) = (&constants.packing.rules, constants.packing.words);
-            let (mut buffers, mut copy) =
-                (TurnBuffers::new(rules.last_turn()), vec![Row::ZERO; words]);
-            for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
-                // Choosing is most of a turn, so it is done by playing one on a copy.
-                copy.copy_from_slice(tile);
-                buffers.moves.fill(Row::ZERO);
-                kernel(constants, &mut copy, Some(policies), &mut buffers);
-                tile::gather(&buffers.moves[..rules.snakes], moves);
-            }
-        })
+        self.share(
+            self.nanoseconds(policies),
+            moves,
+            |kernel, Task { constants, rows, .. }, moves| {
+                let (rules, words) = (&constants.packing.rules, constants.packing.words);
+                let (mut buffers, mut copy) =
+                    (TurnBuffers::new(rules.last_turn()), vec![Row::ZERO; words]);
+                for (tile, moves) in rows.chunks(words).zip(moves.chunks_mut(TILE * rules.snakes)) {
+                    // Choosing is most of a turn, so it is done by playing one on a copy.
+                    copy.copy_from_slice(tile);
+                    buffers.moves.fill(Row::ZERO);
+                    kernel(constants, &mut copy, Some(policies), &mut buffers);
+                    tile::gather(&buffers.moves[..rules.snakes], moves);
+                }
+            },
+        )
     }
 
     fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
         let played = AtomicU64::new(0);
-        let nanoseconds = NANOSECONDS_PER_TURN * turns.min(TURNS_PER_GAME) as usize;
+        let nanoseconds = self.nanoseconds(policies) * turns.min(TURNS_PER_GAME) as usize;
         self.share::<()>(nanoseconds, &mut [], |kernel, task, _| {
             played.fetch_add(roll_out(kernel, task, policies, turns), Ordering::Relaxed);
         })?;

@@ -264,13 +264,12 @@ impl Slot<'_> {
         let (constants, packing, rules) = (self.constants, &self.constants.packing, self.rules());
         if self[LOST] != 0 || packing.lists_hazards() {
             let lost = self[LOST].to_le_bytes().map(u32::from);
-            let listed =
-                (packing.hazards_at..packing.words).flat_map(|word| self[word].to_le_bytes());
-            let cells = constants.cells.iter().zip(listed.chain(std::iter::repeat(0)));
-            for (index, (&cell, listed)) in cells.enumerate() {
-                match listed.saturating_add(u8::from(!is_inside(rules, lost, cell))) {
+            for (index, &cell) in constants.cells.iter().enumerate() {
+                let (word, field) = packing.entries(index);
+                let listed = if packing.lists_hazards() { field.get(self[word]) } else { 0 };
+                match listed + u32::from(!is_inside(rules, lost, cell)) {
                     0 => {}
-                    entries => visit(index, entries),
+                    entries => visit(index, entries.min(255) as u8),
                 }
             }
         }

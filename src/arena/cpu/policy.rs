@@ -34,7 +34,8 @@ impl<V: Vectors> Geometry<V> {
         Points { x: index - y * self.width, y }
     }
 
-    /// A seat's move, from its `free` moves, its `nearest` food and 16 random bits.
+    /// A seat's move, from its `free` moves, its `nearest` food and 16 random bits. Under `flood`
+    /// it has a bit for each of its `best`.
     #[inline(always)]
     pub fn choose(
         self,
@@ -42,6 +43,7 @@ impl<V: Vectors> Geometry<V> {
         free: Flags<V>,
         head: Points<V>,
         nearest: Lanes<V>,
+        best: Lanes<V>,
         bits: Lanes<V>,
     ) -> Lanes<V> {
         match policy {
@@ -51,12 +53,13 @@ impl<V: Vectors> Geometry<V> {
                 let safe = narrowed([Lanes::all(self.simd, 1); 4], free);
                 pick_move(narrowed(safe, self.towards(head, nearest)), bits)
             }
+            Policy::Flood => pick_move([best & 1, best >> 1 & 1, best >> 2 & 1, best >> 3], bits),
         }
     }
 
     /// The moves that come closer to a food.
     #[inline(always)]
-    fn towards(self, head: Points<V>, nearest: Lanes<V>) -> Flags<V> {
+    pub fn towards(self, head: Points<V>, nearest: Lanes<V>) -> Flags<V> {
         let one = Lanes::all(self.simd, 1).only(!nearest.is(NO_FOOD));
         let [up, down] = self.closer(head.y, nearest >> 5 & 31, self.height, one);
         let [right, left] = self.closer(head.x, nearest & 31, self.width, one);

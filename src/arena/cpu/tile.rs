@@ -21,7 +21,8 @@ impl Row {
 pub(super) struct TurnBuffers {
     /// The turn at which each game stops.
     pub last_turn: Row,
-    /// By seat: the moves that are given, or else those that the policies chose.
+    /// By seat: the moves that are given, or else those that the policies chose. Until a seat of
+    /// `flood` has chosen, it has a bit for each of its best moves.
     pub moves: [Row; Rules::MAX_SNAKES],
     /// By seat, without the bits for the end of the game.
     pub outcomes: [Row; Rules::MAX_SNAKES],

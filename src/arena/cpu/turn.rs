@@ -2,6 +2,7 @@
 
 use super::constants::Constants;
 use super::events::ON_BODY;
+use super::flood;
 use super::part::{Dice, Part, Points, get, key};
 use super::policy::Geometry;
 use super::tile::{Row, Slot, TurnBuffers};
@@ -37,6 +38,9 @@ pub(super) fn kernel(instructions: Instructions, packing: &Packing) -> Result<Ke
         fn with<S: fearless_simd::Simd>(self, simd: S) -> Kernel {
             Box::new(move |constants, tile, policies, buffers| {
                 let simd = Wide(simd);
+                if let Some(policies) = policies.filter(|it| it.contains(&Policy::Flood)) {
+                    flood::find_best_moves(simd, constants, tile, policies, buffers);
+                }
                 vectorized!(simd => turn::<_, WORDS>(simd, constants, tile, policies, buffers))
             })
         }
@@ -99,14 +103,10 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
     /// All of a turn up to the collisions, which it only suspects.
     #[inline(always)]
     fn play(mut self, policies: Option<&Policies>, buffers: &mut TurnBuffers, found: &mut Found) {
-        let (rules, number) = (&self.constants.packing.rules, self.number);
+        let number = self.number;
         let seats = self.seats.len().min(Rules::MAX_SNAKES);
         let (turn, last_turn) = (self.load(&self.header[TURN]), self.load(&buffers.last_turn));
-        let mut living = self.all(0);
-        for [_, vitals] in &*self.seats {
-            living = living + get(self.load(vitals), HEALTH).min(1);
-        }
-        let plays = turn.is_below(last_turn) & self.all(rules.survivors() as u32).is_below(living);
+        let plays = self.plays(last_turn);
         if !plays.any_true() {
             for row in &mut buffers.outcomes[..seats] {
                 self.all(0).store(&mut row.0, number);
@@ -146,10 +146,21 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
         found.wanting_food |= (wants_food.to_bitmask() as u32) << first;
     }
 
-    /// Makes the bodies as they will be whatever the moves: each head's cell joins, and each tail's
-    /// leaves unless segments are stacked on it.
+    /// The games that go on.
     #[inline(always)]
-    fn lift(&mut self, plays: Mask<V>) {
+    pub fn plays(&self, last_turn: Lanes<V>) -> Mask<V> {
+        let (survivors, mut living) = (self.constants.packing.rules.survivors(), self.all(0));
+        for [_, vitals] in &*self.seats {
+            living = living + get(self.load(vitals), HEALTH).min(1);
+        }
+        self.load(&self.header[TURN]).is_below(last_turn)
+            & self.all(survivors as u32).is_below(living)
+    }
+
+    /// Makes the bodies as they will be whatever the moves: each head's cell joins, and each tail's
+    /// leaves unless segments are stacked on it. A second call undoes that.
+    #[inline(always)]
+    pub fn lift(&mut self, plays: Mask<V>) {
         for seat in 0..self.seats.len() {
             let (ends, vitals) = self.seat(seat);
             let moves = plays & !get(vitals, HEALTH).is(0);
@@ -162,20 +173,28 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
         }
     }
 
+    /// The nearest food to the head of each seat.
+    #[inline(always)]
+    pub fn nearest_food(&self) -> [Lanes<V>; Rules::MAX_SNAKES] {
+        let (zero, seats) = (self.all(0), self.seats.len().min(Rules::MAX_SNAKES));
+        let (mut food, mut heads) = ([zero; WORDS], [Points::heads(zero); Rules::MAX_SNAKES]);
+        for (food, layers) in food.iter_mut().zip(&*self.board) {
+            *food = self.load(&layers[FOOD]);
+        }
+        for (head, [ends, _]) in heads.iter_mut().zip(&*self.seats) {
+            *head = Points::heads(self.load(ends));
+        }
+        let geometry = Geometry::new(self.simd, &self.constants.packing.rules);
+        geometry.find_food(&food[..self.board.len()], &heads[..seats])
+    }
+
     #[inline(always)]
     fn choose_all(&self, policies: &[Policy], dice: Dice<V>, plays: Mask<V>, moves: &mut [Row]) {
         let (geometry, zero) =
             (Geometry::new(self.simd, &self.constants.packing.rules), self.all(0));
         let (mut nearest, mut bits) = ([zero; Rules::MAX_SNAKES], zero);
         if policies.contains(&Policy::Greedy) {
-            let (mut food, mut heads) = ([zero; WORDS], [Points::heads(zero); Rules::MAX_SNAKES]);
-            for (food, layers) in food.iter_mut().zip(&*self.board) {
-                *food = self.load(&layers[FOOD]);
-            }
-            for (head, [ends, _]) in heads.iter_mut().zip(&*self.seats) {
-                *head = Points::heads(self.load(ends));
-            }
-            nearest = geometry.find_food(&food[..self.board.len()], &heads[..policies.len()]);
+            nearest = self.nearest_food();
         }
         for (seat, &policy) in policies.iter().enumerate() {
             bits = match seat % 2 {
@@ -184,8 +203,8 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
             };
             let (ends, vitals) = self.seat(seat);
             let head = Points::heads(ends);
-            let free = self.free_moves(head, self.index(head));
-            let way = geometry.choose(policy, free, head, nearest[seat], bits & 0xffff);
+            let (free, best) = (self.free_moves(head, self.index(head)), self.load(&moves[seat]));
+            let way = geometry.choose(policy, free, head, nearest[seat], best, bits & 0xffff);
             way.only(plays & !get(vitals, HEALTH).is(0)).store(&mut moves[seat].0, self.number);
         }
     }
@@ -272,7 +291,7 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
 
     /// The hazard entries under heads that are on the board.
     #[inline(always)]
-    fn entries(&self, Points { x, y }: Points<V>, index: Lanes<V>) -> Lanes<V> {
+    pub fn entries(&self, Points { x, y }: Points<V>, index: Lanes<V>) -> Lanes<V> {
         let lost = self.load(&self.header[LOST]);
         let is_outside = (self.all(self.height - 1) - y).is_below(lost & 0xff)
             | y.is_below(lost >> 8 & 0xff)
@@ -280,17 +299,19 @@ impl<V: Vectors<Digit = u32>, const WORDS: usize> Part<'_, V, WORDS> {
             | (self.all(self.width - 1) - x).is_below(lost >> 24);
         let mut listed = self.all(0);
         if !self.hazards.is_empty() {
-            let (word, first) = ((index >> 2).each(), self.number * V::LANES);
+            let bits = self.constants.packing.entry_bits;
+            let start = index << bits.ilog2();
+            let (word, first) = ((start >> 5).each(), self.number * V::LANES);
             let row = |lane| self.hazards.get(word(lane) as usize);
             let words =
                 Lanes::from_fn(self.simd, |lane| row(lane).map_or(0, |it| it.0[first + lane]));
-            listed = words >> ((index & 3) << 3) & 0xff;
+            listed = words >> (start & 31) & ((1 << bits) - 1);
         }
         listed.counting(is_outside)
     }
 
     #[inline(always)]
-    fn damaged(&self, health: Lanes<V>, entries: Lanes<V>) -> Lanes<V> {
+    pub fn damaged(&self, health: Lanes<V>, entries: Lanes<V>) -> Lanes<V> {
         let damage = self.constants.packing.rules.hazard_damage;
         let change = entries * damage.unsigned_abs().min(FULL_HEALTH);
         if damage < 0 { (health + change).min(FULL_HEALTH) } else { health - change.min(health) }

@@ -1,5 +1,6 @@
 //! What a game of several snakes is.
 
+pub(super) mod flood;
 mod observation;
 mod outcome;
 mod point;

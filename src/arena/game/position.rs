@@ -4,9 +4,8 @@ use super::{Point, Rules, Standing, Status};
 use crate::runtime::{Error, Result, require};
 
 pub(crate) const FULL_HEALTH: u32 = 100;
-/// The most segments that may lie on a tail, and the most hazard entries in a cell.
+/// The most segments that may lie on a tail.
 const MAX_STACK: usize = 1000;
-const MAX_ENTRIES: u8 = u8::MAX;
 
 /// The snake in one seat.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,12 +57,12 @@ impl Position {
         for (index, &food) in self.food.iter().enumerate() {
             require!(rules.contains(food), "food[{index}]: {}", off_the_board(rules, food));
         }
-        let mut entries = vec![0; rules.area()];
+        let (mut entries, most) = (vec![0; rules.area()], rules.most_entries());
         for (index, &cell) in self.hazards.iter().enumerate().filter(|it| rules.contains(*it.1)) {
             let count = &mut entries[rules.index(cell)];
             require!(
-                *count < MAX_ENTRIES,
-                "hazards[{index}]: {cell} has too many entries: give at most {MAX_ENTRIES} a cell"
+                *count < most,
+                "hazards[{index}]: {cell} has too many entries: give at most {most} a cell"
             );
             *count += 1;
         }

@@ -47,6 +47,9 @@ named_option! {
         Safe,
         /// A safe move towards the nearest food if there is one, and else any safe move.
         Greedy,
+        /// The move that leaves the most cells which it reaches before any rival, and that no head
+        /// at least as long can meet. It leans towards food while it is hungry or not the longest.
+        Flood,
     }
 }
 
@@ -68,6 +71,11 @@ pub struct Rules {
     pub constrictor: bool,
     /// The safe rectangle shrinks, as under the ruleset `royale` or on the map of that name.
     pub royale: bool,
+    /// The map `snail_mode`. After a turn, each cell loses a hazard entry. Then a cell that a tail has
+    /// left gains as many as that snake was long, even if it has just gone out, unless a living head
+    /// is there. It cannot be played with `royale`.
+    #[serde(default)]
+    pub snail: bool,
     /// Food comes up on a turn with a chance of one less than this in a hundred.
     pub food_spawn_chance: u32,
     /// Food is topped up to this many.
@@ -96,6 +104,7 @@ impl Rules {
             wrapped: matches!(mode, Mode::Wrapped | Mode::WrappedConstrictor),
             constrictor: matches!(mode, Mode::Constrictor | Mode::WrappedConstrictor),
             royale: mode == Mode::Royale,
+            snail: false,
             food_spawn_chance: 15,
             minimum_food: 1,
             hazard_damage: 14,
@@ -132,6 +141,11 @@ impl Rules {
             "{snakes} snakes cannot play on {width}x{height}: give from 1 to {most}"
         );
         require!(self.max_turns != Some(0), "a game of 0 turns cannot be played: allow at least 1");
+        // A request could not tell a trail from a side that the safe rectangle has lost.
+        require!(
+            !(self.snail && self.royale),
+            "snail_mode cannot be played with royale, since each sets all hazards: choose one"
+        );
         Ok(())
     }
 
@@ -143,6 +157,12 @@ impl Rules {
 
     pub(crate) fn area(&self) -> usize {
         (self.width * self.height) as usize
+    }
+
+    /// The most hazard entries in a cell. No game from the start leaves a deeper trail, since a
+    /// snake lies on a cell for as many turns as it then adds.
+    pub(crate) fn most_entries(&self) -> usize {
+        if self.snail { self.area().max(255) } else { 255 }
     }
 
     /// A game is over once no more than so many snakes live.

@@ -27,10 +27,12 @@ use std::sync::Arc;
 const MOST_GAMES_PER_SHARD: usize = CHUNK_BYTES / super::Rules::MAX_SNAKES;
 /// The turns of all its games together that the first dispatch of a run plays.
 const FIRST_TURNS: u32 = 1 << 20;
+const FIRST_FLOOD_TURNS: u32 = 1 << 15;
 
 pub(super) struct GpuEngine {
     channel: Channel,
-    pace: Pace,
+    /// Without `flood`, and with it, when a turn takes many times as long.
+    paces: [Pace; 2],
     buffers: Buffers,
     /// Where observations are drawn.
     observed: Option<Buffer>,
@@ -105,10 +107,10 @@ impl GpuEngine {
             workgroup,
             setup,
         };
-        let pace = Pace::new(&device.adapter, FIRST_TURNS);
+        let paces = [FIRST_TURNS, FIRST_FLOOD_TURNS].map(|turns| Pace::new(&device.adapter, turns));
         let mut channel = Channel::new(device);
         channel.write(bytemuck::cast_slice(&settings), &buffers.globals, TABLES_AT)?;
-        Ok(Self { channel, pace, buffers, observed: None })
+        Ok(Self { channel, paces, buffers, observed: None })
     }
 
     fn adapter(&self) -> &Adapter {
@@ -166,8 +168,9 @@ impl Engine for GpuEngine {
     }
 
     fn choose(&mut self, policies: &Policies, moves: &mut [u8]) -> Result<()> {
+        let kernel = Kernel::Choose(play::floods(policies));
         let policies = play::in_a_word(policies).to_le_bytes();
-        self.fill_rows(Kernel::Choose, Restart::Manual, |_| &policies, moves)
+        self.fill_rows(kernel, Restart::Manual, |_| &policies, moves)
     }
 
     fn run(&mut self, policies: &Policies, turns: u32) -> Result<u64> {

@@ -3,6 +3,7 @@
 use super::GpuEngine;
 use super::source::{self, Kernel};
 use crate::arena::engine::{Policies, Reset};
+use crate::arena::game::Policy;
 use crate::runtime::gpu::{Pace, REPORT_BYTES, Report, Work, params, parts};
 use crate::runtime::{Restart, Result};
 use std::ops::Range;
@@ -28,6 +29,10 @@ params! {
 /// Four bits for each seat.
 pub(super) fn in_a_word(policies: &Policies) -> u32 {
     policies.iter().rev().fold(0, |word, &policy| word << 4 | policy as u32)
+}
+
+pub(super) fn floods(policies: &Policies) -> bool {
+    policies.contains(&Policy::Flood)
 }
 
 impl GpuEngine {
@@ -94,8 +99,9 @@ impl GpuEngine {
     }
 
     pub(super) fn roll_out(&mut self, policies: &Policies, turns: u32) -> Result<u64> {
-        let pipeline = &self.pipeline(Kernel::Rollout)?;
-        let Self { channel, buffers, pace, .. } = self;
+        let pipeline = &self.pipeline(Kernel::Rollout(floods(policies)))?;
+        let Self { channel, buffers, paces, .. } = self;
+        let pace = &mut paces[usize::from(floods(policies))];
         let (params, mut played) =
             (RolloutParams { policies: in_a_word(policies), turns, steps: 0 }, 0);
         let size = Pace::games(&channel.device.adapter);

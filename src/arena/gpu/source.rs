@@ -5,7 +5,7 @@ use super::play::{ResetParams, RolloutParams};
 use super::transfer::TransferParams;
 use crate::arena::engine::output::{Column, OUTCOMES, Output};
 use crate::arena::game::{
-    Cause, FULL_HEALTH, Move, Observation, Outcome, PLANES, Plane, Policy, Rules,
+    Cause, FULL_HEALTH, Move, Observation, Outcome, PLANES, Plane, Policy, Rules, flood,
 };
 use crate::arena::packed::{Field, MOST_WORDS, Packing};
 use crate::arena::{packed, slots};
@@ -15,7 +15,8 @@ use crate::runtime::gpu::{FillParams, Staging, Text, column};
 use strum::VariantArray;
 
 pub(crate) const FILES: Files = files! { "arena":
-    "collisions" "food" "game" "policy" "rows" "start" "step" "store" "totals" "turn"
+    "collisions" "food" "game" "policy" "rows" "start" "step" "store" "totals" "trails" "turn"
+    "flood/fill" "flood/none"
     "kernels/choose" "kernels/env_step" "kernels/reset" "kernels/rollout" "kernels/step"
     "kernels/transfer" "observations/action_mask" "observations/planes"
 };
@@ -24,8 +25,9 @@ pub(crate) const FILES: Files = files! { "arena":
 pub(super) enum Kernel {
     Step,
     Reset,
-    Choose,
-    Rollout,
+    /// These two with whether any seat plays `flood`.
+    Choose(bool),
+    Rollout(bool),
     Transfer,
     /// With whether it stages its outputs.
     EnvStep(Vec<Output>, bool),
@@ -40,8 +42,8 @@ impl Kernel {
         match self {
             Self::Step => "arena/kernels/step",
             Self::Reset => "arena/kernels/reset",
-            Self::Choose => "arena/kernels/choose",
-            Self::Rollout => "arena/kernels/rollout",
+            Self::Choose(_) => "arena/kernels/choose",
+            Self::Rollout(_) => "arena/kernels/rollout",
             Self::Transfer => "arena/kernels/transfer",
             Self::EnvStep(..) => "arena/kernels/env_step",
         }
@@ -54,7 +56,7 @@ pub(super) fn row_words(rules: &Rules) -> usize {
 }
 
 /// All the rules but the size and the seats, so that only those cost a compile.
-fn named_settings(packing: &Packing) -> [(&'static str, u32); 9] {
+fn named_settings(packing: &Packing) -> [(&'static str, u32); 12] {
     let rules = &packing.rules;
     let most = FULL_HEALTH as i32;
     [
@@ -63,6 +65,9 @@ fn named_settings(packing: &Packing) -> [(&'static str, u32); 9] {
         ("LAST_TURN", rules.last_turn()),
         ("WRAPPED", rules.wrapped.into()),
         ("CONSTRICTOR", rules.constrictor.into()),
+        ("SNAIL", rules.snail.into()),
+        ("ENTRY_BITS", packing.entry_bits),
+        ("MOST_ENTRIES", rules.most_entries() as u32),
         ("SHRINK_EVERY", if rules.royale { rules.shrink_every } else { 0 }),
         ("FOOD_SPAWN_CHANCE", rules.food_spawn_chance),
         ("MINIMUM_FOOD", rules.minimum_food),
@@ -94,9 +99,17 @@ pub(super) fn source(packing: &Packing, workgroup: u32, kernel: &Kernel) -> Stri
     }
     let mut files = vec![kernel.file()];
     match kernel {
-        Kernel::Step | Kernel::Choose => text.params::<ShardParams, ()>(),
+        Kernel::Choose(true) | Kernel::Rollout(true) => {
+            files.push("arena/flood/fill");
+            flood_numbers(&mut text, packing);
+        }
+        Kernel::Choose(false) | Kernel::Rollout(false) => files.push("arena/flood/none"),
+        Kernel::Step | Kernel::Reset | Kernel::Transfer | Kernel::EnvStep(..) => {}
+    }
+    match kernel {
+        Kernel::Step | Kernel::Choose(_) => text.params::<ShardParams, ()>(),
         Kernel::Reset => text.params::<ShardParams, ResetParams>(),
-        Kernel::Rollout => text.params::<ShardParams, RolloutParams>(),
+        Kernel::Rollout(_) => text.params::<ShardParams, RolloutParams>(),
         Kernel::Transfer => text.params::<ShardParams, TransferParams>(),
         Kernel::EnvStep(..) => text.params::<ShardParams, FillParams>(),
     }
@@ -138,6 +151,22 @@ fn env_step(
         Column::VARIANTS.iter().map(Column::to_string),
         draws,
     );
+}
+
+fn flood_numbers(text: &mut Text, packing: &Packing) {
+    let rules = &packing.rules;
+    let (seats, lines) = (rules.snakes as u32, rules.height);
+    let each_seat = (flood::REACH + 3) * (lines + 1) + 2 * seats + packing.layer_words as u32 + 12;
+    text.numbers([
+        ("REACH", flood::REACH),
+        ("LEAD", flood::LEAD),
+        ("APPETITE", flood::APPETITE),
+        ("HUNGER", flood::HUNGER),
+        ("ROOMY", flood::ROOMY),
+        ("LOW_HEALTH", flood::low_health(rules)),
+        // As for `TURN_FUEL`.
+        ("FLOOD_FUEL", (lines * (rules.width + 2) + seats * each_seat) / 4),
+    ]);
 }
 
 fn codes(text: &mut Text) {
@@ -209,7 +238,8 @@ pub(crate) fn samples() -> Vec<(String, String)> {
     use Kernel::*;
     let windows = [1, Observation::MAX_WINDOW].map(Observation::Window);
     let observations = [Observation::Planes, Observation::ActionMask].into_iter().chain(windows);
-    let mut kernels = vec![Step, Reset, Choose, Rollout, Transfer];
+    let mut kernels = vec![Step, Reset, Transfer];
+    kernels.extend([false, true].into_iter().flat_map(|floods| [Choose(floods), Rollout(floods)]));
     kernels.extend(observations.map(|it| EnvStep(vec![Output::Observation(it)], true)));
     let columns = Column::VARIANTS.iter().copied().map(Output::Column);
     let all = [Output::Observation(Observation::ActionMask)].into_iter().chain(columns);

@@ -1,5 +1,6 @@
 //! The specification as plain code, one game at a time. It knows no packed layout.
 
+mod flood;
 mod observe;
 mod policy;
 mod start;
@@ -88,7 +89,8 @@ impl State {
 
     /// The entries for a point in the whole hazard list.
     fn entries(&self, rules: &Rules, point: Point) -> usize {
-        let listed = self.hazards.iter().filter(|&&cell| cell == point).count();
+        let listed = self.hazards.partition_point(|&cell| cell <= point)
+            - self.hazards.partition_point(|&cell| cell < point);
         listed + usize::from(rules.contains(point) && !self.is_safe(rules, point))
     }
 

@@ -13,17 +13,20 @@ impl State {
             Policy::Random => Move::ALL.to_vec(),
             Policy::Safe => self.safe_moves(rules, seat),
             Policy::Greedy => {
-                let nearest = self.food.iter().min_by_key(|&&food| distance(rules, head, food));
-                narrowed(self.safe_moves(rules, seat), |way| {
-                    nearest.is_some_and(|&food| {
-                        let next = rules.neighbor(head, way);
-                        distance(rules, next, food) < distance(rules, head, food)
-                    })
-                })
+                narrowed(self.safe_moves(rules, seat), |way| self.nears_food(rules, head, way))
             }
+            Policy::Flood => self.roomiest_moves(rules, seat),
         };
         let bits = self.draw(slots::POLICY + seat as u32 / 2) >> (seat % 2 * 16) & 0xffff;
         moves[(bits as usize * moves.len()) >> 16]
+    }
+
+    /// Whether a move comes closer to the nearest food, of which the first in order counts.
+    pub(super) fn nears_food(&self, rules: &Rules, head: Point, way: Move) -> bool {
+        let nearest = self.food.iter().min_by_key(|&&food| distance(rules, head, food));
+        nearest.is_some_and(|&food| {
+            distance(rules, rules.neighbor(head, way), food) < distance(rules, head, food)
+        })
     }
 
     /// The moves that meet no wall and no segment that stays, or all if there are none.

@@ -1,7 +1,7 @@
 //! A turn, as a list of stages.
 
 use super::{State, heading};
-use crate::arena::game::{Cause, Elimination, FULL_HEALTH, Move, Outcome, Rules, Snake};
+use crate::arena::game::{Cause, Elimination, FULL_HEALTH, Move, Outcome, Point, Rules, Snake};
 use crate::arena::slots;
 use crate::runtime::random::below;
 use std::cmp::Reverse;
@@ -11,6 +11,7 @@ impl State {
     pub fn play(&mut self, rules: &Rules, moves: &[u8], outcomes: &mut [Outcome]) {
         outcomes.fill(Outcome::default());
         if !self.score(rules).status.is_over() {
+            let trails = if rules.snail { self.leaving_tails() } else { Vec::new() };
             let mut turn = Turn { rules, game: self, outcomes };
             turn.move_snakes(moves);
             turn.starve();
@@ -25,10 +26,19 @@ impl State {
             if rules.royale {
                 turn.shrink();
             }
+            if rules.snail {
+                turn.leave_trails(trails);
+            }
             self.turn += 1;
         }
         let ending = Outcome::ending(rules, self.score(rules).status);
         outcomes.iter_mut().for_each(|outcome| outcome.0 |= ending);
+    }
+
+    /// Each cell that a tail is about to leave, with the length of its snake.
+    fn leaving_tails(&self) -> Vec<(Point, usize)> {
+        let leaving = self.living().filter(|(_, snake)| snake.stack() == 0);
+        leaving.map(|(_, Snake { body, .. })| (body[body.len() - 1], body.len())).collect()
     }
 }
 
@@ -149,6 +159,19 @@ impl Turn<'_> {
             let side = below(self.game.draw(slots::SHRINK), 4) as usize;
             // By then nothing is left of any board.
             self.game.lost[side] = Rules::MAX_SIDE.min(self.game.lost[side] + 1);
+        }
+    }
+
+    fn leave_trails(&mut self, trails: Vec<(Point, usize)>) {
+        // The first entry of each cell goes.
+        let mut last = None;
+        self.game.hazards.retain(|&cell| last.replace(cell) == Some(cell));
+        for (cell, length) in trails {
+            if self.game.living().all(|(_, snake)| snake.body[0] != cell) {
+                let room = self.rules.most_entries() - self.game.entries(self.rules, cell);
+                self.game.hazards.extend(vec![cell; length.min(room)]);
+                self.game.hazards.sort();
+            }
         }
     }
 

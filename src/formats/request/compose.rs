@@ -38,7 +38,7 @@ pub fn compose(
         "game": {
             "id": id,
             "ruleset": {"name": mode, "version": "viperpit", "settings": settings},
-            "map": if rules.royale { "royale" } else { "standard" },
+            "map": super::map::name(rules),
             "timeout": USUAL_TIMEOUT,
             "source": "custom",
         },

@@ -10,7 +10,18 @@ use serde_json::{Value, json};
 /// A map that the arena does not play, and the field that names it.
 pub struct Unplayed {
     path: &'static str,
+    /// In quotes, with any reason that is not the map's own.
     name: String,
+}
+
+/// The map of a game under these rules.
+#[cfg_attr(not(feature = "python"), allow(dead_code))]
+pub fn name(rules: &Rules) -> &'static str {
+    match (rules.snail, rules.royale) {
+        (true, _) => "snail_mode",
+        (false, true) => "royale",
+        (false, false) => "standard",
+    }
 }
 
 /// Changes `rules` as the map of `game` does, and returns that map if no rules can stand for it.
@@ -23,25 +34,30 @@ pub fn apply(game: &Field, rules: &mut Rules) -> Result<Option<Unplayed>, Fault>
             game.get("ruleset")?.get("settings")?.get("hazardMap")?,
         ),
     ];
-    let mut unplayed = None;
+    let (mut unplayed, mut snail) = (None, None);
     for (path, field) in fields {
         let name = field.or("", Field::text)?.trim();
         match &*name.to_lowercase() {
             "" | "standard" => {}
             "royale" => rules.royale = true,
+            "snail_mode" => snail = Some(path),
             "empty" => (rules.food_spawn_chance, rules.minimum_food) = (0, 0),
-            _ => _ = unplayed.get_or_insert(Unplayed { path, name: excerpt(name) }),
+            _ => {
+                _ = unplayed.get_or_insert(Unplayed { path, name: format!("`{}`", excerpt(name)) })
+            }
         }
     }
-    Ok(unplayed)
+    rules.snail = snail.is_some() && !rules.royale;
+    let clash = snail.filter(|_| rules.royale);
+    Ok(unplayed.or(clash.map(|path| Unplayed { path, name: "`snail_mode` in royale".into() })))
 }
 
 impl Request<'_> {
     pub(super) fn check_map(&self) -> Result<()> {
         let Some(Unplayed { path, name }) = &self.unplayed else { return Ok(()) };
         let why = format!(
-            "viperpit does not play the map `{name}`, only standard, royale and empty: write \
-             `standard` there to play on with hazards that stay where they are"
+            "viperpit does not play the map {name}, only standard, royale, snail_mode and empty: \
+             write `standard` there to play on with hazards that stay where they are"
         );
         Err(Fault::at(path, why).located(self.text, self.line))
     }
@@ -50,7 +66,7 @@ impl Request<'_> {
     pub fn assumption(&self) -> Option<String> {
         self.unplayed.as_ref().map(|Unplayed { name, .. }| {
             format!(
-                "viperpit does not play the map `{name}`, so it assumed that hazards stay where \
+                "viperpit does not play the map {name}, so it assumed that hazards stay where \
                  they are and that food comes up as on the standard map"
             )
         })

@@ -119,6 +119,7 @@ impl<'a> Request<'a> {
             ("wrapped", own.wrapped, rules.wrapped),
             ("constrictor", own.constrictor, rules.constrictor),
             ("royale", own.royale, rules.royale),
+            ("snail_mode", own.snail, rules.snail),
         ];
         let fault = if (own.width, own.height) != (*width, *height) {
             Fault::at("board", format!("it is not {width}x{height}, as this arena's boards are"))

@@ -38,8 +38,11 @@ impl Request<'_> {
         }
         board["snakes"] = snakes.into();
         board["food"] = json!(self.oldest_first(&position.food));
-        board["hazards"] =
-            json!(if self.rules.royale { &position.hazards } else { &self.position.hazards });
+        board["hazards"] = json!(if self.rules.royale || self.rules.snail {
+            &position.hazards
+        } else {
+            &self.position.hazards
+        });
         json!({
             "game": old["game"],
             "turn": position.turn,
