@@ -155,3 +155,10 @@ pub(crate) fn arena_rules<E>(
         ..rules
     })
 }
+
+/// The rules of a match. Unless they `have_snakes` of their own, each player has a seat, or in
+/// `solo` a game to itself.
+pub(crate) fn seated(rules: arena::Rules, have_snakes: bool, players: usize) -> arena::Rules {
+    let snakes = if have_snakes || rules.solo { rules.snakes } else { players };
+    rules.with_snakes(snakes)
+}

@@ -1,52 +1,58 @@
-//! Rates the moves of one snake by playing many futures of each.
+//! Rates the moves of one snake by a search.
 
-use super::game::{Move, Observation, Policy, Position, Rules, Score, Standing};
-use super::{Arena, Builder};
-use crate::runtime::{Restart, Result, require};
+use super::Builder;
+use super::game::{Move, Position, Rules};
+use super::search::{Budget, Findings, Goal, PROVED, Question, TUNED, WIN, chance};
+use crate::runtime::random::stream;
+use crate::runtime::{Result, require};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::{Duration, Instant};
 
-/// The games played at once. Any number of moves shares them evenly.
-const GAMES: usize = 384;
-/// Further on, a future says more about chance than about its first move.
-const DEPTH: u32 = 24;
-/// Greedy futures show who gets the food, and safe ones who has room.
-const POLICIES: [Policy; 2] = [Policy::Greedy, Policy::Safe];
-/// What a draw is worth. It is little, since most heads that could meet need not.
-const DRAW: f64 = 0.2;
-/// What a loss on the last turn of a future is worth. A later loss leaves more room for luck.
-const LATE_LOSS: f64 = 0.1;
-/// The segments by which a snake must be longer to be e times as likely to win.
-const SEGMENTS: f64 = 3.0;
-/// With less health than this, a snake's chances fall in proportion.
-const HUNGRY: u32 = 30;
+/// With fewer, a search of four snakes might not see the next turn.
+const LEAST_ROLLOUTS: u64 = 768;
 
-/// How long [`advise`] thinks. It plays one round of 768 rollouts at least.
+/// How long [`advise`] thinks. It stops sooner if there is nothing left to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {
-    /// It begins no round that it expects to end later than this after the call.
+    /// It answers within this time.
     Time(Duration),
-    /// It plays at least so many, and a seed gives the same advice on every backend.
+    /// It follows so many lines of play to their end, or 768 if that is more. A seed then gives the
+    /// same advice on every machine.
     Rollouts(u64),
+}
+
+/// How a game ends against the best replies, unless new food or a shrinking board changes that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Proof {
+    /// The snake is the last one left within so many turns.
+    WinsIn(u32),
+    /// Its rivals can put it out within so many turns.
+    LosesIn(u32),
 }
 
 /// What [`advise`] has found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Advice {
-    /// The move with the highest rating.
+    /// The move with the highest rating. If all lose, the one that leaves the rivals most to guess.
     pub best: Move,
-    /// For each of [`Move::ALL`], from 0 for a sure loss to 1 for a sure win. A move into a wall or
-    /// a body has 0.
+    /// For each of [`Move::ALL`], the chance of a win. It is 0 or 1 only if that is proved.
     pub ratings: [f64; 4],
-    /// The futures that were played.
+    /// For each move, what is proved of it.
+    pub proofs: [Option<Proof>; 4],
+    /// The turns that the search has looked ahead. It follows forced lines further.
+    pub depth: u32,
+    /// The lines of play that it has followed to their end.
     pub rollouts: u64,
 }
 
-/// Rates each move of the snake in `seat`. Of `builder`, the rules, seed and backend count.
+/// Rates each move of the snake in `seat`, on the caller's thread. Of `builder`, the rules count,
+/// and the seed, which picks among moves that rate alike.
 ///
 /// ```
 /// use viperpit::arena::{Arena, Effort, Mode, Rules, advise};
@@ -63,125 +69,103 @@ pub fn advise(
     seat: usize,
     effort: Effort,
 ) -> Result<Advice> {
-    advise_until(builder, position, seat, effort, || false)
+    let seed = builder.seed.unwrap_or_else(rand::random);
+    Adviser { rules: &builder.rules, effort, seed }.advise(position, seat, || false)
 }
 
-/// As [`advise`], but it plays no further round once `is_stopped`.
-pub(crate) fn advise_until(
-    builder: Builder,
-    position: &Position,
-    seat: usize,
-    effort: Effort,
-    mut is_stopped: impl FnMut() -> bool,
-) -> Result<Advice> {
-    let start = Instant::now();
-    require!(
-        position.snakes.get(seat).is_some_and(|snake| !snake.body.is_empty()),
-        "there is no snake in seat {seat} to advise: give the seat of a living one"
-    );
-    let mut arena = builder.games(GAMES).restart(Restart::Manual).build()?;
-    arena.fill(position)?;
-    let open = open_moves(&mut arena, seat)?;
-    let (mut tallies, mut rollouts) = ([Tally::default(); 4], 0);
-    loop {
-        let round = Instant::now();
-        for policy in POLICIES {
-            // Another episode has other random draws.
-            arena.reset()?;
-            arena.fill(position)?;
-            let moves = play(&mut arena, policy, seat, &open)?;
-            for (score, moves) in arena.scores(..)?.iter().zip(moves.chunks(arena.rules().snakes)) {
-                tallies[usize::from(moves[seat])].add(moves, worth(score, seat, position));
+/// [`advise`], for callers who must be able to stop it or who want something else of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Adviser<'a> {
+    pub rules: &'a Rules,
+    pub effort: Effort,
+    pub seed: u64,
+}
+
+impl Adviser<'_> {
+    pub fn advise(
+        self,
+        position: &Position,
+        seat: usize,
+        is_stopped: impl FnMut() -> bool,
+    ) -> Result<Advice> {
+        self.search(Goal::Advice, position, seat, is_stopped)
+    }
+
+    /// The best move alone, which takes no time if it is forced.
+    pub(super) fn choose(
+        self,
+        position: &Position,
+        seat: usize,
+        is_stopped: impl FnMut() -> bool,
+    ) -> Result<Move> {
+        Ok(self.search(Goal::Move, position, seat, is_stopped)?.best)
+    }
+
+    pub(super) fn search(
+        self,
+        goal: Goal,
+        position: &Position,
+        seat: usize,
+        mut is_stopped: impl FnMut() -> bool,
+    ) -> Result<Advice> {
+        let (Self { rules, effort, seed }, start) = (self, Instant::now());
+        position.validate(rules)?;
+        require!(
+            position.snakes.get(seat).is_some_and(|snake| !snake.body.is_empty()),
+            "there is no snake in seat {seat} to advise: give the seat of a living one"
+        );
+        let budget = match effort {
+            Effort::Time(time) => Budget::of_time(start, time, &mut is_stopped),
+            Effort::Rollouts(count) => {
+                Budget::of_rollouts(count.max(LEAST_ROLLOUTS), &mut is_stopped)
             }
-            rollouts += GAMES as u64;
-        }
-        let is_enough = match effort {
-            Effort::Time(limit) => start.elapsed() + round.elapsed() >= limit,
-            Effort::Rollouts(count) => rollouts >= count,
         };
-        if is_enough || open.len() == 1 || is_stopped() {
-            break;
-        }
+        let draw = stream(seed, position.turn.into()) as u32;
+        Ok(Question { rules, position, seat }.search(&TUNED, budget, goal, draw).into())
     }
-    let ratings = tallies.map(|tally| tally.rating());
-    let better = |best: Move, &way: &Move| match ratings[way as usize] > ratings[best as usize] {
-        true => way,
-        false => best,
-    };
-    Ok(Advice { best: open.iter().fold(open[0], better), ratings, rollouts })
 }
 
-/// The futures of one move: their summed worth and their count, by each seat's first move.
-#[derive(Clone, Copy, Default)]
-struct Tally([[(f64, f64); 4]; Rules::MAX_SNAKES]);
-
-impl Tally {
-    fn add(&mut self, moves: &[u8], worth: f64) {
-        for (by_move, &way) in self.0.iter_mut().zip(moves) {
-            let (sum, count) = &mut by_move[usize::from(way)];
-            (*sum, *count) = (*sum + worth, *count + 1.0);
-        }
-    }
-
-    /// Halfway from the mean to that after the worst reply, which a real rival may well find.
-    fn rating(&self) -> f64 {
-        let replies = self.0.as_flattened().iter().filter(|(_, count)| *count > 0.0);
-        let Some(worst) = replies.map(|(sum, count)| sum / count).reduce(f64::min) else {
-            return 0.0;
+impl From<Findings> for Advice {
+    fn from(Findings { scores, best, depth, rollouts }: Findings) -> Self {
+        let proof = |score: i32| {
+            let proof = if score > 0 { Proof::WinsIn } else { Proof::LosesIn };
+            (score.abs() >= PROVED).then(|| proof((WIN - score.abs()) as u32))
         };
-        let (sum, count) =
-            self.0[0].iter().fold((0.0, 0.0), |all, it| (all.0 + it.0, all.1 + it.1));
-        (sum / count + worst) / 2.0
+        // A move that the last pass did not reach has a score from the one before.
+        let top = scores[usize::from(best)];
+        let rating = |score: i32| (chance(score.min(top)) * 1000.0).round() / 1000.0;
+        let (best, ratings) = (Move::ALL[usize::from(best)], scores.map(rating));
+        Self { best, ratings, proofs: scores.map(proof), depth, rollouts }
     }
 }
 
-/// The moves that meet no wall and no body, or all four if there is none.
-fn open_moves(arena: &mut Arena, seat: usize) -> Result<Vec<Move>> {
-    let mut masks = vec![0; GAMES * arena.rules().snakes * Move::ALL.len()];
-    arena.observe(Observation::ActionMask, &mut masks)?;
-    let mask = &masks[seat * Move::ALL.len()..];
-    Ok(Move::ALL.into_iter().filter(|&way| mask[way as usize] != 0).collect())
-}
-
-/// Plays a future in each game. The snake in `seat` begins them with each of `open` in turn.
-/// Returns the first moves of all seats.
-fn play(arena: &mut Arena, policy: Policy, seat: usize, open: &[Move]) -> Result<Vec<u8>> {
-    let seats = arena.rules().snakes;
-    let mut moves = vec![0; GAMES * seats];
-    arena.choose(&[policy], &mut moves)?;
-    for (moves, &way) in moves.chunks_mut(seats).zip(open.iter().cycle()) {
-        moves[seat] = way as u8;
-    }
-    arena.step(&moves)?;
-    arena.run(&[policy], DEPTH - 1)?;
-    Ok(moves)
-}
-
-/// A guess, from 0 to 1, at how well a future of `position` ends for `seat`.
-fn worth(score: &Score, seat: usize, position: &Position) -> f64 {
-    let (standings, own) = (score.standings(), score.standings()[seat]);
-    let has_rivals = position.snakes.iter().filter(|snake| !snake.body.is_empty()).count() > 1;
-    let living = || standings.iter().filter(|standing| standing.is_alive());
-    let strength = |standing: &Standing| {
-        let lead = (f64::from(standing.length) - f64::from(own.length)) / SEGMENTS;
-        lead.exp() * f64::from(standing.health.min(HUNGRY)) / f64::from(HUNGRY)
-    };
-    match own.elimination {
-        Some(end) if has_rivals && living().count() == 0 && end.turn == score.turn => DRAW,
-        Some(end) => LATE_LOSS * f64::from(end.turn - position.turn - 1) / f64::from(DEPTH),
-        None => {
-            let all = if has_rivals { living().map(strength).sum() } else { 1.0 };
-            LATE_LOSS + (1.0 - LATE_LOSS) * strength(&own) / all
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WinsIn(turns) => write!(f, "wins in {turns}"),
+            Self::LosesIn(turns) => write!(f, "loses in {turns}"),
         }
     }
 }
 
-/// As a bot's answer, `{"move": "up"}`, with `ratings` by move and `rollouts`.
+/// As a bot's answer, `{"move": "up"}`, with `depth` and `rollouts`, and by move with `ratings`,
+/// `wins_in` and `loses_in`.
 impl Serialize for Advice {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let rated = Move::ALL.map(|way| (way.to_string(), self.ratings[way as usize]));
-        let ratings = BTreeMap::from(rated);
-        json!({"move": self.best, "ratings": ratings, "rollouts": self.rollouts})
-            .serialize(serializer)
+        let [mut wins_in, mut loses_in] = [BTreeMap::new(), BTreeMap::new()];
+        for (way, proof) in Move::ALL.into_iter().zip(self.proofs) {
+            match proof {
+                Some(Proof::WinsIn(turns)) => wins_in.insert(way.to_string(), turns),
+                Some(Proof::LosesIn(turns)) => loses_in.insert(way.to_string(), turns),
+                None => None,
+            };
+        }
+        let ratings =
+            BTreeMap::from(Move::ALL.map(|it| (it.to_string(), self.ratings[it as usize])));
+        json!({
+            "move": self.best, "ratings": ratings, "wins_in": wins_in, "loses_in": loses_in,
+            "depth": self.depth, "rollouts": self.rollouts,
+        })
+        .serialize(serializer)
     }
 }

@@ -25,13 +25,18 @@ mod gpu;
 // The handle that users hold, and what is built on it.
 mod batch;
 
-mod advise;
 mod env;
+mod search;
+
+mod advise;
+mod matches;
+mod review;
+
 pub(crate) mod verify;
 
-#[cfg(feature = "python")]
-pub(crate) use advise::advise_until;
-pub use advise::{Advice, Effort, advise};
+#[cfg(feature = "cli")]
+pub(crate) use advise::Adviser;
+pub use advise::{Advice, Effort, Proof, advise};
 pub(crate) use batch::no_such_move;
 pub use batch::{Arena, Builder};
 pub use env::Tensors;
@@ -41,3 +46,14 @@ pub use game::{
 };
 #[cfg(test)]
 pub(crate) use gpu::{FILES, samples};
+pub use matches::{
+    Answer, Bot, Fault, HeadToHead, Latency, Look, Match, Played, Player, PlayerReport, Rating,
+    Report, Verdict,
+};
+#[cfg(feature = "cli")]
+pub(crate) use matches::{Entrant, Setting, USUAL_TIMEOUT};
+#[cfg(feature = "cli")]
+pub(crate) use review::fill_in_fatal_moves;
+pub use review::{Blunder, find_blunder};
+#[cfg(feature = "tuner")]
+pub use search::tune::SelfPlay;

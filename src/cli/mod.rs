@@ -20,6 +20,9 @@ mod terminal;
 mod verify;
 mod watch;
 
+#[cfg(feature = "python")]
+pub(crate) use arena::standings::standings;
+
 use crate::runtime::Error;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;

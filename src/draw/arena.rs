@@ -4,7 +4,7 @@ use super::figure::parts_along;
 use super::palette::{self, ARENA_COLORS, ENDED, HAZARD, SEATS};
 use super::scene::{Board, Figure, Film, Scene};
 use crate::arena::{Game, Move, Point, Position, Rules, Snake, Status};
-use crate::playback::{ArenaPlayer, Speed};
+use crate::playback::{ArenaPlayer, Rerun, Speed};
 use crate::runtime::Result;
 use crate::snake::game::{Cell, Direction};
 use crossterm::style::Stylize;
@@ -99,22 +99,48 @@ fn figure(rules: &Rules, snake: &Snake, skin: palette::Color) -> Option<Figure> 
     })
 }
 
+/// A snake that has just gone out is seen once more, in grey and under the others.
+fn with_fallen(rules: &Rules, number: u64, [game, before]: [&Game; 2], names: &[String]) -> Scene {
+    let mut scene = scene(rules, number, game, names);
+    let is_next = game.position.turn == before.position.turn + 1;
+    let seats = before.position.snakes.iter().zip(&game.standings);
+    let fallen = seats.filter(|(_, standing)| is_next && !standing.is_alive());
+    let figures = fallen.filter_map(|(snake, _)| figure(rules, snake, ENDED));
+    scene.snakes.splice(..0, figures.map(|figure| Figure { is_dead: true, ..figure }));
+    scene
+}
+
+impl Film for Rerun<'_> {
+    fn board(&self) -> Board {
+        self.rules.into()
+    }
+
+    fn scenes(&self) -> Vec<Scene> {
+        vec![with_fallen(self.rules, 0, self.games().each_ref(), self.names)]
+    }
+
+    fn is_over(&self) -> bool {
+        self.turns() == 0
+    }
+
+    fn advance(&mut self, turns: u32) -> Result<()> {
+        Rerun::advance(self, turns);
+        Ok(())
+    }
+
+    fn frame_time(&self, speed: Speed) -> Duration {
+        speed.step_time() * speed.steps_a_frame()
+    }
+}
+
 impl Film for ArenaPlayer {
     fn board(&self) -> Board {
         self.arena.rules().into()
     }
 
-    /// A snake that has just gone out is seen once more, in grey and under the others.
     fn scenes(&self) -> Vec<Scene> {
-        let rules = self.arena.rules();
-        let with_fallen = |((game, before), number): ((&Game, &Game), u64)| {
-            let mut scene = scene(rules, number, game, &self.names);
-            let is_next = game.position.turn == before.position.turn + 1;
-            let seats = before.position.snakes.iter().zip(&game.standings);
-            let fallen = seats.filter(|(_, standing)| is_next && !standing.is_alive());
-            let figures = fallen.filter_map(|(snake, _)| figure(rules, snake, ENDED));
-            scene.snakes.splice(..0, figures.map(|figure| Figure { is_dead: true, ..figure }));
-            scene
+        let with_fallen = |((game, before), number)| {
+            with_fallen(self.arena.rules(), number, [game, before], &self.names)
         };
         let numbers = self.arena.first_game()..=u64::MAX;
         self.games.iter().zip(&self.before).zip(numbers).map(with_fallen).collect()

@@ -14,6 +14,8 @@ pub(crate) mod input;
 #[cfg(feature = "cli")]
 pub(crate) mod recording;
 #[cfg(feature = "cli")]
+pub(crate) mod records;
+#[cfg(feature = "cli")]
 pub(crate) mod request;
 #[cfg(feature = "cli")]
 mod scanner;

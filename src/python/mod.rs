@@ -32,6 +32,9 @@ mod native {
     };
 
     #[pymodule_export]
+    use super::arena::matches::{arena_match, arena_replay};
+
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]

@@ -11,6 +11,7 @@ pub(crate) mod memory;
 pub(crate) mod named;
 pub(crate) mod random;
 pub(crate) mod simd;
+pub(crate) mod statistics;
 pub(crate) mod table;
 mod tabular;
 mod tuning;

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 const LAYERS: [(&str, &str); 3] = [
     ("", "runtime arena|snake settings verify playback formats draw cli python"),
     ("snake", "game slots reference policy engine packed cpu|gpu batch env leetcode verify"),
-    ("arena", "game slots reference packed engine cpu|gpu batch advise env verify"),
+    (
+        "arena",
+        "game slots reference packed engine cpu|gpu batch env search advise matches review verify",
+    ),
 ];
 
 fn files(path: PathBuf) -> Vec<PathBuf> {

@@ -6,6 +6,7 @@
 from typing import TYPE_CHECKING, Unpack
 
 from viperpit.arena._arena import Arena, advise
+from viperpit.arena._matches import Report, match, replay
 from viperpit.arena._outcomes import CAUSES, MOVES, Outcomes
 from viperpit.arena._types import Advice, EnvOptions, Scores, Totals
 from viperpit.arena._vector import ArenaVectorEnv
@@ -20,10 +21,13 @@ __all__ = [
     "Arena",
     "ArenaVectorEnv",
     "Outcomes",
+    "Report",
     "Scores",
     "Totals",
     "advise",
+    "match",
     "parallel_env",
+    "replay",
 ]
 
 

@@ -52,7 +52,9 @@ class Arena(Handle[_native.Arena]):
     ) -> Self:
         """Games under a request's rules and in its position, each with a future of its own."""
         given = {"games": games, "restart": restart, **options}
-        return cls.__new__(cls)._adopt(_native.Arena.from_request(_text(request), given), options)
+        return cls.__new__(cls)._adopt(
+            _native.Arena.from_request(request_text(request), given), options
+        )
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -120,7 +122,7 @@ class Arena(Handle[_native.Arena]):
         """Puts the games from index `first` on in these positions. The arena keeps its rules."""
         if isinstance(requests, str | bytes | Mapping | PathLike):
             requests = [requests]
-        self._native.set_requests("\n".join(_text(each).strip() for each in requests), first)
+        self._native.set_requests("\n".join(request_text(each).strip() for each in requests), first)
 
     def request(self, game: int = 0, seat: int = 0) -> dict[str, Any]:
         """What the bot in a seat would be sent now. Its `you` is `None` if that snake is out."""
@@ -159,15 +161,18 @@ def advise(
     ms: float | None = None,
     rollouts: int | None = None,
     seed: int = 0,
+    snake: str | None = None,
+    turn: int | None = None,
     **place: Unpack[Place],
 ) -> Advice:
-    """Rates each move of `you` by rollouts, while other threads run.
+    """Rates each move of `you` by a search on this thread, while other threads run.
 
     It thinks for `ms`, by default the request's timeout less 150 for the network. With `rollouts`
-    instead, a seed always gives the same advice.
+    instead, a seed always gives the same advice, under any backend. Of a saved game, give the
+    `turn`, and the `snake` by name or id.
     """
-    options = {"ms": ms, "rollouts": rollouts, "seed": seed, **place}
-    return cast(Advice, json.loads(_native.advise(_text(request), options)))
+    options = {"ms": ms, "rollouts": rollouts, "seed": seed, "snake": snake, "turn": turn, **place}
+    return cast(Advice, json.loads(_native.advise(request_text(request), options)))
 
 
 def check_shape(given: tuple[int, ...], shape: tuple[int, int]) -> None:
@@ -185,7 +190,7 @@ def _listed(policies: Policies) -> list[str]:
     return [policies] if isinstance(policies, str) else list(policies)
 
 
-def _text(request: Request) -> str:
+def request_text(request: Request) -> str:
     if isinstance(request, PathLike):
         request = Path(request).read_bytes()
     if isinstance(request, bytes):

@@ -26,8 +26,8 @@ class Numbering(Place, total=False):
     first_game: int
 
 
-class Options(Numbering, total=False):
-    """As `Numbering`, with a mode and changes to its usual settings."""
+class RuleOptions(TypedDict, total=False):
+    """A mode, and changes to its usual settings."""
 
     mode: Mode
     snakes: int
@@ -45,6 +45,10 @@ class Options(Numbering, total=False):
     hazard_damage: int
     shrink_every: int
     max_turns: int | None
+
+
+class Options(Numbering, RuleOptions, total=False):
+    """The rules, which games are played, and where."""
 
 
 class EnvOptions(Options, total=False):
@@ -82,12 +86,18 @@ class Totals(TypedDict):
 
 
 class Advice(TypedDict):
-    """The best move, and a rating of each from 0 for a sure loss to 1 for a sure win.
+    """The best move, and for each the chance of a win.
 
+    `wins_in` and `loses_in` have the moves whose end is proved, with the turns until then.
     On a map that the arena does not play, `assumed` says what was played instead.
     """
 
     move: str
     ratings: dict[str, float]
+    wins_in: dict[str, int]
+    loses_in: dict[str, int]
+    depth: int
     rollouts: int
+    turn: NotRequired[int]
+    you: NotRequired[str]
     assumed: NotRequired[str]

@@ -44,6 +44,23 @@ pub struct Game {
     pub episode: u32,
 }
 
+#[cfg(feature = "cli")]
+impl Game {
+    /// A game of which only the board is known.
+    pub(crate) fn at(rules: &Rules, position: &Position) -> Self {
+        let standing = |Snake { body, health }: &Snake| Standing {
+            health: *health,
+            length: body.len() as u32,
+            elimination: None,
+        };
+        let standings = Vec::from_iter(position.snakes.iter().map(standing));
+        let living =
+            standings.iter().rev().fold(0, |bits, it| bits << 1 | u32::from(it.is_alive()));
+        let status = Status::of(rules, living, position.turn);
+        Self { position: position.clone(), standings, status, episode: 0 }
+    }
+}
+
 impl Position {
     /// Checks that a game under `rules` can be in this position. Loading it does this too.
     pub fn validate(&self, rules: &Rules) -> Result<()> {

@@ -30,7 +30,7 @@ impl State {
     }
 
     /// The moves that meet no wall and no segment that stays, or all if there are none.
-    pub(super) fn safe_moves(&self, rules: &Rules, seat: usize) -> Vec<Move> {
+    pub fn safe_moves(&self, rules: &Rules, seat: usize) -> Vec<Move> {
         let is_free = |cell| {
             let is_blocked = |body: &[Point]| body[..body.len() - 1].contains(&cell);
             rules.contains(cell) && !self.living().any(|(_, snake)| is_blocked(&snake.body))

@@ -1,29 +1,32 @@
 //! `viperpit arena advise`: rates the moves of `you`.
 
-use crate::arena::{Arena, Effort, Move, advise};
-use crate::cli::flags::{BackendFlags, count, positive};
+use super::flags::{EffortFlags, Selection};
+use crate::arena::{Advice, Arena, Effort, Move, advise};
+use crate::cli::flags::{BackendFlags, count};
 use crate::cli::output;
-use crate::formats::request;
+use crate::formats::request::{self, Request};
 use anyhow::Result;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 #[derive(clap::Args)]
-#[command(after_help = "A rating runs from 0 for a sure loss to 1 for a sure win.
+#[command(
+    after_help = "A rating is the chance of a win, and is 0 or 1 only if that is proved. The \
+search runs on one thread of the processor, and gives the same advice under any backend.
 
-Example:
-  viperpit arena advise request.json --ms 50")]
+Examples:
+  viperpit arena advise request.json --ms 50
+  viperpit arena advise game.jsonl --snake mine --turn 57"
+)]
 pub struct Advise {
-    /// Requests, one a line or pretty-printed; - is standard input
+    /// Requests, one a line or pretty-printed, or a saved game; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Milliseconds for each request [default: its game.timeout, less 150 for the network]
-    #[arg(long, value_name = "N", value_parser = positive, alias = "milliseconds")]
-    ms: Option<u32>,
-    /// Play this many rollouts instead, so that the advice can be repeated
-    #[arg(long, value_name = "N", value_parser = positive, conflicts_with = "ms")]
-    rollouts: Option<u32>,
-    /// The same seed plays the same rollouts
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    effort: EffortFlags,
+    /// It picks among moves that rate alike
     #[arg(long, value_name = "N", default_value = "0", value_parser = count::<u64>)]
     seed: u64,
     /// Print a line of JSON for each request, which is also a bot's answer
@@ -37,27 +40,34 @@ impl Advise {
     pub fn run(self) -> Result<()> {
         let mut text = String::new();
         let requests = super::read(&self.file, &mut text, request::parse_on_any_map, |requests| {
-            Ok(requests.iter().try_for_each(|request| request.own_seat().map(drop))?)
+            Ok(request::with_living_you(self.selection.apply(requests)?)?)
         })?;
-        for request in requests {
-            let time =
-                self.ms.map_or(request.thinking_time(), |ms| Duration::from_millis(ms.into()));
-            let effort = self.rollouts.map_or(Effort::Time(time), |it| Effort::Rollouts(it.into()));
-            let builder = Arena::builder(request.rules.clone()).seed(self.seed);
-            let (builder, start) = (self.backend.apply(builder), Instant::now());
-            let advice = advise(builder, &request.position, request.own_seat()?, effort)?;
-            if let Some(assumed) = request.assumption() {
-                output::note(format_args!("note: line {}: {assumed}", request.line));
-            }
-            if self.json {
-                output::print_json(&request.answer(&advice))?;
-                continue;
-            }
-            output::print(advice.best)?;
-            let rated = Move::ALL.map(|way| format!("{way} {:.3}", advice.ratings[way as usize]));
-            let (rollouts, ms) = (output::count(advice.rollouts), start.elapsed().as_millis());
-            output::print(format_args!("  {}: {rollouts} rollouts in {ms} ms", rated.join(", ")))?;
-        }
-        Ok(())
+        requests.iter().try_for_each(|request| self.advise(request))
     }
+
+    fn advise(&self, request: &Request) -> Result<()> {
+        let effort = self.effort.effort().unwrap_or(Effort::Time(request.thinking_time()));
+        let builder = self.backend.apply(Arena::builder(request.rules.clone()).seed(self.seed));
+        let (seat, start) = (request.own_seat()?, Instant::now());
+        let advice = advise(builder, &request.position, seat, effort)?;
+        if let Some(assumed) = request.assumption() {
+            output::note(format_args!("note: line {}: {assumed}", request.line));
+        }
+        if self.json {
+            return Ok(output::print_json(&request.answer(&advice))?);
+        }
+        let (turn, name) = (request.position.turn, &request.players[seat].label);
+        let whose = if request.is_saved { format!("turn {turn}, {name}: ") } else { String::new() };
+        let (rated, ms) = (ratings(&advice), start.elapsed().as_millis());
+        Ok(output::print(format_args!("{}\n  {whose}{rated} in {ms} ms", advice.best))?)
+    }
+}
+
+pub fn ratings(advice: &Advice) -> String {
+    let rated = Move::ALL.map(|way| {
+        let proof = advice.proofs[way as usize].map(|proof| format!(" ({proof})"));
+        format!("{way} {:.3}{}", advice.ratings[way as usize], proof.unwrap_or_default())
+    });
+    let (depth, rollouts) = (advice.depth, output::count(advice.rollouts));
+    format!("{}: depth {depth}, {rollouts} rollouts", rated.join(", "))
 }

@@ -1,12 +1,14 @@
 //! The flags that the arena's commands share.
 
-use crate::arena::{Mode, Policy, Rules};
-use crate::cli::flags::{count, named};
+use crate::arena::{Effort, Mode, Policy, Rules};
+use crate::cli::flags::{count, named, positive};
 use crate::cli::rule_flags::{flag, read};
-use crate::settings::{Knob, Setting, arena_rules};
+use crate::formats::request::{self, Request};
+use crate::settings::{Knob, Setting, arena_rules, seated};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgGroup, ArgMatches, Command};
+use std::time::Duration;
 use strum::VariantArray;
 
 /// A mode, and changes to its rules.
@@ -17,12 +19,21 @@ pub struct ArenaRules {
 
 impl ArenaRules {
     pub fn rules(&self) -> Result<Rules> {
-        let rules = arena_rules(self.mode, |Setting { name, knob, .. }| {
-            let text = has_flag(&knob).then(|| self.given.get_one::<String>(name)).flatten();
-            text.map_or(Ok(()), |text| read(name, knob, text))
-        })?;
+        let rules = self.unchecked()?;
         rules.validate()?;
         Ok(rules)
+    }
+
+    /// The rules of a match, which checks them itself.
+    pub fn rules_for(&self, players: usize) -> Result<Rules> {
+        Ok(seated(self.unchecked()?, self.given.contains_id("snakes"), players))
+    }
+
+    fn unchecked(&self) -> Result<Rules> {
+        arena_rules(self.mode, |Setting { name, knob, .. }| {
+            let text = has_flag(&knob).then(|| self.given.get_one::<String>(name)).flatten();
+            text.map_or(Ok(()), |text| read(name, knob, text))
+        })
     }
 }
 
@@ -82,5 +93,41 @@ pub struct Seats {
 impl Seats {
     pub fn turns(&self, rules: &Rules) -> u32 {
         self.turns.unwrap_or(rules.most_turns())
+    }
+}
+
+/// How long the search thinks.
+#[derive(clap::Args)]
+pub struct EffortFlags {
+    /// Milliseconds for each request [default: its game.timeout, less 150 for the network]
+    #[arg(long, value_name = "N", value_parser = positive, alias = "milliseconds")]
+    ms: Option<u32>,
+    /// Follow this many lines of play instead, so that the advice can be repeated
+    #[arg(long, value_name = "N", value_parser = positive, conflicts_with = "ms")]
+    rollouts: Option<u32>,
+}
+
+impl EffortFlags {
+    pub fn effort(&self) -> Option<Effort> {
+        let time = self.ms.map(|ms| Effort::Time(Duration::from_millis(ms.into())));
+        time.or(self.rollouts.map(|count| Effort::Rollouts(count.into())))
+    }
+}
+
+/// A part of a saved game.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Take only this turn of the file
+    #[arg(long, value_name = "N", value_parser = count::<u32>)]
+    turn: Option<u32>,
+    /// Take this snake as `you`, by its name or id
+    #[arg(long, value_name = "NAME", alias = "you")]
+    snake: Option<String>,
+}
+
+impl Selection {
+    pub fn apply<'a>(&self, mut requests: Vec<Request<'a>>) -> Result<Vec<Request<'a>>> {
+        request::select(&mut requests, self.turn, self.snake.as_deref())?;
+        Ok(requests)
     }
 }

@@ -1,5 +1,6 @@
 //! `viperpit arena step`: plays one turn of each request in a file.
 
+use super::flags::Selection;
 use crate::arena::{Game, Move};
 use crate::cli::flags::{BackendFlags, count};
 use crate::cli::output;
@@ -14,15 +15,19 @@ use std::path::PathBuf;
 const AT_ONCE: usize = 1024;
 
 #[derive(clap::Args)]
-#[command(after_help = "A snake with no valid move repeats its last.
+#[command(
+    after_help = "A snake with no valid move repeats its last. In a saved game, it makes the move that it made.
 
 Examples:
   viperpit arena step request.json --moves up,left
-  viperpit arena step turns.jsonl --json")]
+  viperpit arena step turns.jsonl --json"
+)]
 pub struct Step {
-    /// Requests, one a line or pretty-printed; - is standard input
+    /// Requests, one a line or pretty-printed, or a saved game; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
     /// By id as a=up,b=left or as JSON, or up,left in the order of the snakes [default: `moves`]
     #[arg(long, value_parser = Moves::parse)]
     moves: Option<Moves>,
@@ -40,7 +45,9 @@ impl Step {
     pub fn run(self) -> Result<()> {
         let mut text = String::new();
         let requests = super::read(&self.file, &mut text, request::parse, |requests| {
-            self.moves.as_ref().map_or(Ok(()), |moves| moves.apply(requests))
+            let mut requests = self.selection.apply(requests)?;
+            self.moves.iter().try_for_each(|moves| moves.apply(&mut requests))?;
+            Ok(requests)
         })?;
         note_slips(&requests);
         for (first, requests) in (0..).step_by(AT_ONCE).zip(requests.chunks(AT_ONCE)) {

@@ -12,7 +12,7 @@ pub use stills::Stills;
 use super::palette;
 use super::scene::{Board, Film, Scene};
 use crate::formats::out_file::OutFile;
-use crate::playback::{LINGER, Player, Script, Speed};
+use crate::playback::{LINGER, Player, Rerun, Script, Speed};
 use crate::runtime::{Error, Result, memory};
 use crate::snake::game::Game;
 use canvas::Canvas;
@@ -63,6 +63,21 @@ impl Picture {
         let mut player = Player::new(script)?;
         self.gif(&mut player, speed, |player| progress(player.steps, steps))?;
         Ok(player.games)
+    }
+
+    /// Draws and saves every turn of a saved game, or its last in a PNG.
+    pub fn rerun(self, mut rerun: Rerun, speed: Speed) -> Result<()> {
+        match self.most_steps(speed) {
+            Some(limit) if rerun.turns() as u64 > limit => Err(Error::Input(format!(
+                "a GIF of this size and speed holds at most {} turns: give a higher speed",
+                HumanCount(limit)
+            ))),
+            Some(_) => self.gif(&mut rerun, speed, |_| ()),
+            None => {
+                rerun.advance(u32::MAX);
+                self.png(&rerun.scenes())
+            }
+        }
     }
 
     /// The steps that a GIF has room for, or `None` for a PNG.

@@ -19,6 +19,10 @@ impl<'a> Field<'a> {
         Self { value, path: String::new() }
     }
 
+    pub fn named(value: &'a Value, path: &str) -> Self {
+        Self { value, path: path.into() }
+    }
+
     /// A member of this object. All those of a missing one are missing.
     pub fn get(&self, key: &str) -> Result<Self, Fault> {
         self.or((), |field| field.object().map(drop))?;
@@ -60,6 +64,15 @@ impl<'a> Field<'a> {
             Some(_) => self.is_not(format!("from {} to {}", range.start(), range.end())),
             None => self.is_not("a whole number"),
         })
+    }
+
+    /// The same, which may also be written in a string.
+    pub fn whole_or_text<T>(&self, range: RangeInclusive<T>) -> Result<T, Fault>
+    where
+        T: TryFrom<i64> + PartialOrd + Display,
+    {
+        let number = self.value.as_str().and_then(|text| text.trim().parse::<Value>().ok());
+        Field::named(number.as_ref().unwrap_or(self.value), &self.path).whole(range)
     }
 
     fn is_not(&self, wanted: impl Display) -> Fault {

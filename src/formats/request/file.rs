@@ -1,7 +1,9 @@
-//! A file of requests: one a line, or each on as many lines as it likes.
+//! A file of requests, one a line or each on as many lines as it likes, or a saved game.
 
 use super::Request;
 use super::field::Field;
+use super::frames::{self, Download};
+use super::saved::infer_moves;
 use crate::formats::input::{excerpt, is_markup};
 use crate::runtime::{Error, Result, require};
 use serde::de::IgnoredAny;
@@ -19,14 +21,14 @@ pub fn parse(text: &str) -> Result<Vec<Request<'_>>> {
 }
 
 pub fn parse_on_any_map(text: &str) -> Result<Vec<Request<'_>>> {
-    let (mut rest, mut line, mut requests) = (text, 1, Vec::new());
+    let (mut rest, mut line, mut file) = (text, 1, File::default());
     while let Some(first_line) = rest.split_inclusive('\n').next() {
         let blank = first_line.len() - first_line.trim_start().len();
         let length = match blank {
             0 if is_markup(first_line) => first_line.len(),
             0 => {
                 let length = extent(rest, line)?;
-                requests.push(request(&rest[..length], line)?);
+                file.add(&rest[..length], line)?;
                 length
             }
             _ => blank,
@@ -34,15 +36,63 @@ pub fn parse_on_any_map(text: &str) -> Result<Vec<Request<'_>>> {
         line += rest[..length].matches('\n').count();
         rest = &rest[length..];
     }
-    require!(!requests.is_empty(), "there is no request: {SHAPE}");
-    Ok(requests)
+    file.requests()
+}
+
+#[derive(Default)]
+struct File<'a> {
+    requests: Vec<Request<'a>>,
+    download: Download,
+    /// Whether it has the first or the last line of the official command's output.
+    is_saved: bool,
+}
+
+impl<'a> File<'a> {
+    fn add(&mut self, text: &'a str, line: usize) -> Result<()> {
+        require!(
+            text.len() <= MAX_REQUEST_BYTES || text.contains(r#""Snakes""#),
+            "line {line}: the request is larger than the limit of {} MiB",
+            MAX_REQUEST_BYTES >> 20
+        );
+        let tree: Value = serde_json::from_str(text).map_err(|error| not_json(&error, line))?;
+        let has = |keys: &[&str]| keys.iter().any(|key| tree.get(key).is_some());
+        if !has(&["board", "turn", "you"]) && has(&["ruleset", "isDraw", "winnerId", "winnerName"])
+        {
+            self.is_saved = true;
+        } else if !has(&["board"]) && frames::is_part(&tree) {
+            self.download.add(tree, line);
+        } else {
+            let request = Request::read(text.into(), line, &Field::root(&tree));
+            self.requests.push(request.map_err(|fault| fault.located(text, line))?);
+        }
+        Ok(())
+    }
+
+    fn requests(self) -> Result<Vec<Request<'a>>> {
+        let Self { mut requests, download, is_saved } = self;
+        requests.iter_mut().for_each(|request| request.is_saved = is_saved);
+        let frames = download.requests().map_err(|(fault, line)| fault.located("", line))?;
+        let you = frames.first().and_then(|(tree, _)| tree["you"]["id"].as_str()).map(String::from);
+        for (tree, line) in frames {
+            let request = Request::read(tree.to_string().into(), line, &Field::root(&tree));
+            let request = request.map_err(|fault| {
+                Error::Input(format!("turn {}, from {}", tree["turn"], fault.located("", line)))
+            })?;
+            requests.push(Request { is_saved: true, you: you.clone(), ..request });
+        }
+        require!(!requests.is_empty(), "there is no request: {SHAPE}");
+        if requests.iter().all(|request| request.is_saved) {
+            infer_moves(&mut requests);
+        }
+        Ok(requests)
+    }
 }
 
 /// The bytes of the object with which `text` begins.
 fn extent(text: &str, line: usize) -> Result<usize> {
     let (first_line, others) = text.split_once('\n').unwrap_or((text, ""));
     require!(
-        text.starts_with('{'),
+        text.starts_with('{') || text.starts_with('[') && text.contains(r#""Snakes""#),
         "line {line}: `{}` is no request: {SHAPE}",
         excerpt(first_line)
     );
@@ -54,17 +104,7 @@ fn extent(text: &str, line: usize) -> Result<usize> {
         let own = serde_json::from_str::<IgnoredAny>(first_line).err().filter(|_| is_whole);
         return Err(not_json(&own.unwrap_or(error), line));
     }
-    require!(
-        values.byte_offset() <= MAX_REQUEST_BYTES,
-        "line {line}: the request is larger than the limit of {} MiB",
-        MAX_REQUEST_BYTES >> 20
-    );
     Ok(values.byte_offset())
-}
-
-fn request(text: &str, line: usize) -> Result<Request<'_>> {
-    let tree: Value = serde_json::from_str(text).map_err(|error| not_json(&error, line))?;
-    Request::read(text, line, &Field::root(&tree)).map_err(|fault| fault.located(text, line))
 }
 
 fn not_json(error: &serde_json::Error, first_line: usize) -> Error {

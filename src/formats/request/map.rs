@@ -14,16 +14,6 @@ pub struct Unplayed {
     name: String,
 }
 
-/// The map of a game under these rules.
-#[cfg_attr(not(feature = "python"), allow(dead_code))]
-pub fn name(rules: &Rules) -> &'static str {
-    match (rules.snail, rules.royale) {
-        (true, _) => "snail_mode",
-        (false, true) => "royale",
-        (false, false) => "standard",
-    }
-}
-
 /// Changes `rules` as the map of `game` does, and returns that map if no rules can stand for it.
 pub fn apply(game: &Field, rules: &mut Rules) -> Result<Option<Unplayed>, Fault> {
     // The second is where maps were named before they had a field of their own.
@@ -53,13 +43,13 @@ pub fn apply(game: &Field, rules: &mut Rules) -> Result<Option<Unplayed>, Fault>
 }
 
 impl Request<'_> {
-    pub(super) fn check_map(&self) -> Result<()> {
+    pub fn check_map(&self) -> Result<()> {
         let Some(Unplayed { path, name }) = &self.unplayed else { return Ok(()) };
         let why = format!(
             "viperpit does not play the map {name}, only standard, royale, snail_mode and empty: \
              write `standard` there to play on with hazards that stay where they are"
         );
-        Err(Fault::at(path, why).located(self.text, self.line))
+        Err(Fault::at(path, why).located(&self.text, self.line))
     }
 
     /// What advice takes for granted on a map that is not played.
@@ -72,11 +62,15 @@ impl Request<'_> {
         })
     }
 
-    /// A bot's answer, with what was `assumed` if anything was.
+    /// A bot's answer, with what was `assumed` if anything was, and its place in a saved game.
     pub fn answer(&self, advice: &Advice) -> Value {
         let mut answer = json!(advice);
         if let Some(assumed) = self.assumption() {
             answer["assumed"] = assumed.into();
+        }
+        if self.is_saved {
+            answer["turn"] = self.position.turn.into();
+            answer["you"] = json!(self.you);
         }
         answer
     }

@@ -1,33 +1,31 @@
 //! Battlesnake's requests: `{game, turn, board, you}`, as a bot is sent them.
 
-#[cfg(feature = "python")]
-mod compose;
 mod field;
 mod file;
+mod frames;
 mod map;
 mod next;
 mod play;
+mod saved;
 
-#[cfg(feature = "python")]
-pub use compose::compose;
 pub use file::{parse, parse_on_any_map};
 pub use play::play;
+pub use saved::{Review, SavedGame, select};
 
 use super::input::excerpt;
-use crate::arena::{Mode, Move, Point, Position, Rules, Snake};
+use crate::arena::{Match, Mode, Move, Point, Position, Rules, Snake, USUAL_TIMEOUT};
 use crate::runtime::Error;
 use field::{Fault, Field};
+use std::borrow::Cow;
 use std::time::Duration;
 use strum::VariantArray;
 
 /// What is left of `game.timeout` for the answer's way back, unless that is over half of it.
 const LATENCY: Duration = Duration::from_millis(150);
-const USUAL_TIMEOUT: u32 = 500;
-const MAX_TIMEOUT: u32 = 60_000;
 
 pub struct Request<'a> {
     /// It is kept for the fields that are only passed on, and takes far less memory than a tree.
-    text: &'a str,
+    text: Cow<'a, str>,
     /// The line of the file on which it begins.
     pub line: usize,
     /// A last snake plays on under these, as in `solo`.
@@ -41,10 +39,17 @@ pub struct Request<'a> {
     timeout: Duration,
     /// The keys of `moves` that are no snake's id.
     pub strays: Vec<String>,
+    /// The id of its game.
+    game: String,
+    /// Whether it is a turn of a saved game, whose `you` may be dead.
+    pub is_saved: bool,
+    /// The ids and heads of the dead snakes that it shows.
+    fallen: Vec<(String, Point)>,
 }
 
 pub struct Player {
     pub id: String,
+    name: String,
     /// Its name or else its id, fit for a terminal.
     pub label: String,
     /// Its entry in `moves`, if that is a valid move.
@@ -52,7 +57,7 @@ pub struct Player {
 }
 
 impl<'a> Request<'a> {
-    fn read(text: &'a str, line: usize, root: &Field) -> Result<Self, Fault> {
+    fn read(text: Cow<'a, str>, line: usize, root: &Field) -> Result<Self, Fault> {
         let (board, game, moves) = (root.get("board")?, root.get("game")?, root.get("moves")?);
         board.object()?;
         let listed = board.get("snakes")?;
@@ -78,11 +83,18 @@ impl<'a> Request<'a> {
             }
             let name = name.text().ok().filter(|name| !name.is_empty());
             let way = moves.get(id)?.text().ok().and_then(|way| way.trim().parse().ok());
-            players.push(Player { id: id.into(), label: excerpt(name.unwrap_or(id)), way });
+            let name = name.unwrap_or(id);
+            players.push(Player { id: id.into(), name: name.into(), label: excerpt(name), way });
         }
         let is_stray = |id: &&String| players.iter().all(|player| player.id != **id);
         let strays = |moves: &Field| Ok(moves.object()?.keys().filter(is_stray).cloned().collect());
-        let timeout = game.get("timeout")?.or(USUAL_TIMEOUT, |it| it.whole(0..=u32::MAX))?;
+        let ms = |it: &Field| Ok(Duration::from_millis(it.whole(0..=u32::MAX)?.into()));
+        let head = |snake: &Field| {
+            let head = self::points(&snake.get("body").ok()?).ok()?.first().copied()?;
+            Some((snake.get("id").ok()?.text().ok()?.into(), head))
+        };
+        let mut others = root.get("fallen")?.items().unwrap_or_default();
+        others.push(root.get("you")?);
         Ok(Self {
             text,
             line,
@@ -91,14 +103,23 @@ impl<'a> Request<'a> {
             rules: solo_if(snakes.len() < 2, rules),
             position,
             you: root.get("you")?.or(None, |you| Ok(Some(you.get("id")?.text()?.into())))?,
-            timeout: Duration::from_millis(timeout.min(MAX_TIMEOUT).into()),
+            timeout: game.get("timeout")?.or(USUAL_TIMEOUT, ms)?.min(Match::MAX_TIMEOUT),
             strays: moves.or(Vec::new(), strays)?,
             players,
+            game: game.get("id")?.text().unwrap_or_default().into(),
+            is_saved: false,
+            fallen: others.iter().filter_map(head).collect(),
         })
     }
 
     pub fn seat(&self, id: &str) -> Option<usize> {
         self.players.iter().position(|player| player.id == id)
+    }
+
+    /// The head of a snake, alive or dead, if this request shows it.
+    fn head(&self, id: &str) -> Option<Point> {
+        let fallen = || self.fallen.iter().find(|it| it.0 == id).map(|it| it.1);
+        self.seat(id).map(|seat| self.position.snakes[seat].body[0]).or_else(fallen)
     }
 
     /// The seat of `you`.
@@ -108,7 +129,7 @@ impl<'a> Request<'a> {
             None => Fault::at("you", "is missing: give the snake to advise"),
         };
         let seat = self.you.as_ref().and_then(|id| self.seat(id));
-        seat.ok_or_else(|| fault.located(self.text, self.line))
+        seat.ok_or_else(|| fault.located(&self.text, self.line))
     }
 
     /// Refuses an arena under whose `rules` this position would be another game.
@@ -128,13 +149,22 @@ impl<'a> Request<'a> {
         } else {
             return Ok(());
         };
-        Err(fault.located(self.text, self.line))
+        Err(fault.located(&self.text, self.line))
     }
 
     /// How long a bot can think and still answer in time.
     pub fn thinking_time(&self) -> Duration {
         self.timeout - LATENCY.min(self.timeout / 2)
     }
+}
+
+/// Leaves out the turns of a saved game on which `you` is dead. Any other such request is refused.
+pub fn with_living_you(mut requests: Vec<Request>) -> Result<Vec<Request>, Error> {
+    if requests.iter().any(|request| request.own_seat().is_ok()) {
+        requests.retain(|request| !request.is_saved || request.own_seat().is_ok());
+    }
+    requests.iter().try_for_each(|request| request.own_seat().map(drop))?;
+    Ok(requests)
 }
 
 fn solo_if(is_alone: bool, mut rules: Rules) -> Rules {

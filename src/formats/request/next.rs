@@ -13,7 +13,7 @@ impl Request<'_> {
 
     /// The request for `game`, with `eliminated` and `over`. Fields that no rule reads are kept.
     pub fn next(&self, game: &Game) -> Value {
-        let mut old: Value = serde_json::from_str(self.text).expect("it was read before");
+        let mut old: Value = serde_json::from_str(&self.text).expect("it was read before");
         let (mut board, mut you, position) =
             (old["board"].take(), old["you"].take(), &game.position);
         let (mut snakes, mut eliminated) = (Vec::new(), Vec::new());

@@ -1,6 +1,7 @@
 //! The class behind `viperpit.Arena`.
 
 pub mod functions;
+pub mod matches;
 mod options;
 
 use super::arrays::{ActionArray, Object, borrow, copied, fill, new_array};
@@ -8,6 +9,7 @@ use super::batch::{PyFile, lock};
 use super::options::{Options, whole};
 use super::table::{HoldsTable, NativeTable};
 use crate::arena::{Arena, Cause, Game, Mode, Observation, Rewards, Rules, Status, no_such_move};
+use crate::arena::{Entrant, Setting, USUAL_TIMEOUT};
 use crate::draw::arena::{letters, scene, text};
 use crate::draw::picture::Stills;
 use crate::formats::out_file::OutFile;
@@ -209,7 +211,10 @@ impl NativeArena {
             return Err(Error::Input(format!("there is no seat {seat}: give 0 to {last}")).into());
         }
         let id = format!("{}-{game}-{episode}", lock(&self.arena)?.seed());
-        Ok(request::compose(&self.rules, &id, &position, &letters(&self.rules), seat).to_string())
+        let entrant = |id: String| Entrant { name: id.clone(), id, ..Entrant::default() };
+        let entrants = letters(&self.rules).into_iter().map(entrant).collect();
+        let setting = Setting { rules: &self.rules, id, timeout: USUAL_TIMEOUT, entrants };
+        Ok(setting.request(&position, seat).to_string())
     }
 
     /// Each game's turn, end and winner, and each seat's health and length.

@@ -1,13 +1,14 @@
 //! The arguments of an arena's methods.
 
-use crate::arena::{Observation, Policy};
+use crate::arena::{Effort, Observation, Policy};
 use crate::formats::request;
 use crate::formats::request::Request;
 use crate::python::arrays::Object;
-use crate::python::options::{named, whole};
+use crate::python::options::{Options, named, whole};
 use crate::runtime::{Result, require};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use std::time::Duration;
 
 pub fn policies(names: &[Object]) -> PyResult<Vec<Policy>> {
     names.iter().map(|name| named("a policy", name)).collect()
@@ -26,6 +27,20 @@ pub fn observation(name: &Object, window: &Object) -> PyResult<Observation> {
     };
     observation.validate()?;
     Ok(observation)
+}
+
+pub fn milliseconds(name: &str, ms: &Object) -> PyResult<Duration> {
+    let seconds = ms.extract().ok().filter(|&ms: &f64| ms > 0.0).map(|ms| ms / 1000.0);
+    (seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        .ok_or_else(|| PyValueError::new_err(format!("{name} must be above 0, not {ms:?}")))
+}
+
+/// From `ms` or `rollouts`.
+pub fn effort(options: &mut Options) -> PyResult<Option<Effort>> {
+    match (options.get("ms", milliseconds)?, options.get("rollouts", whole)?) {
+        (Some(_), Some(_)) => Err(PyTypeError::new_err("give ms or rollouts, not both")),
+        (time, count) => Ok(time.map(Effort::Time).or(count.map(Effort::Rollouts))),
+    }
 }
 
 pub fn one_request(text: &str) -> Result<Request<'_>> {

@@ -1,8 +1,9 @@
 //! How much better one player did than another, episode by episode.
 
 use super::Evaluation;
+use crate::runtime::statistics::Z_95;
 use crate::runtime::{Error, Result, require};
-use crate::snake::game::{Episode, Status, Z_95};
+use crate::snake::game::{Episode, Status};
 
 /// A mean, and how far off it may be.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]

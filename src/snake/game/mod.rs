@@ -17,6 +17,5 @@ pub use outcome::{Outcome, Status};
 pub use position::Position;
 pub use rules::*;
 pub use state::Game;
-pub(crate) use totals::Z_95;
 pub use totals::{Episode, Extreme, Totals};
 pub(crate) use walls::Walls;

@@ -1,5 +1,6 @@
 //! What a run reports.
 
+use crate::runtime::statistics::{Z_95, wilson};
 use crate::snake::game::Status;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -58,9 +59,6 @@ pub struct Totals {
     pub(crate) bins: Vec<u64>,
 }
 
-/// 95% of a normal distribution lies within so many standard deviations of its mean.
-pub(crate) const Z_95: f64 = 1.96;
-
 /// A score keeps this many leading bits in the histogram, so scores below 256 are exact.
 pub(crate) const BIN_BITS: u32 = 8;
 
@@ -94,10 +92,7 @@ impl Totals {
 
     /// The ends of its 95% confidence interval. This is Wilson's, which holds near 0 and 1 too.
     pub fn win_rate_interval(&self) -> Option<[f64; 2]> {
-        let (rate, weight) = (self.win_rate()?, Z_95 * Z_95 / self.episodes() as f64);
-        let reach = (weight * (rate * (1.0 - rate) + weight / 4.0)).sqrt();
-        let end = |reach: f64| (rate + weight / 2.0 + reach) / (1.0 + weight);
-        Some([end(-reach).clamp(0.0, rate), end(reach).clamp(rate, 1.0)])
+        wilson(self.wins, self.episodes())
     }
 
     /// The mean final score, if any episode ended.

@@ -30,12 +30,39 @@ fn a_starving_snake_eats_and_you_may_have_any_seat() {
 }
 
 #[test]
-fn a_count_of_rollouts_gives_the_same_advice_on_every_backend_and_a_time_gives_some() {
+fn a_proved_end_comes_with_its_turns_and_a_draw_is_no_way_out() {
+    let a = [(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5), (0, 6)];
+    let boxed = request(&[&a, &[(6, 6), (6, 5)]]);
+    assert_eq!(advice(boxed.clone())["loses_in"], json!({"up": 1, "down": 1, "left": 3}));
+    let text = holding(&[boxed]).text("arena advise in.json --rollouts 1");
+    assert!(text.starts_with("right\n") && text.contains("left 0.000 (loses in 3)"), "{text}");
+
+    let inside = [&[(1, 0)], &a[..8]].concat();
+    let outside = advice(request(&[&[(6, 3), (6, 2), (6, 1)], &inside]));
+    assert_eq!(outside["wins_in"][outside["move"].as_str().unwrap()], 2);
+
+    let level = advice(request(&[&[(2, 3), (2, 2), (2, 1)], &[(4, 3), (4, 2), (4, 1)]]));
+    assert_eq!(level["loses_in"], json!({"down": 1, "right": 1}));
+}
+
+#[test]
+fn a_snake_whose_moves_all_lose_takes_the_one_that_a_rival_has_to_guess() {
+    // It starves unless it goes right. There the longer `b` can meet it, but has two other moves.
+    let a = [(0, 1), (0, 2), (1, 2), (1, 3), (1, 4)];
+    let b = [(2, 1), (3, 1), (4, 1), (5, 1), (6, 1), (6, 2)];
+    let starving = with(request(&[&a, &b]), "/board/snakes/0/health", json!(1));
+    let advice = advice(with(starving, "/board/food", points(&[(1, 1)])));
+    assert_eq!(advice["loses_in"].as_object().unwrap().len(), 4);
+    assert_eq!(advice["move"], "right");
+}
+
+#[test]
+fn a_count_of_rollouts_gives_the_same_advice_everywhere_and_a_time_gives_some() {
     let folder = holding(&[duel()]);
     let on =
         |backend| folder.json(&format!("arena advise in.json --rollouts 1k --backend {backend}"));
     let advice = on("cpu");
-    assert_eq!((&advice, &advice["rollouts"]), (&on("reference"), &json!(1536)));
+    assert_eq!((&advice, &advice["rollouts"]), (&on("reference"), &json!(1000)));
     let text = folder.text("arena advise in.json --ms 1");
     assert!(text.starts_with("up\n") || text.starts_with("left\n"), "{text}");
 }

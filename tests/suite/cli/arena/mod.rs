@@ -2,7 +2,10 @@
 
 mod advise;
 mod bad_requests;
+mod matches;
 mod run;
+mod saved;
+mod server;
 mod step;
 
 use super::command::Folder;
