@@ -79,8 +79,9 @@ impl<'a, const WORDS: usize, const SEATS: usize> Search<'a, WORDS, SEATS> {
             for seat in
                 node.rivals().filter(|&seat| seat != nearest && self.line.apart(node, seat) > reach)
             {
-                is_guessed |= masks[seat].count_ones() > 1;
-                masks[seat] = 1 << self.line.plausible_move(node, seat);
+                if masks[seat].count_ones() > 1 {
+                    (masks[seat], is_guessed) = (1 << self.line.plausible_move(node, seat), true);
+                }
             }
         }
         (1..SEATS).filter(|&seat| !node.lives(seat)).for_each(|seat| masks[seat] = 1);
