@@ -18,6 +18,7 @@ from viperpit.sb3 import SnakeVecEnv
 
 SEES = {"observation": ["positions", "action_mask"]}
 GAMES = {"size": 4, "seed": 3, "first_game": 9}
+SHARED = {"device": "cpu", "backend": "gpu"}
 FIXED = "fn policy(view: View) -> u32 { return u32(parameter(0u)); }"
 # Level i has i walls, so a grid tells its level.
 LEVELS = [-2 * (np.arange(16) < walls).reshape(4, 4) for walls in range(4)]
@@ -209,10 +210,11 @@ def test_results_have_each_episodes_level():
     assert "levels" not in viperpit.evaluate("random", 1)
 
 
-@pytest.mark.parametrize("device", [None, "cpu"])
+@pytest.mark.parametrize("place", [{}, {"device": "cpu"}, SHARED])
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
-def test_info_has_each_games_level(mode, device):
-    envs = SnakeVectorEnv(30, levels=LEVELS, autoreset_mode=mode, device=device, backend="cpu")
+def test_info_has_each_games_level(mode, place):
+    envs = SnakeVectorEnv(30, levels=LEVELS, autoreset_mode=mode, **place)
+    assert envs.shares_memory == (place is SHARED)
     grids, info = envs.reset(seed=1)
     for step in range(30):
         assert info["level"].tolist() == (before := walls(grids))
@@ -227,8 +229,9 @@ def test_info_has_each_games_level(mode, device):
     assert "level" not in SnakeVectorEnv(2).reset()[1]
 
 
-def test_a_game_on_walls_that_left_the_list_has_no_level():
-    envs = SnakeVectorEnv(8, levels=LEVELS[1], start=(2, 0), autoreset_mode="SameStep")
+@pytest.mark.parametrize("place", [{}, SHARED])
+def test_a_game_on_walls_that_left_the_list_has_no_level(place):
+    envs = SnakeVectorEnv(8, levels=LEVELS[1], start=(2, 0), autoreset_mode="SameStep", **place)
     envs.reset(seed=1)
     envs.batch.set_levels(LEVELS[2])
     assert envs.step([1] * 4 + [3] * 4)[4]["level"].tolist() == [-1] * 4 + [0] * 4

@@ -77,9 +77,10 @@ def test_every_value_equals_that_of_the_numpy_environment(mode, place):
     [
         {"preset": "torus", "observation": "window", "window": 3},
         {"size": (19, 17), "food": 3, "observation": "planes", "max_steps": 7},
+        {"levels": -2 * np.eye(17 * 3, dtype=int)[-4:].reshape(4, 3, 17), "max_steps": 7},
     ],
 )
-def test_relative_actions_and_boards_in_place_are_shared_too(options):
+def test_relative_actions_boards_in_place_and_levels_are_shared_too(options):
     options = {"autoreset_mode": "SameStep", **REWARDS, **options}
     tensors = make(**options, **SHARED)
     assert tensors.shares_memory

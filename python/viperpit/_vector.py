@@ -29,9 +29,12 @@ _RESTARTS: dict[AutoresetMode, Restart] = {
 _KEYS = (*TOTALS, "action_mask")
 
 
-def _info(values: list[Any], holds: Callable[[], Any]) -> Info:
+def _info(values: list[Any], holds: Callable[[], Any], levels: Any = None) -> Info:
     """Gymnasium's `_key` entries say for which games a key holds."""
-    return dict(zip(_KEYS, values, strict=True)) | {f"_{key}": holds() for key in _KEYS}
+    info = dict(zip(_KEYS, values, strict=True))
+    if levels is not None:
+        info["level"] = levels
+    return info | {f"_{key}": holds() for key in info}
 
 
 class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
@@ -119,26 +122,25 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         columns = games.step(tensors.step, actions)
         observations, finals = columns["observations"], columns["final_observations"]
         totals = [columns[name] for name in games.totals]
-        info = _info([*totals, observations[-1]], partial(tensors.constant, "everywhere"))
+        everywhere = partial(tensors.constant, "everywhere")
+        info = _info([*totals, observations[-1]], everywhere, columns.get("levels"))
         if finals:
             ended = partial(tensors.lend, columns["ended"])
             totals = [columns[f"final_{name}"] for name in games.totals]
             info["final_obs"], info["_final_obs"] = games.join(finals), columns["ended"]
-            info["final_info"], info["_final_info"] = _info([*totals, finals[-1]], ended), ended()
+            info["final_info"] = _info([*totals, finals[-1]], ended, columns.get("final_levels"))
+            info["_final_info"] = ended()
         flags = columns["terminated"], columns["truncated"]
-        return games.join(observations), columns["rewards"], *flags, self._with_levels(info)
+        return games.join(observations), columns["rewards"], *flags, info
 
     def _first(self, tensors: "Tensors", columns: Columns) -> tuple[Any, Info]:
         observations, zeros = columns["observations"], map(tensors.constant, self._games.totals)
-        info = _info([*zeros, observations[-1]], tensors.picked)
-        return self._games.join(observations), self._with_levels(info)
+        info = _info([*zeros, observations[-1]], tensors.picked, columns.get("levels"))
+        return self._games.join(observations), info
 
     def _with_levels(self, info: Info, last: bool = False) -> Info:
-        # The host keeps the levels, and does not follow games that step in shared memory.
-        if self._games.has_levels and not self.shares_memory:
-            levels, holds, tensors = self._games.native.levels(last), info["_score"], self._tensors
-            info["level"] = levels if tensors is None else info["score"].new_tensor(levels)
-            info["_level"] = holds.copy() if tensors is None else holds.clone()
+        if self._games.has_levels:
+            info["level"], info["_level"] = self._games.native.levels(last), info["_score"].copy()
             if "final_info" in info:
                 self._with_levels(info["final_info"], last=True)
         return info

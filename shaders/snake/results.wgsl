@@ -8,6 +8,7 @@
 // import common/dispatch: params
 // import common/table: table
 // import snake/game: game, has_ended
+// import walls: level_index
 
 fn put_results(outcome: u32) {
     put_value(COLUMN_OUTCOMES, 0u, outcome);
@@ -20,6 +21,12 @@ fn put_results(outcome: u32) {
         if params.restart != SAME_STEP || !has_ended() {
             put_totals(COLUMN_STATUS, COLUMN_SCORES, COLUMN_STEPS, COLUMN_RETURNS);
         }
+    }
+}
+
+fn put_level(column: Column) {
+    if column.bytes != 0u {
+        put_value(column, 0u, bitcast<u32>(level_index()));
     }
 }
 

@@ -84,6 +84,7 @@ def test_a_graph_plays_on_after_other_seeds_levels_and_copies():
             _, _, terminated, truncated, _ = arrays.step(seen["action_mask"].argmin(1))
             expected, seen = arrays.reset(options={"reset_mask": terminated | truncated})
         np.testing.assert_array_equal(grids.clone(), expected)
+        np.testing.assert_array_equal(info["level"].clone(), seen["level"])
         assert envs.batch.checksum() == arrays.batch.checksum()
 
 

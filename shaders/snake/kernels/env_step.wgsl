@@ -1,15 +1,15 @@
 // A learner's whole step: a game is loaded once, moved, stored, and written to every column that was
 // asked for. By the dispatch's order it resets some games instead, or only observes them.
 
-// import constants: ALREADY_ENDED, FUEL, HAS_SPARES, IN_PLACE, MOVES, ORDER_RESET, ORDER_STEP
-// import constants: SAME_STEP, WORKGROUP
+// import constants: ALREADY_ENDED, COLUMN_FINAL_LEVELS, COLUMN_LEVELS, FUEL, HAS_SPARES, IN_PLACE
+// import constants: MOVES, ORDER_RESET, ORDER_STEP, SAME_STEP, WORKGROUP
 // import generated: draw_finals, draw_observations, flush_columns
 // import common/columns: STAGES, begin_columns, row
 // import common/dispatch: all_params, finish, fuel, input_byte, params
 // import common/table: action_at, is_refused
 // import snake/game: game, has_ended
 // import snake/respawn: begin_episode, respawn
-// import snake/results: put_results
+// import snake/results: put_level, put_results
 // import snake/step: PENDING, finish_step
 // import board: load_game, store_game
 
@@ -23,6 +23,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             store_game();
             if params.order == ORDER_STEP {
                 put_results(outcome);
+                put_level(COLUMN_FINAL_LEVELS);
                 draw_finals();
             }
         }
@@ -30,6 +31,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         if (!IN_PLACE || HAS_SPARES) && is_due() {
             show_restart();
         }
+        put_level(COLUMN_LEVELS);
         draw_observations();
     }
     if STAGES {

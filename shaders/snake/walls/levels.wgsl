@@ -5,6 +5,7 @@
 // import common/random: below, draw_at
 // import snake/game: draw, flip_code, flip_food, game, index_of, neighbor
 // import snake/respawn: LAYING
+// import snake/streams: rekey
 // import board: wall_word
 
 // Where the parts of a record start in the tables, and where it ends.
@@ -18,7 +19,7 @@ struct Level {
 
 var<private> level: Level;
 
-fn draw_level() {
+fn draw_level() -> u32 {
     let index = below(draw_at(0u, LEVEL_SLOT), globals.tables[params.levels_at]);
     level.walls = params.levels_at + globals.tables[params.levels_at + 1u + index];
     let counts = level.walls + WALL_WORDS;
@@ -26,6 +27,19 @@ fn draw_level() {
     level.foods = level.links + globals.tables[counts];
     level.tails = level.foods + globals.tables[counts + 1u];
     level.end = level.tails + globals.tables[counts + 2u];
+    return index;
+}
+
+// The level that the episode draws, or -1 if the game has other walls: the twin of `Levels::read` in
+// src/snake/env/levels.rs.
+fn level_index() -> i32 {
+    rekey(game.episode);
+    let index = draw_level();
+    var differences = 0u;
+    for (var word = 0u; word < WALL_WORDS; word++) {
+        differences |= wall_word(word) ^ globals.tables[level.walls + word];
+    }
+    return select(-1, i32(index), differences == 0u);
 }
 
 fn cell_in_level(at: u32) -> vec2<i32> {

@@ -8,7 +8,8 @@
 // import snake/respawn: LAYING
 // import snake/vacancies: occupy
 
-fn draw_level() {}
+fn draw_level() -> u32 { return 0u; }
+fn level_index() -> i32 { return -1; }
 fn bare_word(word: u32) -> u32 { return 0u; }
 fn wall_bits(word: u32) -> u32 { return 0u; }
 fn has_wall(index: u32) -> bool { return false; }

@@ -40,6 +40,9 @@ pub(crate) enum Output {
     Observation(Observation),
     /// Of the games before a same-step restart.
     Final(Observation),
+    /// As [`Env::levels`](crate::Env::levels), under rules that have some.
+    Levels,
+    FinalLevels,
     Column(Column),
     /// Whether the step terminated or truncated the episode.
     Ended,
@@ -51,7 +54,9 @@ impl Output {
     pub fn observation(self) -> Option<Observation> {
         match self {
             Self::Observation(observation) | Self::Final(observation) => Some(observation),
-            Self::Column(_) | Self::Ended | Self::Outcomes => None,
+            Self::Levels | Self::FinalLevels | Self::Column(_) | Self::Ended | Self::Outcomes => {
+                None
+            }
         }
     }
 
@@ -59,6 +64,8 @@ impl Output {
         match self {
             Self::Observation(_) => "observations".into(),
             Self::Final(_) => "final_observations".into(),
+            Self::Levels => "levels".into(),
+            Self::FinalLevels => "final_levels".into(),
             Self::Column(column) => column.to_string(),
             Self::Ended => "ended".into(),
             Self::Outcomes => "outcomes".into(),
@@ -80,9 +87,10 @@ impl Output {
             Self::Column(Rewards | Returns | FinalReturns) => DataType::F32,
             Self::Column(Terminated | Truncated) | Self::Ended => DataType::Bool,
             Self::Column(Status | FinalStatus) => DataType::U8,
-            Self::Column(Scores | Steps | FinalScores | FinalSteps) | Self::Outcomes => {
-                DataType::I32
-            }
+            Self::Column(Scores | Steps | FinalScores | FinalSteps)
+            | Self::Levels
+            | Self::FinalLevels
+            | Self::Outcomes => DataType::I32,
         }
     }
 
@@ -91,7 +99,7 @@ impl Output {
             name: output.name(),
             dtype: output.dtype(rules),
             shape: output.observation().map_or(Vec::new(), |it| it.shape(rules)),
-            is_result: !matches!(output, Self::Observation(_)),
+            is_result: !matches!(output, Self::Observation(_) | Self::Levels),
         };
         Table { games, fields: outputs.iter().map(field).collect() }
     }

@@ -39,7 +39,10 @@ impl Env {
         if own.len() < Column::VARIANTS.len() {
             own.extend_from_within(Column::Status as usize..);
         }
+        let one = |output| all().find(|(it, _)| **it == output).map(|(_, it)| it);
         let tensors = Tensors {
+            levels: one(Output::Levels),
+            final_levels: one(Output::FinalLevels),
             observations: those(|it| matches!(it, Output::Observation(_))),
             final_observations: those(|it| matches!(it, Output::Final(_))),
             columns: own,
@@ -79,10 +82,12 @@ impl Env {
         );
         let (now, finals) = Column::VARIANTS[1..].split_at(Column::FinalStatus as usize - 1);
         self.outputs = observations.iter().copied().map(Output::Observation).collect();
+        self.outputs.extend(self.levels.is_some().then_some(Output::Levels));
         self.outputs.extend(now.iter().copied().map(Output::Column));
         if self.batch.restart() == Restart::SameStep {
             self.outputs.extend(finals.iter().copied().map(Output::Column).chain([Output::Ended]));
             self.outputs.extend(observations.iter().copied().map(Output::Final));
+            self.outputs.extend(self.levels.is_some().then_some(Output::FinalLevels));
         }
         Ok(())
     }
@@ -149,6 +154,15 @@ impl Env {
         Ok(())
     }
 
+    /// Fills the column of an output of levels, if the table has it.
+    fn put_levels(&mut self, output: Output, columns: &mut [&mut [u8]]) -> Result<()> {
+        if let Some(at) = self.outputs.iter().position(|&it| it == output) {
+            let levels = if output == Output::Levels { self.levels() } else { self.final_levels() };
+            put(columns[at], levels?.iter().copied());
+        }
+        Ok(())
+    }
+
     /// The columns of observations, each with that of its finals if there is one.
     fn sights<'a>(&self, columns: &'a mut [&mut [u8]]) -> Vec<Sight<'a>> {
         let mut sights = Vec::<Sight>::new();
@@ -175,15 +189,17 @@ impl Tabular for Env {
     }
 
     fn fill(&mut self, order: Order, input: &[u8], columns: &mut [&mut [u8]]) -> Result<()> {
-        match order {
-            Order::Step => return self.put_results(input, columns),
-            Order::Reset => {
-                self.reset_games(&Vec::from_iter((0..input.len()).filter(|&it| input[it] != 0)))?
-            }
-            Order::Observe => {}
+        if order == Order::Reset {
+            self.reset_games(&Vec::from_iter((0..input.len()).filter(|&it| input[it] != 0)))?;
         }
-        let mut sights = self.sights(columns);
-        self.observe(&mut sights)
+        if order == Order::Step {
+            self.put_results(input, columns)?;
+            self.put_levels(Output::FinalLevels, columns)?;
+        } else {
+            let mut sights = self.sights(columns);
+            self.observe(&mut sights)?;
+        }
+        self.put_levels(Output::Levels, columns)
     }
 
     fn spec(&self) -> LearnerSpec {
@@ -221,6 +237,10 @@ pub struct Tensors {
     pub observations: Vec<Tensor>,
     /// The same of every game before its same-step restart. It is empty in the other modes.
     pub final_observations: Vec<Tensor>,
+    /// The `i32` of [`Env::levels`], under rules that have levels.
+    pub levels: Option<Tensor>,
+    /// That of [`Env::final_levels`], if the restarts are also same-step.
+    pub final_levels: Option<Tensor>,
     columns: Vec<Tensor>,
 }
 

@@ -173,7 +173,8 @@ fn rollout(text: &mut Text, plan: &Plan, policy: &Policy) {
 fn env_step(text: &mut Text, plan: &Plan, outputs: &[Output]) {
     let table = &Output::table(outputs, &plan.rules, 0);
     let columns = Column::VARIANTS.iter().copied().map(Output::Column);
-    let names = columns.chain([Output::Ended, Output::Outcomes]).map(Output::name);
+    let others = [Output::Levels, Output::FinalLevels, Output::Ended, Output::Outcomes];
+    let names = columns.chain(others).map(Output::name);
     let draws = outputs.iter().enumerate().filter_map(|(index, output)| {
         let observation = output.observation()?;
         let (_, name) = observation_file(observation).rsplit_once('/')?;

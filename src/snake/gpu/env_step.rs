@@ -29,7 +29,12 @@ impl GpuEngine {
             Observation::Window(side) => side * side,
             Observation::Features | Observation::ActionMask | Observation::Positions => 0,
         };
-        let turns = || outputs.iter().filter_map(|it| it.observation()).map(turns).sum::<u32>();
+        let turns = |output: &Output| match output {
+            Output::Observation(it) | Output::Final(it) => turns(*it),
+            Output::Levels | Output::FinalLevels => self.plan.layout.wall_words as u32,
+            Output::Column(_) | Output::Ended | Output::Outcomes => 0,
+        };
+        let turns = || outputs.iter().map(turns).sum::<u32>();
         if rules.area() > MAX_WALKED_AREA {
             Some("boards of over 16,384 cells are drawn on the host")
         } else if self.plan.can_pause() {

@@ -35,10 +35,9 @@ pub(crate) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
     let observations = Observation::iter().filter(|kind| kind.validate().is_ok()).chain(windows);
     let mut tables = Vec::from_iter(observations.map(|it| vec![Output::Observation(it)]));
     let columns = Column::VARIANTS[1..].iter().copied().map(Output::Column);
-    let finals = [Output::Ended, Output::Final(Observation::Grid)];
-    tables.push(
-        [Output::Observation(Observation::Grid)].into_iter().chain(columns).chain(finals).collect(),
-    );
+    let now = [Output::Observation(Observation::Grid), Output::Levels];
+    let finals = [Output::Ended, Output::Final(Observation::Grid), Output::FinalLevels];
+    tables.push(now.into_iter().chain(columns).chain(finals).collect());
     tables.push(vec![Output::Observation(Observation::Features), Output::Outcomes]);
     let mut kernels = vec![Kernel::Step, Kernel::Reset];
     kernels.extend(policies.iter().map(Kernel::Rollout));
