@@ -105,7 +105,6 @@ def test_evaluate_reports_what_run_does_and_each_games_scores():
     observation = ["grid", "action_mask"]
     result = viperpit.evaluate(greedy, 30, episodes=3, observation=observation, **options)
     scores, run = result["scores"], viperpit.run("greedy", 30, episodes=3, **options)
-    del result["best"]["episode"], result["worst"]["episode"]
     assert {key: result[key] for key in run} == run
     alone = Batch(1, max_hunger="auto", **options | {"first_game": 9 + 17})
     assert scores.shape == (30, 3)

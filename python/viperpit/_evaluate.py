@@ -1,6 +1,5 @@
 """A fair score for any player."""
 
-import json
 import sys
 from collections.abc import Mapping
 from typing import Any, Unpack, cast
@@ -53,5 +52,4 @@ def play(
 
 
 def report(played: _native.Evaluation) -> Evaluation:
-    figures = _runs.merge([played.portion()]) | json.loads(played.figures())
-    return cast(Evaluation, figures | played.arrays())
+    return cast(Evaluation, {**_runs.merge([played.portion()]), **played.arrays()})

@@ -75,10 +75,10 @@ class PlayerOptions(EnvOptions, total=False):
 
 
 class Extreme(TypedDict):
-    """The best or the worst episode. A run's totals know only its game."""
+    """The best or the worst episode."""
 
     game: int
-    episode: NotRequired[int]
+    episode: int
     score: int
 
 
@@ -100,6 +100,7 @@ class Result(TypedDict):
     mean_score: float | None
     score_margin: float | None
     mean_episode_steps: float | None
+    mean_win_steps: float | None
     best: Extreme | None
     worst: Extreme | None
     histogram: dict[int, int]
@@ -110,7 +111,6 @@ class Result(TypedDict):
 class Evaluation(Result):
     """What `evaluate` reports. Each array has a row for each game, and a column an episode."""
 
-    mean_win_steps: float | None
     scores: Array
     statuses: Array
     episode_steps: Array

@@ -6,7 +6,6 @@ use super::player::Player;
 use super::run::Signals;
 use crate::snake::batch::summary::Portion;
 use crate::snake::env::{Evaluation, Evaluator};
-use crate::snake::game::Episode;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
@@ -48,13 +47,6 @@ impl NativeEvaluation {
         let Evaluation { backend, seed, checksum, shape: [games, _], ref totals, .. } = self.0;
         let (games, totals, groups) = (games as u64, totals.clone(), Vec::new());
         json!(Portion { backend, seed, games, totals, checksum, groups }).to_string()
-    }
-
-    /// The figures that need each episode, as JSON.
-    fn figures(&self) -> String {
-        let named = |Episode { game, episode, score, .. }| json!({"game": game, "episode": episode, "score": score});
-        let (best, worst) = (self.0.best().map(named), self.0.worst().map(named));
-        json!({"mean_win_steps": self.0.mean_win_steps(), "best": best, "worst": worst}).to_string()
     }
 
     /// The lists by name, each with a row for each game.

@@ -28,8 +28,10 @@ fn a_policy_has_the_episodes_of_a_run_on_every_backend_and_in_batches_of_any_siz
         let found = games.policy(&Policy::Greedy).unwrap();
         assert_eq!(Vec::from_iter(found.episodes()), log);
         assert_eq!((&found.totals, found.checksum), (&totals, batch.checksum().unwrap()));
-        assert_eq!(found.best().unwrap().game, totals.best.unwrap().game);
-        assert_eq!(found.worst().unwrap().game, totals.worst.unwrap().game);
+        for (listed, tallied) in [(found.best(), totals.best), (found.worst(), totals.worst)] {
+            let (listed, tallied) = (listed.unwrap(), tallied.unwrap());
+            assert_eq!((listed.game, Some(listed.episode)), (tallied.game, tallied.episode));
+        }
         let mean = f64::from(won.iter().sum::<u32>()) / won.len() as f64;
         assert_eq!(found.mean_win_steps(), Some(mean));
     }

@@ -13,8 +13,9 @@
 
 struct Output {
     bins: array<atomic<u32>, BINS>,
-    // The steps or episodes that each game has yet to play. Then, if the dispatch logs, four words for
-    // each episode that has ended in this dispatch.
+    // The numbers of each workgroup's best episode and of its worst. Then the steps or episodes that
+    // each game has yet to play. Then, if the dispatch logs, four words for each episode that has
+    // ended in this dispatch.
     words: array<u32>,
 }
 
@@ -31,7 +32,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
         rekey(game.episode);
         var left = params.amount;
         if params.resumes == 1u {
-            left = output.words[lane];
+            left = output.words[left_at() + lane];
         } else if params.unit == TOTAL_EPISODES {
             left -= min(left, game.episode);
             left -= min(left, u32(has_ended()));
@@ -42,7 +43,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
         }
         left = play(left);
         store_game();
-        output.words[lane] = left;
+        output.words[left_at() + lane] = left;
         if params.logs == 1u && any(tally.ends != vec4(0u)) {
             log_episode();
         }
@@ -54,6 +55,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(workgroup_id) gro
     workgroupBarrier();
     report_tally(local);
     finish(local);
+}
+
+fn left_at() -> u32 {
+    return 2u * ((params.games + WORKGROUP - 1u) / WORKGROUP);
 }
 
 // Plays until this dispatch's share is done, and returns what is left of `amount`.
@@ -115,7 +120,7 @@ fn play(amount: u32) -> u32 {
 }
 
 fn log_episode() {
-    let at = params.games + 4u * atomicAdd(&globals.report.logged, 1u);
+    let at = left_at() + params.games + 4u * atomicAdd(&globals.report.logged, 1u);
     output.words[at] = (lane << SCORE_SHIFT) | game.status;
     output.words[at + 1u] = game.episode;
     output.words[at + 2u] = game.score;

@@ -2,7 +2,7 @@
 
 // import constants: BINS, BIN_BITS, HIT_SELF, HIT_WALL, LANE_BITS, SUM_EPISODE_STEPS, SUM_SCORES
 // import constants: SUM_SELF_DEATHS, SUM_SQUARES, SUM_STEPS, SUM_TRUNCATIONS, SUM_WALL_DEATHS
-// import constants: SUM_WINS, TRUNCATED, WON, WORKGROUP
+// import constants: SUM_WINS, SUM_WIN_STEPS, TRUNCATED, WON, WORKGROUP
 // import common/dispatch: globals, lane
 // import common/random: add_wide, multiply_wide
 // import common/sums: add_to_sum, clear_sums, report_sums
@@ -16,8 +16,9 @@ struct Tally {
     squares: vec2<u32>,
     episode_steps: vec2<u32>,
     steps: u32,
-    best: u32,
-    worst: u32,
+    // A key for the report, and the episode's number, inverted.
+    best: vec2<u32>,
+    worst: vec2<u32>,
 }
 
 var<private> tally: Tally;
@@ -42,12 +43,20 @@ fn count_episode() {
     tally.scores = add_wide(tally.scores, vec2(game.score, 0u));
     tally.squares = add_wide(tally.squares, multiply_wide(game.score, game.score));
     tally.episode_steps = add_wide(tally.episode_steps, vec2(game.steps, 0u));
+    // Wins are too rare to keep registers for.
+    if game.status == WON {
+        add_to_sum(SUM_WIN_STEPS, vec2(game.steps, 0u));
+    }
     // With the score above the inverted lane, a maximum finds both, and the lowest lane in a tie.
     let inverted = ~lane & ((1u << LANE_BITS) - 1u);
-    tally.best = max(tally.best, (game.score << LANE_BITS) | inverted);
-    tally.worst = max(tally.worst, (~game.score << LANE_BITS) | inverted);
+    tally.best = higher(tally.best, vec2((game.score << LANE_BITS) | inverted, ~game.episode));
+    tally.worst = higher(tally.worst, vec2((~game.score << LANE_BITS) | inverted, ~game.episode));
     let dropped = max(firstLeadingBit(game.score | 1u) + 1u, BIN_BITS) - BIN_BITS;
     atomicAdd(&group_bins[(dropped << (BIN_BITS - 1u)) + (game.score >> dropped)], 1u);
+}
+
+fn higher(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    return select(a, b, (b.x > a.x) | ((b.x == a.x) & (b.y > a.y)));
 }
 
 fn share_tally() {
@@ -60,8 +69,8 @@ fn share_tally() {
         add_to_sum(SUM_SCORES, tally.scores);
         add_to_sum(SUM_SQUARES, tally.squares);
         add_to_sum(SUM_EPISODE_STEPS, tally.episode_steps);
-        atomicMax(&group_best, tally.best);
-        atomicMax(&group_worst, tally.worst);
+        atomicMax(&group_best, tally.best.x);
+        atomicMax(&group_worst, tally.worst.x);
     }
 }
 
@@ -71,6 +80,15 @@ fn report_tally(local: u32) {
         let episodes = atomicLoad(&group_bins[bin]);
         if episodes != 0u {
             atomicAdd(&output.bins[bin], episodes);
+        }
+    }
+    // No atomic is wide enough for a key and an episode, so the host looks in the workgroup that won.
+    if any(tally.ends != vec4(0u)) {
+        if tally.best.x == atomicLoad(&group_best) {
+            output.words[2u * (lane / WORKGROUP)] = ~tally.best.y;
+        }
+        if tally.worst.x == atomicLoad(&group_worst) {
+            output.words[2u * (lane / WORKGROUP) + 1u] = ~tally.worst.y;
         }
     }
     if local == 0u {

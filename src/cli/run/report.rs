@@ -52,6 +52,7 @@ impl Printout {
         let [best, worst] = summary.extremes;
         let notable = |extreme: Extreme| -> Result<Notable> {
             let (episode, watch) = watch_command(batch, progress, backend, extreme)?.unzip();
+            let episode = extreme.episode.or(episode);
             Ok(Notable { game: extreme.game, episode, score: extreme.score, watch })
         };
         Ok(Self {
@@ -89,8 +90,9 @@ impl Printout {
             format_args!("{}, of {steps:.1} steps on average", count(run.episodes)),
         )?;
         let limits = self.limits();
+        let to_win = run.mean_win_steps.map(|steps| format!("  in {steps:.1} steps on average"));
         let ends = [
-            ("  won", run.wins, ""),
+            ("  won", run.wins, to_win.as_deref().unwrap_or_default()),
             ("  hit a wall", run.wall_deaths, ""),
             ("  hit itself", run.self_deaths, ""),
             ("  truncated", run.truncations, if run.truncations > 0 { &limits } else { "" }),

@@ -32,20 +32,23 @@ pub fn watch_command(
     words.extend(flags_for(&rules).into_iter().filter(|flag| flag != "--preset classic"));
     words.extend(progress.levels.iter().map(|file| format!("--levels {}", quoted(file))));
     words.push(format!("--seed {} --game {}", batch.seed(), extreme.game));
-    let mut episode = 0;
+    let mut episode = extreme.episode.unwrap_or(0);
     if progress.left != Length::TotalEpisodes(1) {
-        let Some(found) = find_episode(batch, progress, backend, extreme)? else {
-            return Ok(None);
-        };
-        episode = found.episode;
+        let mut steps = None;
+        if hunger.is_none() || extreme.episode.is_none() {
+            let Some(found) = find_episode(batch, progress, backend, extreme)? else {
+                return Ok(None);
+            };
+            // Counting steps turns off the default limit, as it did in the run.
+            (episode, steps) = (found.episode, hunger.is_none().then_some(found.steps));
+        }
         words.push(format!("--episode {episode}"));
-        // Counting steps turns off the default limit, as it did in the run.
-        words.extend(hunger.is_none().then(|| format!("--steps {}", found.steps)));
+        words.extend(steps.map(|steps| format!("--steps {steps}")));
     }
     Ok(Some((episode, words.join(" "))))
 }
 
-/// Totals name the game and not the episode, so this plays that one game again, within a budget.
+/// Plays that one game again, within a budget, for what the totals do not say of the episode.
 fn find_episode(
     batch: &Batch,
     progress: &Progress,

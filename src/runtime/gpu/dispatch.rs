@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 
 /// The sums of 64 bits in a report. Their meaning is the kernel's.
-pub(crate) const SUMS: usize = 8;
+pub(crate) const SUMS: usize = 9;
 
 /// What every kernel tells the host, at the start of its globals.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -74,6 +74,7 @@ pub(crate) struct Summary {
     pub mean_score: Option<f64>,
     pub score_margin: Option<f64>,
     pub mean_episode_steps: Option<f64>,
+    pub mean_win_steps: Option<f64>,
     /// The best and the worst, to which each front end adds what it knows.
     #[serde(skip)]
     pub extremes: [Option<Extreme>; 2],
@@ -120,6 +121,7 @@ impl Summary {
             mean_score: totals.mean_score(),
             score_margin: totals.score_margin(),
             mean_episode_steps: totals.mean_episode_steps(),
+            mean_win_steps: totals.mean_win_steps(),
             extremes: [totals.best, totals.worst],
             histogram: bins.collect(),
             checksum: format!("{checksum:016x}"),

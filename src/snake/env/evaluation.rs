@@ -92,8 +92,6 @@ impl Evaluation {
 
     /// The mean length in steps of the episodes that were won, if any was.
     pub fn mean_win_steps(&self) -> Option<f64> {
-        let won = self.episodes().filter(|episode| episode.status == Status::Won);
-        let steps: u64 = won.map(|episode| u64::from(episode.steps)).sum();
-        (self.totals.wins > 0).then(|| steps as f64 / self.totals.wins as f64)
+        self.totals.mean_win_steps()
     }
 }

@@ -21,12 +21,15 @@ pub struct Episode {
     pub steps: u32,
 }
 
-/// A game, and a score that one of its episodes reached.
+/// The best or the worst episode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Extreme {
     /// The game's number: the lowest one if several tie.
     pub game: u64,
+    /// The episode's number: that game's lowest if several tie. Only totals that were stored without
+    /// it have none.
+    pub episode: Option<u32>,
     /// The score.
     pub score: u32,
 }
@@ -54,6 +57,11 @@ pub struct Totals {
     pub(crate) score_sum: u64,
     pub(crate) score_squares: u128,
     pub(crate) episode_steps: u64,
+    /// The steps of the wins, and the wins that those cover: not any that were stored without them.
+    #[serde(default)]
+    pub(crate) win_steps: u64,
+    #[serde(default)]
+    pub(crate) timed_wins: u64,
     /// Episodes by [`bin`], with no empty bin at the end.
     pub(crate) bins: Vec<u64>,
 }
@@ -118,6 +126,13 @@ impl Totals {
         self.mean(self.episode_steps as f64)
     }
 
+    /// The mean length in steps of the episodes that were won, if any was. Totals that were stored
+    /// with wins but without their steps have none.
+    pub fn mean_win_steps(&self) -> Option<f64> {
+        let is_known = self.wins > 0 && self.timed_wins == self.wins;
+        is_known.then(|| self.win_steps as f64 / self.wins as f64)
+    }
+
     /// The number of episodes for each range of scores that has any, lowest first.
     /// Below 256 each score has its own range; above, a range is under 1% wide.
     pub fn histogram(&self) -> impl Iterator<Item = (RangeInclusive<u32>, u64)> + '_ {
@@ -135,6 +150,8 @@ impl Totals {
         self.score_sum += other.score_sum;
         self.score_squares += other.score_squares;
         self.episode_steps += other.episode_steps;
+        self.win_steps += other.win_steps;
+        self.timed_wins += other.timed_wins;
         other.bins.iter().enumerate().for_each(|(bin, &count)| self.count(bin, count));
         other.best.into_iter().chain(other.worst).for_each(|extreme| self.rank(extreme));
     }
@@ -151,8 +168,13 @@ impl Totals {
         self.score_sum += u64::from(episode.score);
         self.score_squares += u128::from(u64::from(episode.score).pow(2));
         self.episode_steps += u64::from(episode.steps);
+        if episode.status == Status::Won {
+            self.win_steps += u64::from(episode.steps);
+            self.timed_wins += 1;
+        }
         self.count(bin(episode.score), 1);
-        self.rank(Extreme { game: episode.game, score: episode.score });
+        let Episode { game, episode, score, .. } = episode;
+        self.rank(Extreme { game, episode: Some(episode), score });
     }
 
     pub(crate) fn count(&mut self, bin: usize, episodes: u64) {
@@ -165,13 +187,12 @@ impl Totals {
     }
 
     pub(crate) fn rank(&mut self, new: Extreme) {
-        if self
-            .best
-            .is_none_or(|old| (new.score, Reverse(new.game)) > (old.score, Reverse(old.game)))
-        {
+        let from_the_top = |it: Extreme| (Reverse(it.score), it.game, it.episode);
+        if self.best.is_none_or(|old| from_the_top(new) < from_the_top(old)) {
             self.best = Some(new);
         }
-        if self.worst.is_none_or(|old| (new.score, new.game) < (old.score, old.game)) {
+        let from_the_bottom = |it: Extreme| (it.score, it.game, it.episode);
+        if self.worst.is_none_or(|old| from_the_bottom(new) < from_the_bottom(old)) {
             self.worst = Some(new);
         }
     }

@@ -141,6 +141,12 @@ impl Plan {
         totals::bin(self.rules.area()) + 1
     }
 
+    /// What a rollout of so many games writes before a word for each: the histogram, and for each
+    /// workgroup the numbers of its best episode and of its worst.
+    pub fn tally_bytes(&self, games: usize) -> usize {
+        4 * (self.bins() + 2 * self.workgroups(games) as usize)
+    }
+
     /// Whether the kernel for these outputs shows a restart on a spare board.
     pub fn has_spares(&self, outputs: &[Output]) -> bool {
         self.layout.in_place && outputs.contains(&Output::Ended)

@@ -2,6 +2,7 @@
 
 use super::GpuEngine;
 use super::params::{self, PolicyParams, RolloutParams};
+use super::plan::Plan;
 use super::shard::{Shard, filled};
 use super::source::Kernel;
 use crate::runtime::Result;
@@ -24,6 +25,7 @@ pub(super) const SUM_NAMES: [&str; SUMS] = [
     "SCORES",
     "SQUARES",
     "EPISODE_STEPS",
+    "WIN_STEPS",
 ];
 
 /// The most policies whose paces are remembered.
@@ -44,11 +46,12 @@ impl GpuEngine {
             .entry(kernel.key())
             .or_insert_with(|| first_pace(&channel.device.adapter, run.policy));
         let (bins, largest) = (4 * plan.bins(), shards[0].games.len());
-        let log_bytes = bins + largest * (4 + size_of::<Entry>());
+        let log_bytes = plan.tally_bytes(largest) + largest * (4 + size_of::<Entry>());
         let with_log = run.logs().then(|| channel.device.storage(log_bytes)).transpose()?;
         let size = Pace::games(&channel.device.adapter);
         for (shard, indices) in parts(shards, 0..setup.games, size) {
             let (games, first) = (indices.len() as u32, setup.number(indices.start));
+            let tally = plan.tally_bytes(indices.len());
             let (policy, input) = policy_input(channel, shard, &indices, run.policy, setup.games)?;
             let params = RolloutParams {
                 policy,
@@ -73,15 +76,15 @@ impl GpuEngine {
                 let (mut work, started) = (Work::default(), Instant::now());
                 work.clear(output, 0..bins);
                 rollout.record(&mut work);
-                work.download(output, 0..bins);
+                work.download(output, 0..tally);
                 let (report, totals) = channel.run(&work, |bytes| {
                     let report = check_report(bytes, rollout.workgroups, run.policy)?;
-                    let bins = bytemuck::cast_slice(&bytes[REPORT_BYTES..]);
-                    Ok((report, totals(&report, bins, first, plan.lane_bits())))
+                    let tally = bytemuck::cast_slice(&bytes[REPORT_BYTES..]);
+                    Ok((report, totals(&report, tally, first, plan)))
                 })?;
                 pace.learn(games, rollout.kernel.steps, totals.steps, started.elapsed());
                 run.totals.merge(&totals);
-                let log_at = bins + 4 * indices.len();
+                let log_at = tally + 4 * indices.len();
                 let log = log_at..log_at + report.logged as usize * size_of::<Entry>();
                 channel.read(output, log, |entries| tell(run, first, entries))?;
                 if report.bad_action != 0 || run.is_stopped() {
@@ -111,9 +114,19 @@ fn first_pace(adapter: &Adapter, policy: &Policy) -> Pace {
 }
 
 /// The totals of a rollout whose lane 0 played game number `first`.
-fn totals(report: &Report, bins: &[u32], first: u64, lane_bits: u32) -> Totals {
-    let [steps, wall_deaths, self_deaths, wins, truncations, score_sum, squares, episode_steps] =
-        report.sums();
+fn totals(report: &Report, tally: &[u32], first: u64, plan: &Plan) -> Totals {
+    let ((bins, episodes), lane_bits) = (tally.split_at(plan.bins()), plan.lane_bits());
+    let [
+        steps,
+        wall_deaths,
+        self_deaths,
+        wins,
+        truncations,
+        score_sum,
+        squares,
+        episode_steps,
+        win_steps,
+    ] = report.sums();
     let mut totals = Totals {
         steps,
         wall_deaths,
@@ -123,15 +136,21 @@ fn totals(report: &Report, bins: &[u32], first: u64, lane_bits: u32) -> Totals {
         score_sum,
         score_squares: squares.into(),
         episode_steps,
+        win_steps,
+        timed_wins: wins,
         best: None,
         worst: None,
         bins: Vec::new(),
     };
     bins.iter().enumerate().for_each(|(bin, &episodes)| totals.count(bin, episodes.into()));
     if totals.episodes() > 0 {
-        let game = |key: u32| first + u64::from(!key & !(u32::MAX << lane_bits));
-        totals.rank(Extreme { game: game(report.best), score: report.best >> lane_bits });
-        totals.rank(Extreme { game: game(report.worst), score: !report.worst >> lane_bits });
+        let extremes = [(report.best, report.best), (report.worst, !report.worst)];
+        for (which, (key, score)) in extremes.into_iter().enumerate() {
+            let lane = !key & !(u32::MAX << lane_bits);
+            let episode = Some(episodes[2 * (lane / plan.workgroup) as usize + which]);
+            let (game, score) = (first + u64::from(lane), score >> lane_bits);
+            totals.rank(Extreme { game, episode, score });
+        }
     }
     totals
 }

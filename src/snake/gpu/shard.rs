@@ -14,7 +14,7 @@ pub(super) struct Shard {
     /// Indices in the batch.
     pub games: Range<usize>,
     pub state: Buffer,
-    /// A word for each game, and room for a histogram.
+    /// A word for each game, and room for a rollout's tally.
     pub output: Buffer,
     pub input: Buffer,
     pub globals: Globals,
@@ -35,7 +35,7 @@ impl Shard {
         let device = &channel.device;
         Ok(Self {
             state: device.storage(plan.tiles(&(0..games.len())).len() * plan.bytes_per_game())?,
-            output: device.storage(4 * (plan.bins() + games.len()))?,
+            output: device.storage(plan.tally_bytes(games.len()) + 4 * games.len())?,
             input: device.storage(games.len())?,
             globals: Globals::new(channel, setup, &games)?,
             loaded: Vec::new(),

@@ -112,6 +112,29 @@ fn a_snapshot_from_the_library_resumes_whatever_its_note() {
 }
 
 #[test]
+fn a_saved_run_without_the_steps_of_its_wins_resumes_and_claims_no_mean() {
+    let folder = Folder::new();
+    let run = "run --policy greedy --size 4x4 --games 30 --seed 1";
+    let mut whole = folder.json(&format!("{run} --episodes 3"));
+    assert!(whole["mean_win_steps"].as_f64().unwrap() > 15.0);
+    folder.json(&format!("{run} --episodes 2 --save new"));
+    let snapshot = viperpit::Snapshot::open(folder.path("new")).unwrap();
+    let mut note: Value = serde_json::from_str(snapshot.note()).unwrap();
+    let mut remove = |from, key| note.pointer_mut(from)?.as_object_mut()?.remove(key);
+    remove("/totals", "win_steps").and(remove("/totals", "timed_wins")).unwrap();
+    remove("/totals/best", "episode").and(remove("/totals/worst", "episode")).unwrap();
+    snapshot.load().unwrap().save(folder.path("old"), &note.to_string()).unwrap();
+
+    for name in ["new", "old"] {
+        let resumed = folder.json(&format!("run --resume {name} --episodes 1"));
+        for key in ["mean_win_steps", "wins", "best", "worst", "checksum"] {
+            assert_eq!(resumed[key], whole[key], "{key} of {name}");
+        }
+        whole["mean_win_steps"] = Value::Null;
+    }
+}
+
+#[test]
 fn bad_files_are_refused_before_any_play() {
     let folder = Folder::new();
     folder.write("rows.csv", "kept");
