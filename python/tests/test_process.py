@@ -66,6 +66,33 @@ def test_ctrl_c_stops_advice_and_a_compile(call):
     assert output == "stopped, and usable: 10"
 
 
+@pytest.mark.parametrize("function", ["evaluate", "watch"])
+def test_ctrl_c_leaves_a_players_compile_to_finish_by_itself(function, monkeypatch):
+    monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "true")
+    output = python(f"""
+        import os, signal, threading, time, viperpit
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threads = lambda: len(os.listdir("/proc/self/task"))
+        viperpit.{function}("fn policy(view: View) -> u32 {{ return 0u; }}")
+        calls = "x += u32(survives(x % 4u));" * 50
+        slow = "fn policy(view: View) -> u32 {{ var x = 0u; " + calls + " return x % 4u; }}"
+        before = threads() + 1
+
+        def interrupt():
+            while threads() <= before:
+                time.sleep(0.001)
+            signal.raise_signal(signal.SIGINT)
+            threading.Event().wait()
+
+        try:
+            threading.Thread(target=interrupt, daemon=True).start()
+            viperpit.{function}(slow)
+        except KeyboardInterrupt:
+            print("still compiling:", threads() > before)
+    """)
+    assert output == "still compiling: True"
+
+
 def fork_and_step(backend):
     return python(f"""
         import os, numpy, viperpit

@@ -111,7 +111,7 @@ impl From<Batch> for NativeBatch {
 }
 
 impl NativeBatch {
-    fn with<T>(&self, work: impl FnOnce(&mut Batch) -> PyResult<T>) -> PyResult<T> {
+    pub fn with<T>(&self, work: impl FnOnce(&mut Batch) -> PyResult<T>) -> PyResult<T> {
         work(lock(&self.0)?.batch())
     }
 
@@ -124,9 +124,15 @@ impl NativeBatch {
         self.with(|batch| Ok(py.detach(|| work(batch))?))
     }
 
+    /// Compiles the kernel of a run, if the policy is a shader.
+    pub fn compile_run(&self, py: Python, policy: &Policy) -> PyResult<()> {
+        let shader @ Policy::Wgsl(_) = policy.clone() else { return Ok(()) };
+        self.compiling(py, move |batch| batch.run(&shader, Length::Steps(0)).map(drop))
+    }
+
     /// Does `work`, which compiles a shader and moves no game. Nothing can stop a driver that
     /// compiles, so it gets a thread of its own while this one answers signals.
-    fn compiling<T: Send + 'static>(
+    pub fn compiling<T: Send + 'static>(
         &self,
         py: Python,
         work: impl FnOnce(&mut Batch) -> Result<T> + Send + 'static,
@@ -320,9 +326,7 @@ impl NativeBatch {
 
     /// Returns this batch's portion of the run, as JSON.
     fn run(&self, policy: Policy, length: Length, py: Python) -> PyResult<String> {
-        if let shader @ Policy::Wgsl(_) = policy.clone() {
-            self.compiling(py, move |batch| batch.run(&shader, Length::Steps(0)))?;
-        }
+        self.compile_run(py, &policy)?;
         self.with(|batch| run::run(py, batch, &policy, length))
     }
 }

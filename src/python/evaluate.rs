@@ -1,15 +1,16 @@
 //! What is behind `viperpit.evaluate` and `viperpit.compare`.
 
 use super::arrays::{Object, fill, new_array};
+use super::batch::NativeBatch;
 use super::options::{Options, whole};
 use super::player::Player;
 use super::run::Signals;
 use crate::snake::batch::summary::Portion;
 use crate::snake::env::{Evaluation, Evaluator};
+use crate::snake::policy::Policy;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
-use std::time::Instant;
 
 #[pyclass(name = "Evaluation", module = "viperpit._native", frozen)]
 pub struct NativeEvaluation(Evaluation);
@@ -24,16 +25,15 @@ impl NativeEvaluation {
         let batch_size: Option<usize> = options.get("batch_size", whole)?;
         let games = Evaluator::limited(options.builder()?)?.episodes(episodes);
         let games = batch_size.into_iter().fold(games, Evaluator::batch_size);
-        let mut last_told = Instant::now();
+        if let Player::Policy(shader @ Policy::Wgsl(_)) = &player {
+            // The device keeps the kernel, for the batches that play.
+            let mut shader = shader.clone();
+            let first = games.alone(None, Some(&mut shader))?;
+            NativeBatch::from(py.detach(|| first.build())?).compile_run(py, &shader)?;
+        }
+        let mut signals = Signals::default();
         let tell = |ended: u64| {
-            if last_told.elapsed() < Signals::EVERY {
-                return Ok(());
-            }
-            last_told = Instant::now();
-            Python::attach(|py| {
-                py.check_signals()?;
-                progress.call1(py, (ended, games.all_episodes())).map(drop)
-            })
+            signals.look(|py| progress.call1(py, (ended, games.all_episodes())).map(drop))
         };
         let evaluation = py.detach(|| match &player {
             Player::Policy(policy) => games.policy_with(policy, tell),

@@ -55,15 +55,22 @@ pub struct Signals {
 
 impl Signals {
     /// A look waits for the GIL, which a busy thread keeps for 5 ms.
-    pub const EVERY: Duration = Duration::from_millis(50);
+    const EVERY: Duration = Duration::from_millis(50);
 
     pub fn have_raised(&mut self) -> bool {
-        let last_look = *self.last_look.get_or_insert_with(Instant::now);
-        if self.raised.is_none() && last_look.elapsed() >= Self::EVERY {
-            self.raised = Python::attach(|py| py.check_signals()).err();
-            self.last_look = None;
+        if self.raised.is_none() {
+            self.raised = self.look(|_| Ok(())).err();
         }
         self.raised.is_some()
+    }
+
+    /// If it is time to, runs the handlers and then `also`, and passes on what they raise.
+    pub fn look(&mut self, also: impl FnOnce(Python) -> PyResult<()>) -> PyResult<()> {
+        if self.last_look.get_or_insert_with(Instant::now).elapsed() < Self::EVERY {
+            return Ok(());
+        }
+        self.last_look = None;
+        Python::attach(|py| py.check_signals().and_then(|()| also(py)))
     }
 
     /// What was raised, or else `value`.

@@ -121,9 +121,14 @@ fn gif_error(error: gif::EncodingError) -> io::Error {
 
 /// The refusal of a GIF of more than `limit` steps or turns. The `unit` is also their flag.
 pub fn too_long(limit: u64, unit: &str) -> Error {
+    too_long_without(limit, unit, &format!("fewer --{unit} or a higher --speed"))
+}
+
+/// The same, for a caller whose `options` shorten a GIF.
+pub fn too_long_without(limit: u64, unit: &str, options: &str) -> Error {
     Error::Input(format!(
-        "a GIF of this size and speed holds at most {} {unit}: give fewer --{unit} or a higher \
-         --speed, or draw the end in a .png",
+        "a GIF of this size and speed holds at most {} {unit}: give {options}, or draw the end in \
+         a .png",
         HumanCount(limit)
     ))
 }
