@@ -67,6 +67,11 @@ class Batch(Handle[_native.Batch]):
         self._adopt(_native.Batch({"games": games, "restart": restart, **options}), options)
 
     @property
+    def seed(self) -> int:
+        """The seed that was given, or else the one that was drawn."""
+        return self._native.seed()
+
+    @property
     def rules(self) -> Rules:
         """The value of every rule. `Batch(**batch.rules)` plays by the same ones."""
         return self._native.rules()

@@ -10,7 +10,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike
 
-from viperpit import _native, _spaces
+from viperpit import _native, _observations, _spaces
 from viperpit._arrays import action_shape, as_grids, as_indices, as_seeds
 from viperpit._batch import Batch
 from viperpit._types import Array, Observation, Options, Restart
@@ -59,10 +59,7 @@ class Games:
             raise ValueError(f"rewards must be finite numbers, not {self._rewards}")
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode must be one of {RENDER_MODES}, not {render_mode!r}")
-        self._is_dict = isinstance(observation, list | tuple)
-        self._names: list[Any] = list(observation) if self._is_dict else [observation]
-        if not self._names:
-            raise ValueError("the list of observations is empty: name at least one")
+        self._names, self._is_dict = _observations.read(observation)
         self.render_mode = render_mode
         self._window, self._copy, self._is_new = window, bool(copy), True
         options.setdefault("max_hunger", "auto")
@@ -115,10 +112,7 @@ class Games:
         action_shape(shape, len(self.batch))
 
     def join(self, observations: list[Any]) -> Any:
-        """The only observation, or a dictionary if they were asked for as a list."""
-        if self._is_dict:
-            return dict(zip(self._names, observations, strict=False))
-        return observations[0]
+        return _observations.join(self._names, self._is_dict, observations)
 
     @property
     def render_games(self) -> Array | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from viperpit import _runs
+from viperpit import _observations, _runs
 from viperpit._arrays import as_actions
 from viperpit._types import Array, EnvOptions, Options, Player
 
@@ -33,14 +33,11 @@ def read_player(player: Player, options: Mapping[str, Any]) -> tuple[Any, dict[s
     if options.get("parameters") is not None:
         raise ValueError("a function takes no parameters: only WGSL policies do")
 
-    observation, device = options.get("observation", "grid"), options.get("device")
-    is_dict = isinstance(observation, list | tuple)
-    names = list(observation) if is_dict else [observation]
-    if not names:
-        raise ValueError("the list of observations is empty: name at least one")
+    names, is_dict = _observations.read(options.get("observation", "grid"))
+    device = options.get("device")
 
     def show(values: list[Any]) -> Any:
-        return player(dict(zip(names, values, strict=True)) if is_dict else values[0])
+        return player(_observations.join(names, is_dict, values))
 
     ask = show if device is None else _with_tensors(show, names, device)
 

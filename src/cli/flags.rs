@@ -45,17 +45,10 @@ impl BackendFlags {
         Tuning { threads: self.threads, ..Tuning::default() }
     }
 
-    /// These flags, with `auto` settled for a policy that only one backend can run.
-    pub fn for_policy(&self, policy: &Policy) -> Self {
-        let settled = Some(Backend::Auto.for_policy(policy)).filter(|&it| it != Backend::Auto);
-        let backend = self.backend.map(|backend| backend.for_policy(policy)).or(settled);
-        Self { backend, ..self.clone() }
-    }
-
     /// Flags for replaying a few games, which the `cpu` backend starts soonest.
     pub fn for_few_games(&self, policy: &Policy) -> Self {
         let cpu = Self { backend: Some(Backend::Cpu), adapter: None, threads: Some(1) };
-        if matches!(policy, Policy::Wgsl(_)) { self.for_policy(policy) } else { cpu }
+        if matches!(policy, Policy::Wgsl(_)) { self.clone() } else { cpu }
     }
 }
 

@@ -75,7 +75,7 @@ impl Watch {
 
         let builder = Batch::builder(rules).games(games).seed(seed).first_game(first_game);
         let script = Script {
-            builder: self.backend.for_policy(&policy).apply(builder),
+            builder: self.backend.apply(builder).for_policy(&policy),
             episode: self.episode,
             mover: Mover::Policy(policy),
             length: self.length.length().unwrap_or(match (games, window) {

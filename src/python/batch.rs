@@ -199,6 +199,10 @@ impl NativeBatch {
         Ok(settings)
     }
 
+    fn seed(&self) -> PyResult<u64> {
+        self.with(|batch| Ok(batch.seed()))
+    }
+
     fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         self.with(|batch| describe(py, batch.rules().clone()))
     }

@@ -149,7 +149,7 @@ impl<'py> Options<'py> {
         let rules = if settled.contains("max_hunger")? { rules } else { length.limited(rules) };
         self.known.iter().for_each(|name| _ = settled.del_item(name));
         settled.update(describe(settled.py(), rules)?.as_mapping())?;
-        settled.set_item("backend", self.place()?.backend.for_policy(policy).to_string())?;
+        settled.set_item("backend", self.place()?.for_policy(policy).backend.to_string())?;
         Ok(settled)
     }
 }

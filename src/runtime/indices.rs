@@ -36,10 +36,13 @@ pub(crate) fn check_distinct(indices: &[usize], games: usize) -> Result<()> {
 }
 
 /// A byte for each of so many games: 1 at these indices, and 0 elsewhere.
-pub(crate) fn mask(indices: &[usize], games: usize) -> Result<Vec<u8>> {
-    check(indices, games)?;
+pub(crate) fn mask<'a>(
+    indices: impl IntoIterator<Item = &'a usize> + Clone,
+    games: usize,
+) -> Result<Vec<u8>> {
+    check(indices.clone().into_iter().max().copied().as_slice(), games)?;
     let mut mask = memory::zeroed(games)?;
-    indices.iter().for_each(|&index| mask[index] = 1);
+    indices.into_iter().for_each(|&index| mask[index] = 1);
     Ok(mask)
 }
 

@@ -111,7 +111,8 @@ impl Bench {
 
     /// The backend that was named, or else each fast one that this machine has.
     fn backends(&self, policy: &Policy) -> Result<Vec<Backend>> {
-        Ok(match self.backend.for_policy(policy).backend {
+        let settled = self.backend.place().for_policy(policy).backend;
+        Ok(match Some(settled).filter(|&it| it != Backend::Auto).or(self.backend.backend) {
             Some(backend) => vec![backend],
             None if self.backend.adapter.is_none() && !has_adapter("only cpu is measured")? => {
                 vec![Backend::Cpu]

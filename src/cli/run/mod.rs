@@ -161,14 +161,14 @@ impl RunCommand {
         policy.validate(&rules)?;
         let games = default_games(&rules);
         let builder = self.games.apply(Batch::builder(rules), games);
-        Ok((self.backend.for_policy(&policy).apply(builder).build()?, progress))
+        Ok((self.backend.apply(builder).for_policy(&policy).build()?, progress))
     }
 
     fn resumed(&self, path: &Path) -> Result<(Batch, Progress)> {
         let snapshot = Snapshot::open(path)?;
         let progress = Progress::resumed(snapshot.note(), &self.policy, self.length.length())?;
         let policy = progress.policy.policy()?;
-        let batch = snapshot.at(self.backend.for_policy(&policy).place()).load()?;
+        let batch = snapshot.at(self.backend.place().for_policy(&policy)).load()?;
         self.check_agrees_with(&batch)?;
 
         if self.csv.is_some() && progress.totals.episodes() > 0 {

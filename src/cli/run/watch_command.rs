@@ -58,7 +58,7 @@ fn find_episode(
     const STEPS_AS_POWERS_OF_TWO: std::ops::Range<u32> = 8..22;
     let policy = progress.policy.policy()?;
     let builder = Batch::builder(batch.rules().clone()).seed(batch.seed()).first_game(extreme.game);
-    let mut alone = backend.for_few_games(&policy).apply(builder).build()?;
+    let mut alone = backend.for_few_games(&policy).apply(builder).for_policy(&policy).build()?;
     let mut found = None;
     for power in STEPS_AS_POWERS_OF_TWO {
         let hooks = Hooks::new().on_episode(|episode| {

@@ -18,10 +18,8 @@ impl Builder {
         Self { rules: self.rules.with_default_hunger(), ..self }
     }
 
-    /// Settles `auto` for a policy that not all backends can run.
     pub(crate) fn for_policy(self, policy: &Policy) -> Self {
-        let backend = self.place.backend.for_policy(policy);
-        self.backend(backend)
+        Self { place: self.place.for_policy(policy), ..self }
     }
 
     /// The number of games, which is `usual` unless it is given or each has a list, and the seed.

@@ -23,8 +23,8 @@ impl Batch {
     }
 
     pub(crate) fn start_episodes(&mut self, indices: Option<&[usize]>, reset: Reset) -> Result<()> {
-        let each =
-            indices.map(|indices| self.resets(indices.iter().copied(), reset)).transpose()?;
+        let mask = indices.map(|indices| indices::mask(indices, self.len())).transpose()?;
+        let each = mask.map(|mask| resets(mask, reset));
         self.apply(None, each.as_deref().map_or(Resets::All(reset), Resets::Each))
     }
 
@@ -39,7 +39,8 @@ impl Batch {
     /// Gives games seeds of their own, as pairs of index and seed. Each starts over, and plays as
     /// game 0 of its seed. The batch then takes 8 more bytes a game.
     pub fn reseed_games(&mut self, seeds: &[(usize, u64)]) -> Result<()> {
-        let resets = self.resets(seeds.iter().map(|&(index, _)| index), Reset::FirstEpisode)?;
+        let mask = indices::mask(seeds.iter().map(|(index, _)| index), self.len())?;
+        let resets = resets(mask, Reset::FirstEpisode);
         self.engine.call(|engine| engine.fetch_streams())?;
         let old = &self.setup().streams;
         let mut streams = memory::reserved(self.len())?;
@@ -98,16 +99,6 @@ impl Batch {
         self.engine.call(|engine| engine.write(first, &games))
     }
 
-    fn resets(&self, indices: impl Iterator<Item = usize>, reset: Reset) -> Result<Vec<Reset>> {
-        let mut resets = memory::reserved(self.len())?;
-        resets.resize(self.len(), Reset::Keep);
-        for index in indices {
-            indices::check(&[index], self.len())?;
-            resets[index] = reset;
-        }
-        Ok(resets)
-    }
-
     fn apply(&mut self, streams: Option<Streams>, resets: Resets) -> Result<()> {
         self.last_step = LastStep::Gone;
         self.engine.call(|engine| {
@@ -115,4 +106,9 @@ impl Batch {
             engine.reset(resets)
         })
     }
+}
+
+/// `reset` for the games of a mask, whose memory it takes over.
+fn resets(mask: Vec<u8>, reset: Reset) -> Vec<Reset> {
+    mask.into_iter().map(|is_picked| if is_picked == 0 { Reset::Keep } else { reset }).collect()
 }

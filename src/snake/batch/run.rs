@@ -3,22 +3,23 @@
 use super::step::LastStep;
 use super::{Backend, Batch};
 use crate::runtime::memory::Gauge;
-use crate::runtime::{Error, Restart, Result, memory, require};
+use crate::runtime::{Error, Place, Restart, Result, memory, require};
 use crate::snake::engine::{Hooks, Length, Run};
 use crate::snake::game::Totals;
 use crate::snake::policy::Policy;
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-impl Backend {
-    /// This backend, with `auto` settled for a policy that not all can run.
+impl Place {
+    /// Settles `auto` for a policy that not all backends can run.
     pub(crate) fn for_policy(self, policy: &Policy) -> Self {
-        match policy {
-            _ if self != Self::Auto => self,
-            Policy::Random | Policy::Greedy | Policy::Cycle | Policy::Shortcut => self,
-            Policy::Wgsl(_) => Self::Gpu,
-            Policy::Planner | Policy::Rust(_) => Self::Cpu,
-        }
+        let backend = match policy {
+            _ if self.backend != Backend::Auto => self.backend,
+            Policy::Random | Policy::Greedy | Policy::Cycle | Policy::Shortcut => Backend::Auto,
+            Policy::Wgsl(_) => Backend::Gpu,
+            Policy::Planner | Policy::Rust(_) => Backend::Cpu,
+        };
+        Self { backend, ..self }
     }
 }
 
