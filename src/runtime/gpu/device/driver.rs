@@ -1,5 +1,6 @@
 //! What wgpu and CUDA must each do to be a device.
 
+use super::graphics::FreedInTurn;
 use super::native::cuda::{Kernel, Memory};
 use super::{Home, Work};
 use crate::runtime::Result;
@@ -8,14 +9,14 @@ use std::sync::Arc;
 /// A device's memory. A clone is the same memory.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Buffer {
-    Wgpu(wgpu::Buffer),
+    Wgpu(Arc<FreedInTurn<wgpu::Buffer>>),
     Cuda(Arc<Memory>),
 }
 
 /// A compiled kernel.
 #[derive(Clone)]
 pub(crate) enum Pipeline {
-    Wgpu(wgpu::ComputePipeline),
+    Wgpu(Arc<FreedInTurn<wgpu::ComputePipeline>>),
     Cuda(Arc<Kernel>),
 }
 

@@ -1,15 +1,19 @@
 //! A device behind wgpu, and the fence that turns its faults into errors.
 
 mod queue;
+mod turn;
+
+pub(crate) use turn::FreedInTurn;
 
 use super::driver::{Driver, Exposed, Queue};
-use super::open::{check_process, lock};
+use super::open::check_process;
 use super::work::PARAMS_BYTES;
 use super::{Adapter, Buffer, Home, Pipeline, ShaderSource, native};
 use crate::runtime::{Error, Result};
 use std::borrow::Cow;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
+use turn::Turn;
 use wgpu::{BufferBindingType, BufferUsages as Usage, ErrorFilter};
 
 pub(super) struct Gpu {
@@ -20,12 +24,13 @@ pub(super) struct Gpu {
     bindings: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
     lost: Arc<OnceLock<String>>,
-    /// OpenGL has one context, and wgpu panics if it waits long for it.
-    turn: Option<Mutex<()>>,
+    is_opengl: bool,
 }
 
 impl Gpu {
     pub fn open(adapter: &Adapter, handle: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
+        let is_opengl = adapter.api == "gl";
+        let _turn = Turn::take(is_opengl);
         let descriptor = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
         let (device, queue) =
             pollster::block_on(handle.request_device(&descriptor)).map_err(|error| {
@@ -68,15 +73,14 @@ impl Gpu {
             bind_group_layouts: &[Some(&bindings)],
             ..Default::default()
         });
-        let turn = (adapter.api == "gl").then(Mutex::default);
         let (adapter, handle) = (adapter.clone(), handle.clone());
-        Ok(Self { adapter, handle, device, queue, bindings, layout, lost, turn })
+        Ok(Self { adapter, handle, device, queue, bindings, layout, lost, is_opengl })
     }
 
     /// Runs calls into wgpu, and turns whatever goes wrong in them into an error.
     fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         check_process()?;
-        let _turn = self.turn.as_ref().map(lock);
+        let _turn = Turn::take(self.is_opengl);
         self.check_alive()?;
         let filters = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
@@ -155,7 +159,8 @@ impl Driver for Gpu {
             let free = (bytes >= BUDGETED_BYTES).then(|| self.free_bytes()).flatten();
             let fits = free.is_none_or(|free| bytes as u64 <= free);
             let usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST;
-            Ok(fits.then(|| self.buffer(bytes, usage)).flatten().map(Buffer::Wgpu))
+            let buffer = fits.then(|| self.buffer(bytes, usage)).flatten();
+            Ok(buffer.map(|buffer| Buffer::Wgpu(FreedInTurn::new(buffer, self.is_opengl))))
         })
     }
 
@@ -179,20 +184,19 @@ impl Driver for Gpu {
             let module = self
                 .device
                 .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-            Ok(Pipeline::Wgpu(self.device.create_compute_pipeline(
-                &wgpu::ComputePipelineDescriptor {
-                    label: None,
-                    layout: Some(&self.layout),
-                    module: &module,
-                    entry_point: None,
-                    // The kernels clear it themselves, with all lanes where wgpu may use one.
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        zero_initialize_workgroup_memory: false,
-                        ..Default::default()
-                    },
-                    cache: None,
+            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: Some(&self.layout),
+                module: &module,
+                entry_point: None,
+                // The kernels clear it themselves, with all lanes where wgpu may use one.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
                 },
-            )))
+                cache: None,
+            });
+            Ok(Pipeline::Wgpu(FreedInTurn::new(pipeline, self.is_opengl)))
         })
     }
 

@@ -4,6 +4,7 @@
 //! result. So the last command of each copies its *serial* there, behind the results.
 
 use super::Gpu;
+use super::turn::Turn;
 use crate::runtime::Result;
 use crate::runtime::gpu::device::driver::Queue;
 use crate::runtime::gpu::device::work::{Command, PARAMS_BYTES, Work};
@@ -25,11 +26,19 @@ impl Submissions {
     }
 }
 
+impl Drop for Submissions {
+    fn drop(&mut self) {
+        let _turn = Turn::take(self.gpu.is_opengl);
+        self.unclaimed.clear();
+        self.spare.clear();
+    }
+}
+
 impl Queue for Submissions {
     fn submit(&mut self, work: &Work, serial: u64) -> Result<()> {
         let Self { gpu, unclaimed, spare } = self;
-        let transfer = spare.pop().unwrap_or_default();
-        unclaimed.push(gpu.guard(|| Submission::new(gpu, transfer, work, serial))?);
+        let submit = || Submission::new(gpu, spare.pop().unwrap_or_default(), work, serial);
+        unclaimed.push(gpu.guard(submit)?);
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::Called;
 use crate::runtime::gpu::device::driver::{Buffer, Exposed};
+use crate::runtime::gpu::device::graphics::FreedInTurn;
 use ash::vk;
 use std::sync::Arc;
 use wgpu::hal::{api::Vulkan, vulkan};
@@ -48,7 +49,7 @@ pub fn map(device: &wgpu::Device, bytes: usize) -> Called<Exposed> {
         let raw = vulkan::Buffer::from_raw_externally_owned(raw, Box::new(|| drop(allocation)));
         device.create_buffer_from_hal::<Vulkan>(raw, &description)
     };
-    Ok(Exposed { buffer: Buffer::Wgpu(buffer), address, owner })
+    Ok(Exposed { buffer: Buffer::Wgpu(FreedInTurn::new(buffer, false)), address, owner })
 }
 
 /// A buffer with memory of its own, and the size of that memory.
