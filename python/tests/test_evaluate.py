@@ -187,6 +187,7 @@ def test_watch_draws_what_the_command_does_and_a_failure_leaves_the_file(tmp_pat
         (lambda: viperpit.evaluate(chase, parameters=[1]), "takes no parameters"),
         (lambda: viperpit.evaluate(chase, observation="pixels"), "no observation"),
         (lambda: viperpit.evaluate(lambda _: [4], 1), "out of range"),
+        (lambda: viperpit.evaluate(torch.nn.Flatten(), 1), 'give device="cpu"'),
         (lambda: viperpit.compare(["greedy"]), "by name"),
         (lambda: viperpit.compare({"a": "greedy"}, baseline="b"), "not a player"),
         (lambda: viperpit.compare({"a": ("greedy", {"size": 4})}), "the same games"),

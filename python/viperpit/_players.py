@@ -1,6 +1,7 @@
 """A player of `evaluate`, `compare` and `watch`, as the native module takes it."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -37,7 +38,12 @@ def read_player(player: Player, options: Mapping[str, Any]) -> tuple[Any, dict[s
     device = options.get("device")
 
     def show(values: list[Any]) -> Any:
-        return player(_observations.join(names, is_dict, values))
+        try:
+            return player(_observations.join(names, is_dict, values))
+        except TypeError as error:
+            if device is None and "torch" in sys.modules:
+                error.add_note('The player was given NumPy arrays. For tensors, give device="cpu".')
+            raise
 
     ask = show if device is None else _with_tensors(show, names, device)
 
