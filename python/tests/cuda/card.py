@@ -119,6 +119,24 @@ def empty(*shape, real=torch.empty, **options):
     return real(*shape, **options)
 
 
+class Sent(torch.Tensor):
+    """What `to` has put on the card, or was computed from that. NumPy cannot read it."""
+
+    def __array__(self, *_, **__):
+        raise TypeError("can't convert cuda:0 device type tensor to numpy")
+
+    numpy = __array__
+
+    def cpu(self):
+        return self.clone().as_subclass(torch.Tensor)
+
+
+def to(tensor, *arguments, real=torch.Tensor.to, **options):
+    if arguments and str(arguments[0]).startswith("cuda"):
+        return tensor.clone().as_subclass(Sent)
+    return real(tensor, *arguments, **options)
+
+
 def current_stream(_):
     return Current.stream.value or 0
 
@@ -131,6 +149,7 @@ def plugged_in():
             empty=empty,
             set_default_device=lambda _: None,
         ),
+        mock.patch.object(torch.Tensor, "to", to),
         mock.patch.object(torch.utils.dlpack, "from_dlpack", from_dlpack),
         mock.patch.multiple(torch.cuda, CUDAGraph=Graph, graph=capture),
         mock.patch.object(torch._C, "_cuda_getCurrentRawStream", current_stream, create=True),

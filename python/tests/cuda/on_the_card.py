@@ -142,6 +142,23 @@ def test_all_memory_is_freed_with_the_last_tensor_and_a_pickle_has_its_own():
     assert card.count("allocations") - card.count("frees") == live
 
 
+@pytest.mark.parametrize("place", [{}, {"adapter": "cuda", "batch_size": GAMES}])
+def test_evaluate_shows_a_player_on_the_card_what_an_environment_does(place):
+    def player(seen):
+        shown.append(seen)
+        return seen["action_mask"].int().argmax(1)
+
+    shown, options = [], {"observation": ["grid", "features", "action_mask"], "size": (3, 2)}
+    options["max_steps"] = 7
+    found = viperpit.evaluate(player, GAMES, device="cuda", seed=3, **options, **place)
+    for name, expected in started(**options, **CUDA)[1].items():
+        assert isinstance(shown[0][name], card.Sent)
+        np.testing.assert_array_equal(shown[0][name].cpu(), expected.clone(), strict=True)
+    on_host = viperpit.evaluate(lambda it: it["action_mask"].argmax(1), GAMES, seed=3, **options)
+    for key in ["scores", "statuses", "episode_steps", "checksum"]:
+        np.testing.assert_array_equal(found[key], on_host[key])
+
+
 def test_an_arena_in_a_graph_equals_one_on_the_host_and_follows_its_games_to_a_wider_store():
     options = {"snakes": 2, "size": 7, "seed": 1, "max_turns": 4, "step_reward": 0.1}
     envs, arrays = (viperpit.ArenaVectorEnv(50, **options, **place) for place in (CUDA, {}))
