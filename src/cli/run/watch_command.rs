@@ -4,10 +4,14 @@ use super::progress::Progress;
 use crate::cli::flags::BackendFlags;
 use crate::cli::output::quoted;
 use crate::cli::rule_flags::flags_for;
+use crate::playback::skipped_to;
+use crate::runtime::Restart;
 use crate::snake::batch::Batch;
 use crate::snake::engine::{Hooks, Length};
 use crate::snake::game::{Episode, Extreme};
 use anyhow::Result;
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
 
 /// The episode that scored `extreme` and the command for it, if the seed alone leads to it.
 pub fn watch_command(
@@ -55,19 +59,26 @@ fn find_episode(
     backend: &BackendFlags,
     extreme: Extreme,
 ) -> Result<Option<Episode>> {
-    const STEPS_AS_POWERS_OF_TWO: std::ops::Range<u32> = 8..22;
+    const MOST_STEPS: u64 = 1 << 22;
     let policy = progress.policy.policy()?;
     let builder = Batch::builder(batch.rules().clone()).seed(batch.seed()).first_game(extreme.game);
-    let mut alone = backend.for_few_games(&policy).apply(builder).for_policy(&policy).build()?;
-    let mut found = None;
-    for power in STEPS_AS_POWERS_OF_TWO {
-        let hooks = Hooks::new().on_episode(|episode| {
-            found = found.or((episode.score == extreme.score).then_some(episode));
-        });
-        alone.run_with(&policy, Length::Steps(1 << power), hooks)?;
-        if found.is_some() {
-            break;
+    let builder = backend.for_few_games(&policy).apply(builder).for_policy(&policy);
+    let mut alone = match extreme.episode {
+        Some(episode) => skipped_to(episode, &builder.restart(Restart::Manual))?,
+        None => builder.build()?,
+    };
+    let found = OnceCell::new();
+    let hooks = Hooks::new().on_episode(|episode| {
+        if episode.score == extreme.score {
+            _ = found.set(episode);
         }
-    }
-    Ok(found)
+    });
+    let hooks = hooks.on_progress(|_| match found.get() {
+        Some(_) => ControlFlow::Break(()),
+        None => ControlFlow::Continue(()),
+    });
+    // One that only the run's own limit ended would circle for ever.
+    let steps = progress.totals.steps.min(MOST_STEPS) as u32;
+    alone.run_with(&policy, Length::Steps(steps), hooks)?;
+    Ok(found.into_inner())
 }
