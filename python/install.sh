@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# For `source python/install.sh PROFILE`. Builds the wheel with that Cargo profile, installs it and
-# the pinned libraries in VIPERPIT_VENV (default: .venv), and puts that environment on the PATH.
+# For `source python/install.sh PROFILE [FLAGS]`. Builds the wheel with that Cargo profile, installs it
+# and the pinned libraries in VIPERPIT_VENV (default: .venv), and puts that environment on the PATH.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export VIRTUAL_ENV=${VIPERPIT_VENV:-$root/.venv}
@@ -13,5 +13,5 @@ uv pip install --quiet --requirement "$root/python/requirements-test.txt"
 
 wheels=$VIRTUAL_ENV/wheels
 rm -rf "$wheels"
-(cd "$root" && maturin build --locked --profile "$1" --auditwheel skip --out "$wheels")
+(cd "$root" && maturin build --locked --profile "$@" --auditwheel skip --out "$wheels")
 uv pip install --quiet --reinstall --no-deps "$wheels"/*.whl
