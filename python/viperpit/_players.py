@@ -1,12 +1,13 @@
 """A player of `evaluate`, `compare` and `watch`, as the native module takes it."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from viperpit import _runs
+from viperpit import _observations, _runs
 from viperpit._arrays import as_actions
 from viperpit._types import Array, EnvOptions, Options, Player
 
@@ -33,14 +34,16 @@ def read_player(player: Player, options: Mapping[str, Any]) -> tuple[Any, dict[s
     if options.get("parameters") is not None:
         raise ValueError("a function takes no parameters: only WGSL policies do")
 
-    observation, device = options.get("observation", "grid"), options.get("device")
-    is_dict = isinstance(observation, list | tuple)
-    names = list(observation) if is_dict else [observation]
-    if not names:
-        raise ValueError("the list of observations is empty: name at least one")
+    names, is_dict = _observations.read(options.get("observation", "grid"))
+    device = options.get("device")
 
     def show(values: list[Any]) -> Any:
-        return player(dict(zip(names, values, strict=True)) if is_dict else values[0])
+        try:
+            return player(_observations.join(names, is_dict, values))
+        except TypeError as error:
+            if device is None and "torch" in sys.modules:
+                error.add_note('The player was given NumPy arrays. For tensors, give device="cpu".')
+            raise
 
     ask = show if device is None else _with_tensors(show, names, device)
 
