@@ -10,9 +10,20 @@ use crate::arena::engine::Policies;
 use crate::arena::game::flood::{APPETITE, HUNGER, LEAD, REACH, ROOMY, low_health};
 use crate::arena::game::{FULL_HEALTH, Policy, Rules};
 use crate::arena::packed::{BODY, FOOD, HEALTH, LENGTH, MOST_WORDS, TILE};
-use crate::runtime::simd::{Lanes, Mask, SimdMask, Vectors, vectorized};
+use crate::runtime::simd::{Lanes, SimdMask, Vectors, vectorized};
 
 type Cells<V> = [Lanes<V>; Rules::MAX_SIDE as usize];
+
+/// Two lines that are narrower than this share a word, with a gap between them.
+const HALF: u32 = 16;
+
+/// A line of the board while a seat and its rivals spread over it.
+#[derive(Clone, Copy)]
+struct Line<V: Vectors, const SETS: usize> {
+    passable: Lanes<V>,
+    theirs: Lanes<V>,
+    mine: [Lanes<V>; SETS],
+}
 
 /// What all seats of a game see alike.
 struct Ground<V: Vectors> {
@@ -93,7 +104,11 @@ impl<V: Vectors<Digit = u32>> Part<'_, V, MOST_WORDS> {
         for (way, next) in (0..).zip(&mut next) {
             *next = self.moved(head, self.all(way));
         }
-        let (rooms, mut longest) = (self.rooms(seat, &next, &ground.passable), zero);
+        let rooms = match self.width < HALF {
+            true => self.rooms::<2>(seat, &next, &ground.passable),
+            false => self.rooms::<4>(seat, &next, &ground.passable),
+        };
+        let mut longest = zero;
         for other in (0..self.seats.len()).filter(|&other| other != seat) {
             let vitals = self.seat(other).1;
             longest = longest.max(get(vitals, LENGTH).only(!get(vitals, HEALTH).is(0)));
@@ -124,32 +139,41 @@ impl<V: Vectors<Digit = u32>> Part<'_, V, MOST_WORDS> {
         worth
     }
 
-    /// The cells that a seat reaches before any rival, from each of the `next` ones on.
+    /// The cells that a seat reaches before any rival, from each of the `next` ones on. They grow in
+    /// so many `SETS`: with two, each word has one move's line in either half.
     #[inline(always)]
-    fn rooms(&self, seat: usize, next: &[Points<V>; 4], passable: &Cells<V>) -> [Cells<V>; 4] {
-        let (mut theirs, mut open, mut rooms) =
-            (self.no_cells(), self.no_cells(), [self.no_cells(); 4]);
-        let length = get(self.seat(seat).1, LENGTH);
-        for moves in 0..REACH {
-            // A shorter rival loses where both arrive at once, so it sets out a move late.
-            if moves == 0 {
-                self.add_rivals(&mut theirs, seat, length);
+    fn rooms<const SETS: usize>(
+        &self,
+        seat: usize,
+        next: &[Points<V>; 4],
+        passable: &Cells<V>,
+    ) -> [Cells<V>; 4] {
+        let (lines, zero) = (self.height as usize, self.all(0));
+        let copies = if SETS == 2 { 1 << HALF | 1 } else { 1 };
+        let mut race =
+            [Line { passable: zero, theirs: zero, mine: [zero; SETS] }; Rules::MAX_SIDE as usize];
+        let race = &mut race[..lines];
+        for (line, &passable) in race.iter_mut().zip(passable) {
+            line.passable = passable * copies;
+        }
+        // A shorter rival loses where both arrive at once, so it sets out a move late.
+        self.add_rivals(race, copies, seat, get(self.seat(seat).1, LENGTH));
+        self.grow(race, copies, 1);
+        self.add_rivals(race, copies, seat, zero);
+        for (way, next) in next.iter().enumerate() {
+            let bit = self.all(1) << (next.x & 31) & ((1 << self.width) - 1);
+            let bit = bit << ((way / SETS) as u32 * HALF);
+            for (y, Line { passable, theirs, mine }) in (0..).zip(&mut *race) {
+                let open = *passable & (*theirs ^ u32::MAX);
+                mine[way % SETS] = mine[way % SETS] | bit.only(next.y.is(y)) & open;
             }
-            self.grow(&mut theirs, passable);
-            if moves == 0 {
-                self.add_rivals(&mut theirs, seat, self.all(0));
-            }
-            for y in 0..self.height as usize {
-                open[y] = passable[y] & (theirs[y] ^ u32::MAX);
-            }
-            for (room, &next) in rooms.iter_mut().zip(next) {
-                if moves > 0 {
-                    self.grow(room, &open);
-                    continue;
-                }
-                for y in 0..self.height as usize {
-                    room[y] = open[y] & self.in_line(next, y);
-                }
+        }
+        self.grow(race, copies, REACH - 1);
+        let mut rooms = [self.no_cells(); 4];
+        for (way, room) in rooms.iter_mut().enumerate() {
+            for (cells, line) in room.iter_mut().zip(&*race) {
+                *cells =
+                    line.mine[way % SETS] >> ((way / SETS) as u32 * HALF) & ((1 << self.width) - 1);
             }
         }
         rooms
@@ -157,44 +181,60 @@ impl<V: Vectors<Digit = u32>> Part<'_, V, MOST_WORDS> {
 
     /// Adds the living heads of the other seats that are at least so long.
     #[inline(always)]
-    fn add_rivals(&self, cells: &mut Cells<V>, seat: usize, length: Lanes<V>) {
+    fn add_rivals<const SETS: usize>(
+        &self,
+        race: &mut [Line<V, SETS>],
+        copies: u32,
+        seat: usize,
+        length: Lanes<V>,
+    ) {
         for other in (0..self.seats.len()).filter(|&other| other != seat) {
             let (ends, vitals) = self.seat(other);
-            let counts: Mask<V> =
-                !get(vitals, HEALTH).is(0) & !get(vitals, LENGTH).is_below(length);
-            for (y, line) in cells[..self.height as usize].iter_mut().enumerate() {
-                *line = *line | self.in_line(Points::heads(ends), y).only(counts);
+            let counts = !get(vitals, HEALTH).is(0) & !get(vitals, LENGTH).is_below(length);
+            let head = Points::heads(ends);
+            let bits = self.all(copies).only(counts) << head.x;
+            for (y, line) in (0..).zip(&mut *race) {
+                line.theirs = line.theirs | bits.only(head.y.is(y));
             }
         }
     }
 
-    /// Adds the `open` cells that are beside any of `cells`.
+    /// For so many moves, the rivals spread, and then each room takes what they have left beside it.
     #[inline(always)]
-    fn grow(&self, cells: &mut Cells<V>, open: &Cells<V>) {
-        let (last, across) = (self.height as usize - 1, self.width - 1);
-        let (mut below, top) =
-            if self.wraps { (cells[last], cells[0]) } else { (self.all(0), self.all(0)) };
-        let mut line = cells[0];
-        for y in 0..last + 1 {
-            let above = if y < last { cells[y + 1] } else { top };
-            let mut beside = below | above | line << 1 | line >> 1;
-            if self.wraps {
-                beside = beside | line << across | line >> across;
+    fn grow<const SETS: usize>(&self, race: &mut [Line<V, SETS>], copies: u32, moves: u32) {
+        let zero = self.all(0);
+        let wall = Line { passable: zero, theirs: zero, mine: [zero; SETS] };
+        for _ in 0..moves {
+            let (mut below, top) =
+                if self.wraps { (race[race.len() - 1], race[0]) } else { (wall, wall) };
+            for y in 0..race.len() {
+                let (line, above) = (race[y], race.get(y + 1).unwrap_or(&top));
+                let beside = below.theirs | above.theirs | self.sideways(line.theirs, copies);
+                let (theirs, mut mine) = (line.theirs | beside & line.passable, line.mine);
+                let open = line.passable & (theirs ^ u32::MAX);
+                for (set, cells) in mine.iter_mut().enumerate() {
+                    let beside = below.mine[set] | above.mine[set] | self.sideways(*cells, copies);
+                    *cells = *cells | beside & open;
+                }
+                (race[y].theirs, race[y].mine, below) = (theirs, mine, line);
             }
-            cells[y] = line | beside & open[y];
-            (below, line) = (line, above);
+        }
+    }
+
+    /// The cells to the left and the right of some in a line, with strays beside the board.
+    #[inline(always)]
+    fn sideways(&self, cells: Lanes<V>, copies: u32) -> Lanes<V> {
+        let (beside, across) = (cells << 1 | cells >> 1, self.width - 1);
+        if self.wraps {
+            beside | (cells & copies) << across | cells >> across & copies
+        } else {
+            beside
         }
     }
 
     #[inline(always)]
     fn no_cells(&self) -> Cells<V> {
         [self.all(0); Rules::MAX_SIDE as usize]
-    }
-
-    /// The bits of points in a line.
-    #[inline(always)]
-    fn in_line(&self, points: Points<V>, y: usize) -> Lanes<V> {
-        (self.all(1) << (points.x & 31)).only(points.y.is(y as u32))
     }
 
     /// A line of a layer, with later cells above it.
