@@ -114,10 +114,13 @@ impl Pair {
     /// It has kernels of its own, and takes the reference long, so it plays only a few turns.
     fn flood(&mut self) -> Result<(), Stop> {
         let (seats, mut policies) = (self.arenas[1].len() * self.rules().snakes, self.policies(0));
-        self.both("the moves of flood", |arena| {
-            let mut moves = vec![0; seats];
-            arena.choose(&[Policy::Flood], &mut moves).map(|()| moves)
-        })?;
+        // A run chooses by the same code, so larger boards are spared this compile.
+        if self.rules().area() <= 32 {
+            self.both("the moves of flood", |arena| {
+                let mut moves = vec![0; seats];
+                arena.choose(&[Policy::Flood], &mut moves).map(|()| moves)
+            })?;
+        }
         policies.iter_mut().step_by(2).for_each(|policy| *policy = Policy::Flood);
         self.run(&policies, 3)
     }
@@ -219,7 +222,7 @@ mod tests {
         assert!(compare(build(14), build(14)).is_ok());
         let mismatch = compare(build(13), build(14)).unwrap_err().to_string();
         assert!(
-            mismatch.contains("game 100") && mismatch.contains("differs in step"),
+            mismatch.contains("game 100") && mismatch.contains("differs in a run"),
             "{mismatch}"
         );
     }

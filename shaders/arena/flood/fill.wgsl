@@ -16,7 +16,7 @@ var<private> passable: array<u32, HEIGHT>;
 var<private> harmless: array<u32, HEIGHT>;
 // What the rivals have reached, and what each move has reached before them.
 var<private> theirs: array<u32, HEIGHT>;
-var<private> rooms: array<vec4<u32>, HEIGHT>;
+var<private> rooms: array<u32, 4u * HEIGHT>;
 
 const WHOLE_LINE = (1u << WIDTH) - 1u;
 
@@ -61,20 +61,38 @@ fn sideways(cells: vec4<u32>) -> vec4<u32> {
     return (cells << vec4(1u)) | (cells >> vec4(1u)) | select(vec4(0u), around, wraps);
 }
 
+// FXC is not trusted with a dynamic store into an array of vectors.
+fn rooms_in(y: u32) -> vec4<u32> {
+    return vec4(rooms[4u * y], rooms[4u * y + 1u], rooms[4u * y + 2u], rooms[4u * y + 3u]);
+}
+
+fn set_rooms(y: u32, cells: vec4<u32>) {
+    rooms[4u * y] = cells.x;
+    rooms[4u * y + 1u] = cells.y;
+    rooms[4u * y + 2u] = cells.z;
+    rooms[4u * y + 3u] = cells.w;
+}
+
 // The rivals make a move, and then each room takes what they have left beside it.
 fn grow() {
     var their_below = select(0u, theirs[HEIGHT - 1u], wraps);
-    var own_below = select(vec4(0u), rooms[HEIGHT - 1u], wraps);
-    let their_top = select(0u, theirs[0], wraps);
-    let own_top = select(vec4(0u), rooms[0], wraps);
+    var own_below = select(vec4(0u), rooms_in(HEIGHT - 1u), wraps);
+    var their_line = theirs[0];
+    var own_line = rooms_in(0u);
+    let their_top = select(0u, their_line, wraps);
+    let own_top = select(vec4(0u), own_line, wraps);
     for (var y = 0u; y < HEIGHT; y++) {
         let above = min(y + 1u, HEIGHT - 1u);
-        let their_beside = their_below | select(theirs[above], their_top, above == y) | sideways(vec4(theirs[y])).x;
-        let own_beside = own_below | select(rooms[above], own_top, above == y) | sideways(rooms[y]);
-        their_below = theirs[y];
-        own_below = rooms[y];
-        theirs[y] = their_below | (their_beside & passable[y]);
-        rooms[y] = own_below | (own_beside & vec4(passable[y] & ~theirs[y]));
+        let their_above = select(theirs[above], their_top, above == y);
+        let own_above = select(rooms_in(above), own_top, above == y);
+        let free = passable[y];
+        let taken = their_line | ((their_below | their_above | sideways(vec4(their_line)).x) & free);
+        theirs[y] = taken;
+        set_rooms(y, own_line | ((own_below | own_above | sideways(own_line)) & vec4(free & ~taken)));
+        their_below = their_line;
+        own_below = own_line;
+        their_line = their_above;
+        own_line = own_above;
     }
 }
 
@@ -82,20 +100,20 @@ fn grow() {
 fn fill_rooms(seat: u32) -> u32 {
     for (var y = 0u; y < HEIGHT; y++) {
         theirs[y] = 0u;
-        rooms[y] = vec4(0u);
+        set_rooms(y, vec4(0u));
     }
     // A shorter rival loses where both arrive at once, so it sets out a move late.
-    add_rivals(seat, length_of(seat));
-    grow();
-    let greatest = add_rivals(seat, 0u);
-    for (var way = 0u; way < 4u; way++) {
-        let next = neighbor(head_of(seat), way);
-        if is_on_board(next) {
-            let bit = (1u << (u32(next.x) & 31u)) & passable[next.y] & ~theirs[next.y];
-            rooms[next.y] |= select(vec4(0u), vec4(bit), vec4(way) == vec4(UP, DOWN, LEFT, RIGHT));
+    var greatest = 0u;
+    for (var moves = 0u; moves < REACH; moves++) {
+        if moves < 2u {
+            greatest = add_rivals(seat, select(0u, length_of(seat), moves == 0u));
         }
-    }
-    for (var moves = 1u; moves < REACH; moves++) {
+        for (var way = 0u; moves == 1u && way < 4u; way++) {
+            let next = vec2<u32>(neighbor(head_of(seat), way));
+            if all(next < vec2(WIDTH, HEIGHT)) {
+                rooms[4u * next.y + way] = (1u << (next.x & 31u)) & passable[next.y] & ~theirs[next.y];
+            }
+        }
         grow();
     }
     return greatest;
@@ -120,8 +138,9 @@ fn roomiest_moves(seat: u32) -> u32 {
     var room = vec4(0u);
     var gains = appetite * ((vec4(towards_food(head_of(seat))) >> vec4(UP, DOWN, LEFT, RIGHT)) & vec4(1u));
     for (var y = 0u; y < HEIGHT; y++) {
-        room += countOneBits(rooms[y]);
-        gains += countOneBits(rooms[y] & vec4(harmless[y]));
+        let cells = rooms_in(y);
+        room += countOneBits(cells);
+        gains += countOneBits(cells & vec4(harmless[y]));
     }
     var most = 0u;
     var best = 0u;

@@ -156,7 +156,7 @@ fn env_step(
 fn flood_numbers(text: &mut Text, packing: &Packing) {
     let rules = &packing.rules;
     let (seats, lines) = (rules.snakes as u32, rules.height);
-    let each_seat = (flood::REACH + 3) * (lines + 1) + 2 * seats + packing.layer_words as u32 + 12;
+    let each_seat = (flood::REACH + 2) * (lines + 3) + 2 * seats + packing.layer_words as u32 + 12;
     text.numbers([
         ("REACH", flood::REACH),
         ("LEAD", flood::LEAD),
