@@ -106,6 +106,7 @@ impl Rules {
 enum Map {
     Standard,
     Royale,
+    #[strum(to_string = "snail_mode", serialize = "snail-mode")]
     SnailMode,
 }
 

@@ -127,7 +127,26 @@ def test_advice_beats_greedy_even_with_few_rollouts():
     assert arena.totals()["wins"][0] >= 8
 
 
-@pytest.mark.parametrize("options", [{}, {"mode": "solo"}, {"mode": "wrapped", "map": "royale"}])
+def test_a_request_in_snail_mode_names_its_map_and_carries_its_trails():
+    arena = Arena(map="snail_mode", snakes=2, seed=1)
+    arena.run("flood", 9)
+    request = arena.request()
+    assert request["game"]["map"] == "snail_mode"
+    assert arena.observe()[0, 0, 6].sum() == len(request["board"]["hazards"]) > 0
+    again = Arena.from_request(request)
+    assert again.rules == arena.rules
+    again.reset()
+    again.set_requests(request)
+    for each in (arena, again):
+        each.step([[4, 4]])
+    assert again.request()["board"]["hazards"] == arena.request()["board"]["hazards"]
+    with pytest.raises(ValueError, match="it is snail_mode, and this arena is not"):
+        Arena(snakes=2).set_requests(request)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"mode": "solo"}, {"mode": "wrapped", "map": "royale"}, {"map": "snail_mode"}]
+)
 def test_an_arenas_rules_go_back_in(options):
     arena = Arena(3, seed=1, max_turns=9, **options)
     again = Arena(3, seed=1, **arena.rules)

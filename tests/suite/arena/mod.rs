@@ -1,9 +1,11 @@
 //! Several snakes on one board.
 
+mod flood;
 mod games;
 mod learning;
 mod parity;
 mod rules;
+mod snail;
 mod snapshots;
 mod spawns;
 mod tensors;

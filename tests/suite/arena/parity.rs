@@ -24,6 +24,7 @@ fn any_rules(width: u32, height: u32, snakes: usize, below: &mut impl FnMut(u32)
     (rules.food_spawn_chance, rules.minimum_food) = (below(110), [0, 1, 4, 700][below(4) as usize]);
     (rules.hazard_damage, rules.shrink_every) = ([14, 0, -9, 120][below(4) as usize], below(4));
     rules.max_turns = (below(3) == 0).then(|| 1 + below(20));
+    rules.snail = !rules.royale && below(2) == 0;
     rules
 }
 
@@ -72,7 +73,7 @@ fn any_position(rules: &Rules, below: &mut impl FnMut(u32) -> u32) -> Position {
 /// All that an arena shows as it plays from its start and from positions at random.
 fn history(mut arena: Arena, seed: u64) -> Vec<(String, Vec<u8>)> {
     let (rules, mut below, mut seen) = (arena.rules().clone(), dice(seed), Vec::new());
-    let all = [Policy::Random, Policy::Safe, Policy::Safe, Policy::Greedy, Policy::Greedy];
+    let all = [Policy::Random, Policy::Safe, Policy::Flood, Policy::Greedy, Policy::Greedy];
     let policies = Vec::from_iter((0..rules.snakes).map(|_| all[below(5) as usize]));
     let played = arena.run(&policies, 12).unwrap();
     seen.push((format!("run {played} {}", arena.checksum().unwrap()), Vec::new()));
@@ -130,6 +131,7 @@ fn every_instruction_set_plays_any_position_as_the_reference_does() {
         let mut rules = any_rules(width, height, snakes, &mut dice(seed));
         agree(Backend::Cpu, tuning.clone(), &rules, seed)?;
         (rules.wrapped, rules.constrictor, rules.royale) = (false, false, false);
+        rules.snail = false;
         (rules.width, rules.hazard_damage) = (rules.width.min(128 / rules.height), 14);
         agree(Backend::Cpu, tuning, &rules, seed)
     });
@@ -177,6 +179,21 @@ fn a_seed_keeps_giving_the_same_games() {
         assert_eq!(
             (turns, arena.checksum().unwrap()),
             (913, 8_449_868_994_777_557_596),
+            "{backend}"
+        );
+    }
+}
+
+#[test]
+fn a_seed_keeps_giving_the_same_games_of_flood_in_snail_mode() {
+    let mut rules = Rules::new(Mode::Standard);
+    rules.snail = true;
+    for backend in BACKENDS {
+        let mut arena = arena(&rules, 10, backend);
+        let turns = arena.run(&[Policy::Flood], u32::MAX).unwrap();
+        assert_eq!(
+            (turns, arena.checksum().unwrap()),
+            (1116, 12_171_909_177_218_243_569),
             "{backend}"
         );
     }

@@ -5,7 +5,7 @@ use viperpit::arena::Cause::{self, *};
 use viperpit::arena::{Game, Mode, Point, Position, Rules, Status};
 
 /// The game after a turn for each word of `moves`, which has a letter for each seat.
-fn play(rules: &Rules, position: &Position, moves: &str) -> Game {
+pub(super) fn play(rules: &Rules, position: &Position, moves: &str) -> Game {
     let games = BACKENDS.map(|backend| {
         let mut arena = arena(rules, 1, backend);
         arena.fill(position).unwrap();
@@ -39,7 +39,7 @@ fn out(game: &Game) -> Vec<(usize, Cause, Option<usize>)> {
 }
 
 #[track_caller]
-fn assert_board(game: &Game, drawing: &str) {
+pub(super) fn assert_board(game: &Game, drawing: &str) {
     let parts = |Position { snakes, food, hazards, .. }: Position| {
         let bodies = snakes.into_iter().map(|snake| snake.body).enumerate();
         (Vec::from_iter(bodies.filter(|(_, body)| !body.is_empty())), food, hazards)

@@ -5,6 +5,7 @@ use viperpit::arena::{Arena, Mode, Policy};
 use viperpit::{Backend, Error};
 
 const VERSION_1: &[u8] = include_bytes!("../../data/arena-version-1.snapshot");
+const VERSION_2: &[u8] = include_bytes!("../../data/arena-version-2.snapshot");
 
 /// The arena in the fixture: with snakes that are out, listed hazards and a shrunken rectangle.
 fn example(backend: Backend) -> Arena {
@@ -16,6 +17,15 @@ fn example(backend: Backend) -> Arena {
     arena
 }
 
+/// That of version 2 has trails.
+fn snail_example(backend: Backend) -> Arena {
+    let mut rules = small(Mode::Wrapped);
+    rules.snail = true;
+    let mut arena = arena(&rules, 3, backend);
+    arena.run(&[Policy::Safe], 5).unwrap();
+    arena
+}
+
 fn saved(arena: &mut Arena) -> Vec<u8> {
     let mut bytes = Vec::new();
     arena.save(&mut bytes).unwrap();
@@ -23,17 +33,20 @@ fn saved(arena: &mut Arena) -> Vec<u8> {
 }
 
 #[test]
-fn every_backend_writes_version_1_and_carries_on_from_it_exactly() {
+fn every_backend_writes_version_2_and_carries_on_from_each_version_exactly() {
     for backend in BACKENDS {
-        let mut original = example(backend);
-        assert_eq!(saved(&mut original), VERSION_1);
-        let mut loaded =
-            Arena::builder(small(Mode::Solo)).backend(backend).load(VERSION_1).unwrap();
-        for arena in [&mut original, &mut loaded] {
-            arena.reset_games(&[2]).unwrap();
-            arena.run(&[Policy::Safe], 20).unwrap();
+        assert_eq!(saved(&mut snail_example(backend)), VERSION_2);
+        for (mut original, file) in
+            [(example(backend), VERSION_1), (snail_example(backend), VERSION_2)]
+        {
+            let mut loaded = Arena::builder(small(Mode::Solo)).backend(backend).load(file).unwrap();
+            assert_eq!(saved(&mut loaded), saved(&mut original));
+            for arena in [&mut original, &mut loaded] {
+                arena.reset_games(&[2]).unwrap();
+                arena.run(&[Policy::Safe], 20).unwrap();
+            }
+            assert_eq!((loaded.backend(), saved(&mut loaded)), (backend, saved(&mut original)));
         }
-        assert_eq!((loaded.backend(), saved(&mut loaded)), (backend, saved(&mut original)));
     }
 }
 

@@ -74,6 +74,21 @@ fn the_royale_map_shrinks_under_any_ruleset() {
 }
 
 #[test]
+fn snail_mode_leaves_trails_drops_the_notes_off_the_board_and_is_refused_in_royale() {
+    let snail = with(duel(), "/game/map", json!("snail_mode"));
+    let snail = with(snail, "/board/hazards", points(&[(0, 0), (0, 0), (2, 8), (2, 8), (2, 8)]));
+    let next = stepped(snail.clone(), "up,up");
+    let trails = [vec![(0, 0)], vec![(4, 0); 4], vec![(2, 1); 3]].concat();
+    assert_eq!((&next["board"]["hazards"], &next["you"]["health"]), (&points(&trails), &json!(49)));
+    holding(&[next]).text("arena watch in.json --policy flood --turns 3 --out end.png");
+    let folder = holding(&[with(snail, "/game/ruleset/name", json!("royale"))]);
+    folder.refuses("arena step in.json", "does not play the map `snail_mode` in royale");
+    folder.refuses("arena run --mode royale --map snail_mode", "cannot be played with royale");
+    let report = folder.json("arena run --map snail_mode --policy flood --games 9 --seed 1");
+    assert!(report["rules"]["snail"] == true && report["causes"]["hazard"] != 0, "{report}");
+}
+
+#[test]
 fn new_food_depends_on_the_seed_and_a_requests_number_but_not_on_the_backend_or_the_others() {
     let hungry = with(duel(), "/game/ruleset/settings/minimumFood", json!(5));
     let last = |first: &Value, flags: &str| {
