@@ -34,7 +34,7 @@ pub(crate) use advise::advise_until;
 pub use advise::{Advice, Effort, advise};
 pub(crate) use batch::no_such_move;
 pub use batch::{Arena, Builder};
-pub use env::Tensors;
+pub use env::{SingleAgent, Tensors, Transition};
 pub use game::{
     Cause, Elimination, Game, Mode, Move, Observation, Outcome, Point, Policy, Position, Rewards,
     Rules, Score, Snake, Standing, Status, Totals,

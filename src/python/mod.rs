@@ -26,9 +26,9 @@ mod native {
     #[pymodule_export]
     use super::{
         adapters, arena::NativeArena, arena::functions::advise, arena::functions::arena_facts,
-        batch::NativeBatch, decode, env::NativeEnv, evaluate::NativeEvaluation,
-        leetcode::NativeGame, main, run::settle, run::summarize, table::NativeTable,
-        table::cuda_adapter, watch::watch,
+        arena::single_agent::NativeSingleAgent, batch::NativeBatch, decode, env::NativeEnv,
+        evaluate::NativeEvaluation, leetcode::NativeGame, main, run::settle, run::summarize,
+        table::NativeTable, table::cuda_adapter, watch::watch,
     };
 
     #[pymodule_export]

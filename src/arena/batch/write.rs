@@ -30,6 +30,19 @@ impl Arena {
         Ok(())
     }
 
+    /// Gives games seeds of their own, as pairs of index and seed. Each starts over, and plays as
+    /// game 0 of its seed.
+    pub fn reseed_games(&mut self, seeds: &[(usize, u64)]) -> Result<()> {
+        let games = Vec::from_iter(seeds.iter().map(|&(index, _)| index));
+        indices::check_distinct(&games, self.len())?;
+        let packing = &self.setup.packing;
+        let mut packed = memory::zeroed(games.len() * packing.words)?;
+        for (&(_, seed), words) in seeds.iter().zip(packed.chunks_mut(packing.words)) {
+            packing.pack(&State::start(&packing.rules, stream(seed, 0), 0), words);
+        }
+        self.engine.call(|engine| engine.write(&games, &packed))
+    }
+
     /// Puts the games from index `first` on in these positions. Each keeps its episode's number and
     /// its random draws. Listed hazards stay until the game restarts, but fade in Snail Mode.
     pub fn set_positions(&mut self, first: usize, positions: &[Position]) -> Result<()> {

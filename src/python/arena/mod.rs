@@ -2,9 +2,10 @@
 
 pub mod functions;
 mod options;
+pub mod single_agent;
 
 use super::arrays::{ActionArray, Object, borrow, copied, fill, new_array};
-use super::batch::{PyFile, lock};
+use super::batch::{PyFile, lock, seed_pairs};
 use super::options::{Options, whole};
 use super::table::{HoldsTable, NativeTable};
 use crate::arena::{Arena, Cause, Game, Mode, Observation, Rewards, Rules, Status, no_such_move};
@@ -180,6 +181,12 @@ impl NativeArena {
     fn reseed(&self, seed: Object) -> PyResult<()> {
         let number = whole("a seed", &seed)?;
         self.detached(seed.py(), |arena| arena.reseed(number))
+    }
+
+    /// `seeds` has one for each game, or `None` to leave it as it is.
+    fn reseed_games(&self, seeds: Object) -> PyResult<()> {
+        let pairs = seed_pairs(&seeds, self.shape[0])?;
+        self.detached(seeds.py(), |arena| arena.reseed_games(&pairs))
     }
 
     fn copy_games(&self, sources: Indices, targets: Indices, seed: Option<Object>) -> PyResult<()> {

@@ -5,6 +5,7 @@ mod games;
 mod learning;
 mod parity;
 mod rules;
+mod single_agent;
 mod snail;
 mod snapshots;
 mod spawns;

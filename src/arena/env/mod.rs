@@ -1,5 +1,9 @@
 //! An arena's outputs as a table: on the device, or filled through the host.
 
+mod single_agent;
+
+pub use single_agent::{SingleAgent, Transition};
+
 use super::engine::output::{Column, OUTCOMES, Output, Requested};
 use super::game::{Cause, Move, Observation, Outcome, Rewards};
 use super::{Arena, no_such_move};
