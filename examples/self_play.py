@@ -130,7 +130,7 @@ def main() -> None:
             turns += GAMES * HORIZON
 
     # These games had no part in the training, nor in when it stopped.
-    for rival in ["safe", "greedy"]:
+    for rival in ["safe", "greedy", "flood"]:
         fresh = share_won(player, rival, arguments.seed + 2)
         print(f"Of {TRIAL_GAMES} fresh duels against {rival}, it wins {fresh:.1%}.")
     if arguments.out:

@@ -49,7 +49,7 @@ def test_the_bot_makes_safe_moves_and_outlives_a_bad_request(ask):
 
 def test_self_play_learns_to_beat_safe():
     command = [sys.executable, EXAMPLES / "self_play.py", "--target=0.8"]
-    shares = re.findall(r"wins ([\d.]+)%", subprocess.check_output(command, text=True))
-    untrained, fresh = float(shares[0]), float(shares[-2])
-    assert untrained < 60
-    assert fresh > 75
+    output = subprocess.check_output(command, text=True)
+    fresh = dict(re.findall(r"against (\w+), it wins ([\d.]+)%", output))
+    assert float(re.search(r"wins ([\d.]+)%", output)[1]) < 60
+    assert float(fresh["safe"]) > 75 > float(fresh["flood"])

@@ -1,7 +1,7 @@
 """Plays up to a billion games of Snake at once, on any GPU or on CPU vector lanes.
 
-Importing this package registers the Gymnasium environment `viperpit/Snake-v1`. The modules
-`viperpit.sb3` and `viperpit.ray` need the extras of the same names.
+Importing this package registers the Gymnasium environments `viperpit/Snake-v1` and
+`viperpit/Arena-v1`. The modules `viperpit.sb3` and `viperpit.ray` need the extras of those names.
 """
 
 import gymnasium
@@ -44,4 +44,9 @@ gymnasium.register(
     "viperpit/Snake-v1",
     entry_point="viperpit:SnakeEnv",
     vector_entry_point="viperpit:SnakeVectorEnv",
+)
+gymnasium.register(
+    "viperpit/Arena-v1",
+    entry_point="viperpit.arena:SingleAgentEnv",
+    vector_entry_point="viperpit.arena:SingleAgentVectorEnv",
 )

@@ -37,6 +37,9 @@ def box(
     ranges = {"grid": grid, "plane_bytes": (0, 255), "window": (-1, 2)}
     # The highest is a length, or on the smallest boards a heading.
     ranges["positions"] = (-1, max(math.prod(board), 3))
-    (low, high), shape = ranges.get(name, (0, 1)), (*games, *each)
+    return bounded(*ranges.get(name, (0, 1)), (*games, *each), dtype.type)
+
+
+def bounded(low: int, high: int, shape: tuple[int, ...], dtype: Any) -> Box[Any]:
     kind = Box if math.prod(shape) <= _MOST_VALUES_SPELT_OUT else _LargeBox
-    return kind(low, high, shape, dtype.type)
+    return kind(low, high, shape, dtype)

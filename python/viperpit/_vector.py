@@ -20,13 +20,20 @@ from viperpit._types import Array, EnvOptions, Restart
 if TYPE_CHECKING:
     from viperpit._tensors import Tensors
 
-_RESTARTS: dict[AutoresetMode, Restart] = {
+RESTARTS: dict[AutoresetMode, Restart] = {
     AutoresetMode.NEXT_STEP: "next-step",
     AutoresetMode.SAME_STEP: "same-step",
     AutoresetMode.DISABLED: "manual",
 }
 
 _KEYS = (*TOTALS, "action_mask")
+
+
+def as_autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:
+    names = [mode.value for mode in AutoresetMode]
+    if not isinstance(given, AutoresetMode) and given not in names:
+        raise ValueError(f"autoreset_mode must be one of {names}, not {given!r}")
+    return AutoresetMode(given)
 
 
 def _info(values: list[Any], holds: Callable[[], Any]) -> Info:
@@ -56,20 +63,17 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         device: Any = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        names = [mode.value for mode in AutoresetMode]
-        if not isinstance(autoreset_mode, AutoresetMode) and autoreset_mode not in names:
-            raise ValueError(f"autoreset_mode must be one of {names}, not {autoreset_mode!r}")
+        self.autoreset_mode = as_autoreset_mode(autoreset_mode)
         if max_episode_steps not in (None, -1):
             if options.get("max_steps") is not None:
                 raise TypeError("max_episode_steps and max_steps are one limit: give only one")
             options["max_steps"] = max_episode_steps
-        self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         if device is not None:
             from viperpit import _tensors
 
             place = _tensors.settle(device, options)
-        self._games = Games(num_envs, _RESTARTS[self.autoreset_mode], copy, **options)
+        self._games = Games(num_envs, RESTARTS[self.autoreset_mode], copy, **options)
         if device is not None:
             self._tensors = _tensors.Tensors(self._games, *place)
         self.num_envs = len(self._games.batch)

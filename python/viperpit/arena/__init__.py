@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from viperpit.arena._arena import Arena, advise
 from viperpit.arena._outcomes import CAUSES, MOVES, Outcomes
+from viperpit.arena._single_agent import SingleAgentEnv, SingleAgentVectorEnv
 from viperpit.arena._types import Advice, EnvOptions, Scores, Totals
 from viperpit.arena._vector import ArenaVectorEnv
 
@@ -21,6 +22,8 @@ __all__ = [
     "ArenaVectorEnv",
     "Outcomes",
     "Scores",
+    "SingleAgentEnv",
+    "SingleAgentVectorEnv",
     "Totals",
     "advise",
     "parallel_env",

@@ -76,7 +76,7 @@ class Arena(Handle[_native.Arena]):
 
     def choose(self, policies: Policies) -> NDArray[np.uint8]:
         """The moves that "random", "safe", "greedy" or "flood" would make now."""
-        return self._native.choose(_listed(policies))
+        return self._native.choose(listed(policies))
 
     def run(self, policies: Policies, turns: int | None = None) -> int:
         """Plays each game until it is over, or for `turns`, and counts the turns played.
@@ -84,7 +84,7 @@ class Arena(Handle[_native.Arena]):
         No game restarts, so `scores` and `totals` then tell how they went. Some games never end, so
         `turns` is by default `max_turns` or else 5,000, and `totals` counts those `unfinished`.
         """
-        return self._native.run(_listed(policies), turns)
+        return self._native.run(listed(policies), turns)
 
     def observe(
         self, observation: Observation = "planes", *, window: int = 11, out: Array | None = None
@@ -181,7 +181,7 @@ def flat_moves(moves: ArrayLike, shape: tuple[int, int]) -> Array:
     return as_actions(array.ravel(), array.size)
 
 
-def _listed(policies: Policies) -> list[str]:
+def listed(policies: Policies) -> list[str]:
     return [policies] if isinstance(policies, str) else list(policies)
 
 

@@ -60,6 +60,12 @@ class EnvOptions(Options, total=False):
     render_mode: str | None
 
 
+class SingleAgentOptions(EnvOptions, total=False):
+    """As `EnvOptions`, with the policy of all other seats, or one for each."""
+
+    opponents: Policies
+
+
 class Scores(NamedTuple):
     """How each game stands. `winner` is a seat or -1, and a snake that is out has no health."""
 

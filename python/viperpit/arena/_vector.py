@@ -42,6 +42,26 @@ class Learner(NamedTuple):
         check_shape(shape, self.arena.shape)
 
 
+def check_learner(rewards: Sequence[object], render_mode: str | None) -> None:
+    if not all(isinstance(reward, Real) for reward in rewards):
+        raise ValueError(f"rewards must be finite numbers, not {rewards}")
+    if render_mode not in (None, *RENDER_MODES):
+        raise ValueError(f"render_mode must be one of {RENDER_MODES}, not {render_mode!r}")
+
+
+def arena_to_observe(games: int, restart: Restart, options: Options) -> Arena:
+    if options.get("backend", "auto") == "auto" and options.get("adapter") is None:
+        # Carrying every observation off a card takes longer than making it on the host.
+        options["backend"] = "cpu"
+    return Arena(games, restart=restart, **options)
+
+
+def frame(arena: Arena, game: int, render_mode: str | None) -> Any:
+    if render_mode is None:
+        raise ValueError(f"to render, make the environment with a render_mode: {RENDER_MODES}")
+    return arena.render(game, render_mode)
+
+
 class ArenaVectorEnv:
     """The batched form of `parallel_env`: arrays of (games, snakes, ...) in place of dictionaries.
 
@@ -71,18 +91,12 @@ class ArenaVectorEnv:
         **options: Unpack[Options],
     ) -> None:
         rewards = (win_reward, loss_reward, draw_reward, food_reward, step_reward)
-        if not all(isinstance(reward, Real) for reward in rewards):
-            raise ValueError(f"rewards must be finite numbers, not {rewards}")
-        if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(f"render_mode must be one of {RENDER_MODES}, not {render_mode!r}")
+        check_learner(rewards, render_mode)
         if device is not None:
             from viperpit._tensors import Tensors, settle
 
             place = settle(device, options)
-        if options.get("backend", "auto") == "auto" and options.get("adapter") is None:
-            # Carrying every observation off a card takes longer than making it on the host.
-            options["backend"] = "cpu"
-        self.arena = Arena(num_envs, restart=restart, **options)
+        self.arena = arena_to_observe(num_envs, restart, options)
         self.num_envs, self.num_snakes = self.arena.shape
         self.render_mode, self._is_new = render_mode, True
         self._learner = Learner(self.arena, (observation, window), rewards, bool(copy))
@@ -181,9 +195,7 @@ class ArenaVectorEnv:
 
     def render(self, game: int = 0) -> Any:
         """One game, in the `render_mode`."""
-        if self.render_mode is None:
-            raise ValueError(f"to render, make the environment with a render_mode: {RENDER_MODES}")
-        return self.arena.render(game, self.render_mode)
+        return frame(self.arena, game, self.render_mode)
 
     def close(self) -> None:
         """Waits for any steps that are still on the card. The games are freed with it."""
