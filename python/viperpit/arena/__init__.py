@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from viperpit.arena._arena import Arena, advise
 from viperpit.arena._matches import Report, match, replay
 from viperpit.arena._outcomes import CAUSES, MOVES, Outcomes
+from viperpit.arena._single_agent import SingleAgentEnv, SingleAgentVectorEnv
 from viperpit.arena._types import Advice, EnvOptions, Scores, Totals
 from viperpit.arena._vector import ArenaVectorEnv
 
@@ -23,6 +24,8 @@ __all__ = [
     "Outcomes",
     "Report",
     "Scores",
+    "SingleAgentEnv",
+    "SingleAgentVectorEnv",
     "Totals",
     "advise",
     "match",

@@ -1,9 +1,12 @@
 //! Several snakes on one board.
 
+mod flood;
 mod games;
 mod learning;
 mod parity;
 mod rules;
+mod single_agent;
+mod snail;
 mod snapshots;
 mod spawns;
 mod tensors;
