@@ -128,7 +128,7 @@ def test_advice_beats_greedy_even_with_few_rollouts():
 
 
 def test_a_request_in_snail_mode_names_its_map_and_carries_its_trails():
-    arena = Arena(map="snail_mode", snakes=2, seed=1)
+    arena = Arena(map="snail_mode", snakes=2, seed=1, restart="manual")
     arena.run("flood", 9)
     request = arena.request()
     assert request["game"]["map"] == "snail_mode"

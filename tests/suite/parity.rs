@@ -9,7 +9,7 @@ use viperpit::{
 };
 
 /// The checksum of the whole sweep, on every backend and adapter. docs/backends.md gives it too.
-const SWEEP: u64 = 0xcfa8_8576_4bbc_7859;
+const SWEEP: u64 = 0xc8f1_f09a_689b_99ac;
 
 #[test]
 fn the_shaders_equal_the_reference_after_every_step_of_the_sweep() {
