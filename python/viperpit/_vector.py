@@ -36,6 +36,14 @@ def as_autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:
     return AutoresetMode(given)
 
 
+def limit_episodes(options: Any, key: str, max_episode_steps: int | None) -> None:
+    """Gives Gymnasium's limit to the games, as their option `key`."""
+    if max_episode_steps not in (None, -1):
+        if options.get(key) is not None:
+            raise TypeError(f"max_episode_steps and {key} are one limit: give only one")
+        options[key] = max_episode_steps
+
+
 def _info(values: list[Any], holds: Callable[[], Any], levels: Any = None) -> Info:
     """Gymnasium's `_key` entries say for which games a key holds."""
     info = dict(zip(_KEYS, values, strict=True))
@@ -67,10 +75,7 @@ class SnakeVectorEnv(VectorEnv[Any, Any, Array]):
         **options: Unpack[EnvOptions],
     ) -> None:
         self.autoreset_mode = as_autoreset_mode(autoreset_mode)
-        if max_episode_steps not in (None, -1):
-            if options.get("max_steps") is not None:
-                raise TypeError("max_episode_steps and max_steps are one limit: give only one")
-            options["max_steps"] = max_episode_steps
+        limit_episodes(options, "max_steps", max_episode_steps)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         if device is not None:
             from viperpit import _tensors

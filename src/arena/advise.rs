@@ -39,7 +39,7 @@ pub enum Proof {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Advice {
-    /// The move with the highest rating. If all lose, the one that leaves the rivals most to guess.
+    /// The move with the highest rating. If all lose, one that holds out the longest.
     pub best: Move,
     /// For each of [`Move::ALL`], the chance of a win. It is 0 or 1 only if that is proved.
     pub ratings: [f64; 4],

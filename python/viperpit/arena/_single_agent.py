@@ -16,7 +16,7 @@ from viperpit._arrays import as_actions, as_indices, as_seeds
 from viperpit._games import RENDER_MODES, Info
 from viperpit._spaces import bounded
 from viperpit._types import Array, Restart
-from viperpit._vector import RESTARTS, as_autoreset_mode
+from viperpit._vector import RESTARTS, as_autoreset_mode, limit_episodes
 from viperpit.arena._arena import listed
 from viperpit.arena._outcomes import FACTS, MOVES
 from viperpit.arena._types import Observation, Options, Policies, SingleAgentOptions
@@ -166,10 +166,7 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Array]):
     ) -> None:
         self.autoreset_mode = as_autoreset_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
-        if max_episode_steps not in (None, -1):
-            if options.get("max_turns") is not None:
-                raise TypeError("max_episode_steps and max_turns are one limit: give only one")
-            options["max_turns"] = max_episode_steps
+        limit_episodes(options, "max_turns", max_episode_steps)
         self._games = games = _Games(num_envs, RESTARTS[self.autoreset_mode], **options)
         self.arena, self.render_mode = games.arena, games.render_mode
         self.num_envs = len(self.arena)

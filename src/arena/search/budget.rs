@@ -27,7 +27,7 @@ impl<'a> Budget<'a> {
         is_stopped: &'a mut dyn FnMut() -> bool,
     ) -> Self {
         // What is held back is for freeing the table and putting the answer together.
-        let time = time - (time / 50 + Duration::from_micros(100)).min(time / 2);
+        let time = time - (time / 25 + Duration::from_micros(100)).min(time / 2);
         Self { used: 0, rollouts: u64::MAX, time: Some((start, time)), is_stopped }
     }
 

@@ -37,9 +37,14 @@ impl<const WORDS: usize, const SEATS: usize> Search<'_, WORDS, SEATS> {
         let best = self.line.plausible_move(&root.node, 0);
         let mut found = Findings { scores: [0; 4], best, depth: 0, rollouts: 0 };
         // Whatever was found before the budget ran out stands.
-        let mut gamble = None;
-        let _: Result<(), Spent> = self.search(root, goal, order, &mut found, &mut gamble);
-        Findings { best: gamble.unwrap_or(found.best), rollouts: self.budget.used, ..found }
+        let mut hopes = None;
+        let _: Result<(), Spent> = self.search(root, goal, order, &mut found, &mut hopes);
+        if let Some(hopes) = hopes {
+            // The move that holds out the longest, and of those the most hopeful.
+            let rank = |&way: &u8| (found.scores[usize::from(way)], hopes[usize::from(way)]);
+            found.best = order.into_iter().max_by_key(rank).unwrap_or(found.best);
+        }
+        Findings { rollouts: self.budget.used, ..found }
     }
 
     fn search(
@@ -48,7 +53,7 @@ impl<const WORDS: usize, const SEATS: usize> Search<'_, WORDS, SEATS> {
         goal: Goal,
         mut order: [u8; 4],
         found: &mut Findings,
-        gamble: &mut Option<u8>,
+        hopes: &mut Option<[u32; 4]>,
     ) -> Result<(), Spent> {
         for depth in 1..=MAX_PLY as u32 {
             order.sort_by_key(|&way| (way != found.best, -found.scores[usize::from(way)]));
@@ -63,13 +68,13 @@ impl<const WORDS: usize, const SEATS: usize> Search<'_, WORDS, SEATS> {
             let top = found.scores[usize::from(found.best)];
             let open = found.scores.iter().filter(|&&score| score > -PROVED).count();
             let is_settled = |score: Score| WIN - score.abs() <= depth as Score;
-            if open == 0 && gamble.is_none() {
-                *gamble = Some(self.gamble(root, depth, found)?);
+            if open == 0 && hopes.is_none() {
+                *hopes = Some(self.hopes(root, depth)?);
             }
             let is_done = match goal {
-                Goal::Move => open <= 1 || top >= PROVED,
+                Goal::Move if open > 0 => open == 1 || top >= PROVED,
                 Goal::Advice if open > 0 => is_settled(top),
-                Goal::Advice | Goal::Every => found.scores.into_iter().all(is_settled),
+                Goal::Move | Goal::Advice | Goal::Every => found.scores.into_iter().all(is_settled),
             };
             if is_done || !self.has_horizon {
                 break;
@@ -129,21 +134,16 @@ impl<const WORDS: usize, const SEATS: usize> Search<'_, WORDS, SEATS> {
         Ok(())
     }
 
-    /// Every move loses to rivals that know it. Real ones have to guess, so this picks the move
-    /// that the most replies leave a chance, and that holds out the longest or draws.
-    fn gamble(
-        &mut self,
-        root: &Visit<WORDS, SEATS>,
-        proof: u32,
-        found: &Findings,
-    ) -> Result<u8, Spent> {
+    /// Every move loses to rivals that know it. Real ones have to guess, so this rates each move by
+    /// the replies that leave it a chance, or a draw.
+    fn hopes(&mut self, root: &Visit<WORDS, SEATS>, proof: u32) -> Result<[u32; 4], Spent> {
         let hope = |score: Score| match score <= -PROVED {
             true => f64::from(score + WIN - 1) / f64::from(2 * (score + WIN) + 30),
             false => chance(score),
         };
         let (root, mut choices) = (&root.taking_draws(), self.choices(&root.node, TURN));
         choices.depth = (proof as i32 - 1) * TURN;
-        let mut top = (0, found.best);
+        let mut hopes = [0; 4];
         for way in 0..4 {
             let (mut sum, mut count) = (0.0, 0.0);
             let mut worst = f64::MAX;
@@ -153,9 +153,8 @@ impl<const WORDS: usize, const SEATS: usize> Search<'_, WORDS, SEATS> {
                 (sum, count, worst) = (sum + hope, count + 1.0, worst.min(hope));
             }
             // Whole numbers compare alike on every machine.
-            let worth = 1000.0 * (sum / count + worst);
-            top = top.max((worth as u32, way));
+            hopes[usize::from(way)] = (1000.0 * (sum / count + worst)) as u32;
         }
-        Ok(if top.0 > 0 { top.1 } else { found.best })
+        Ok(hopes)
     }
 }

@@ -6,12 +6,12 @@ use super::territory::Territory;
 
 /// The figures of each side, and those of the game.
 const SIDE: usize = 23;
-const GAME: usize = 12;
+const GAME: usize = 14;
 pub const FEATURES: usize = 2 * SIDE + GAME;
 
 pub type Features = [f32; FEATURES];
 
-/// Those of a node in which seat 0 and a rival live. The nearest rival stands for all of them.
+/// Those of a node in which seat 0 and a rival live. The nearest rival stands for most of them.
 #[inline(always)]
 pub fn features<const WORDS: usize, const SEATS: usize>(
     line: &Line<WORDS, SEATS>,
@@ -23,6 +23,11 @@ pub fn features<const WORDS: usize, const SEATS: usize>(
     let apart = line.apart(node, rival);
     let lead = |seat: usize| f32::from(node.snakes[0].length) - f32::from(node.snakes[seat].length);
     let least_lead = node.rivals().map(lead).fold(f32::MAX, f32::min);
+    // How near the other rivals are: those that it would lose to, and those that it would beat.
+    let mut crowd = [0.0; 2];
+    for seat in node.rivals().filter(|&seat| SEATS > 2 && seat != rival) {
+        crowd[usize::from(lead(seat) > 0.0)] += 4.0 / (line.apart(node, seat) + 2) as f32;
+    }
     let rules = &line.board.rules;
     let game: [f32; GAME] = [
         lead(rival).clamp(-1.0, 1.0),
@@ -37,6 +42,8 @@ pub fn features<const WORDS: usize, const SEATS: usize>(
         flag(rules.constrictor),
         flag(rules.snail),
         (shape.width + shape.height) as f32 / 22.0 - 1.0,
+        crowd[0],
+        crowd[1],
     ];
     let mut all = [0.0; FEATURES];
     all[..SIDE].copy_from_slice(&side(line, shape, node, own, 0));

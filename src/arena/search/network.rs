@@ -8,8 +8,9 @@ use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-pub const HIDDEN: usize = 32;
-pub type Layer = [f32; HIDDEN];
+pub const HIDDEN: usize = 64;
+/// In groups of one vector.
+pub type Layer = [[f32; 8]; HIDDEN / 8];
 
 /// One hidden layer of rectified units.
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,21 +43,17 @@ impl Network {
 
     #[inline(always)]
     pub fn hidden<S: Simd>(&self, simd: S, features: &Features) -> [f32x8<S>; HIDDEN / 8] {
-        let zero = f32x8::splat(simd, 0.0);
-        let (rows, mut sums) = (&self.rows[..=Self::BIAS], [[zero; HIDDEN / 8]; 2]);
-        // Two sums, so that neither waits for its last addition.
-        for first in (0..FEATURES).step_by(2) {
-            for (half, sums) in sums.iter_mut().enumerate() {
-                for (at, sum) in sums.iter_mut().enumerate() {
-                    *sum += part(simd, &rows[first + half], at) * features[first + half];
-                }
+        let (rows, zero) = (&self.rows[..=Self::BIAS], f32x8::splat(simd, 0.0));
+        let mut sums = [zero; HIDDEN / 8];
+        for (row, &feature) in rows.iter().zip(features) {
+            for (at, sum) in sums.iter_mut().enumerate() {
+                *sum += part(simd, row, at) * feature;
             }
         }
-        let [mut even, odd] = sums;
-        for (at, sum) in even.iter_mut().enumerate() {
-            *sum = (*sum + odd[at] + part(simd, &rows[Self::BIAS], at)).max(zero);
+        for (at, sum) in sums.iter_mut().enumerate() {
+            *sum = (*sum + part(simd, &rows[Self::BIAS], at)).max(zero);
         }
-        even
+        sums
     }
 
     #[inline(always)]
@@ -72,7 +69,7 @@ impl Network {
 
 #[inline(always)]
 fn part<S: Simd>(simd: S, layer: &Layer, at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &layer[8 * at..][..8])
+    f32x8::from_slice(simd, &layer[at])
 }
 
-const _: () = assert!(FEATURES.is_multiple_of(2) && HIDDEN.is_multiple_of(8));
+const _: () = assert!(HIDDEN.is_multiple_of(8));

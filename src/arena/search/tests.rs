@@ -7,7 +7,7 @@ use super::network::Network;
 use super::node::Line;
 use super::score::Score;
 use super::territory::territories;
-use super::tune::SelfPlay;
+use super::tune::{SelfPlay, trial};
 use super::*;
 use crate::arena::game::{Mode, Move, Outcome, Point, Policy, Snake, Status};
 use crate::arena::reference::State;
@@ -201,19 +201,6 @@ fn the_tuner_writes_weights_that_can_be_read_and_that_beat_those_it_began_with()
     for Network { rows } in sides[0].iter().chain(&*TUNED) {
         assert_eq!(rows.len(), FEATURES + 2);
     }
-    let wins = (0..20).filter(|&game| {
-        let mut state = State::start(&rules, game, 0);
-        while !state.score(&rules).status.is_over() {
-            let position = &state.to_game(&rules).position;
-            let moves = [0, 1].map(|seat| {
-                let question = Question { rules: &rules, position, seat };
-                question
-                    .search(&sides[seat], Budget::of_rollouts(12, &mut || false), Goal::Move, 0)
-                    .best
-            });
-            state = play(&rules, &state, &moves);
-        }
-        state.score(&rules).status == Status::Won(0)
-    });
-    assert!(wins.count() >= 16);
+    let [won, lost] = trial::wins([&sides[0], &sides[1]], &rules, 20, 12);
+    assert!(won >= 16, "{won} to {lost}");
 }

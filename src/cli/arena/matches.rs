@@ -6,9 +6,8 @@ use crate::arena::{Match, Player};
 use crate::cli::flags::{count, positive};
 use crate::cli::interrupt::Interrupt;
 use crate::cli::{files, output};
-use crate::formats::records::Records;
+use crate::formats::records::{self, Recorded};
 use anyhow::Result;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -58,35 +57,24 @@ impl MatchCommand {
         let players = Player::named(self.players.iter().map(String::as_str))?;
         let mut games = Match::new(self.rules.rules_for(players.len())?, players);
         (games.games, games.concurrency) = (self.games, self.concurrency);
-        (games.rules.max_turns, games.records) = (self.turns, self.record.is_some());
+        games.rules.max_turns = self.turns;
         games.seed = self.seed.unwrap_or(games.seed);
         games.timeout = Duration::from_millis(self.timeout.into());
         games.effort = self.effort.effort().unwrap_or(games.effort);
-        games.validate()?;
-        let records = self.record.as_deref().map(|it| Records::open(it, &games)).transpose()?;
 
-        let (interrupt, bar, mut saved) =
-            (Interrupt::catch()?, output::progress(self.games), Ok(()));
-        let report = games.play_with(|played| {
-            bar.inc(played.is_some().into());
-            if let (Some(played), Some(records), Ok(())) = (played, &records, &saved) {
-                saved = records.save(played);
-            }
-            match interrupt.is_requested() || saved.is_err() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        })?;
+        let (interrupt, bar) = (Interrupt::catch()?, output::progress(self.games));
+        let Recorded { report, saved } =
+            records::play(games, self.record.as_deref(), |has_ended| {
+                bar.inc(has_ended.into());
+                interrupt.is_requested()
+            })?;
         drop(bar);
-        if let Some(records) = records.filter(|_| report.games > 0 && saved.is_ok()) {
-            output::note(format_args!(
-                "The games are saved as {} and on.",
-                records.path(0).display()
-            ));
+        if let Ok(Some(first)) = &saved {
+            output::note(format_args!("The games are saved as {} and on.", first.display()));
         }
         let printed =
             if self.json { output::print_json(&report) } else { output::print(standings(&report)) };
-        files::all_written([saved.map_err(Into::into), printed.map_err(Into::into)])?;
+        files::all_written([saved.map(drop).map_err(Into::into), printed.map_err(Into::into)])?;
         Ok(interrupt.check()?)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::advise::ratings;
 use super::flags::EffortFlags;
+use crate::arena::Proof;
 use crate::cli::output::bad_input;
 use crate::cli::show::ShowFlags;
 use crate::cli::{files, output, terminal};
@@ -103,9 +104,16 @@ fn describe(game: &SavedGame, Review { seat, out_on, blunder }: &Review) -> Stri
     };
     let (position, letter) = (&game.positions[blunder.index], char::from(b'A' + *seat as u8));
     let played = blunder.played.map_or("its move was fatal".into(), |way| format!("it went {way}"));
+    let is_foreseen = |way| matches!(blunder.advice.proofs[way as usize], Some(Proof::LosesIn(_)));
+    let caveat = match blunder.played.is_none_or(is_foreseen) {
+        true => "",
+        false => {
+            "\nThe search sees no loss from here: it lay far off, or came with new food or hazards."
+        }
+    };
     format!(
         "{name} ({letter}) went out on turn {out_on}. It threw the game away on turn {}: {played}, \
-         and {} would have held.\n{}{}",
+         and {} would have held.\n{}{}{caveat}",
         position.turn,
         blunder.advice.best,
         text(&game.rules, position),

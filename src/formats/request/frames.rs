@@ -11,8 +11,8 @@ const WRAPPERS: [&str; 6] = ["Game", "game", "Data", "Frames", "frames", "LastFr
 /// The parts of a download, which may come in several values and in any order.
 #[derive(Default)]
 pub struct Download {
-    game: Option<(Value, usize)>,
     /// Each with the line of the value that it was in.
+    games: Vec<(Value, usize)>,
     frames: Vec<(Value, usize)>,
 }
 
@@ -37,7 +37,7 @@ impl Download {
                 let inner = Vec::from_iter(WRAPPERS.iter().filter_map(|&key| members.remove(key)));
                 inner.into_iter().for_each(|value| self.add(value, line));
                 if members.contains_key("Width") {
-                    self.game = Some((members.into(), line));
+                    self.games.push((members.into(), line));
                 }
             }
             _ => {}
@@ -46,7 +46,7 @@ impl Download {
 
     /// A request for each turn, in order, with its line. It has the dead snakes under `fallen`.
     pub fn requests(mut self) -> Result<Vec<(Value, usize)>, (Fault, usize)> {
-        let Some((game, line)) = &self.game else {
+        let Some((game, line)) = self.games.last() else {
             let why =
                 "is missing: put the game's `Game`, with its Width and Height, in the file too";
             return self
@@ -54,11 +54,15 @@ impl Download {
                 .first()
                 .map_or(Ok(Vec::new()), |it| Err((Fault::at("Game", why), it.1)));
         };
+        if self.games.iter().any(|(other, _)| other["ID"] != game["ID"]) {
+            let why = "is that of a second game: give each download in a file of its own";
+            return Err((Fault::at("Game.ID", why), *line));
+        }
         let game = Field::named(game, "Game");
         let header = Header::read(&game).map_err(|fault| (fault, *line))?;
-        let turn = |(frame, _): &(Value, usize)| frame["Turn"].as_u64().unwrap_or(0);
+        let turn = |(frame, _): &(Value, usize)| frame["Turn"].as_f64().unwrap_or(0.0) as u64;
         self.frames.sort_by_key(turn);
-        self.frames.dedup_by_key(|frame| turn(frame));
+        self.frames.dedup_by(|a, b| turn(a) == turn(b) && a.0["Snakes"] == b.0["Snakes"]);
         let request = |frame: &(Value, usize)| {
             let field = Field::named(&frame.0, &format!("Frames[{}]", turn(frame)));
             header

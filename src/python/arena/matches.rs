@@ -4,7 +4,7 @@ use super::options::{effort, milliseconds};
 use crate::arena::{Answer, Bot, Fault, Match, Player};
 use crate::draw::picture::Picture;
 use crate::formats::out_file::OutFile;
-use crate::formats::records::Records;
+use crate::formats::records::{self, Recorded};
 use crate::formats::request::{self, SavedGame};
 use crate::playback::{Rerun, Speed};
 use crate::python::arrays::Object;
@@ -15,7 +15,6 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::{Value, json};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -65,23 +64,12 @@ pub fn arena_match(
     games.seed = options.get("seed", whole)?.unwrap_or(games.seed);
     games.timeout = options.get("timeout", milliseconds)?.unwrap_or(games.timeout);
     games.effort = effort(&mut options)?.unwrap_or(games.effort);
-    (games.concurrency, games.records) = (options.get("concurrency", whole)?, record.is_some());
+    games.concurrency = options.get("concurrency", whole)?;
     options.finish()?;
-    games.validate()?;
-    let records = record.map(|folder| Records::open(&folder, &games)).transpose()?;
 
-    let (mut signals, mut saved) = (Signals::default(), Ok(()));
-    let report = py.detach(|| {
-        games.play_with(|played| {
-            if let (Some(played), Some(records), Ok(())) = (played, &records, &saved) {
-                saved = records.save(played);
-            }
-            match signals.have_raised() || saved.is_err() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        })
-    })?;
+    let mut signals = Signals::default();
+    let Recorded { report, saved } =
+        py.detach(|| records::play(games, record.as_deref(), |_| signals.have_raised()))?;
     saved?;
     match signals.or(()) {
         Err(error) if !error.is_instance_of::<PyKeyboardInterrupt>(py) => Err(error),

@@ -2,6 +2,7 @@
 
 mod fit;
 mod play;
+pub(super) mod trial;
 
 use super::network::{Kind, Networks, TUNED};
 use crate::arena::game::{Mode, Rules};
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 
 /// The games from one fitting to the next.
 const ROUND: u64 = 128;
+const MAX_TURNS: u32 = 1000;
 
 /// A run of the tuner of [`advise`](crate::arena::advise).
 #[derive(Clone, Debug)]
@@ -36,15 +38,25 @@ impl SelfPlay {
     /// mean squared error of each network on that round's positions, before it has seen them.
     pub fn run(&self, report: impl FnMut(u64, [f32; 3])) -> String {
         let networks = self.networks(report).map(|mut network| {
-            let weights = network.rows.as_flattened_mut();
-            weights.iter_mut().for_each(|weight| *weight = (*weight * 1000.0).round() / 1000.0);
+            network.weights().iter_mut().for_each(|it| *it = (*it * 1000.0).round() / 1000.0);
             network
         });
         let text = serde_json::to_string(&networks).expect("it has only lists of numbers");
-        text.replace("],[", "],\n[").replace("},{", "},\n{") + "\n"
+        text.replace("]],[[", "]],\n[[").replace("},{", "},\n{") + "\n"
     }
 
-    pub(super) fn networks(&self, mut report: impl FnMut(u64, [f32; 3])) -> Networks {
+    /// Plays `weights` against those that are built in, and returns the games that each has won.
+    pub fn trial(
+        &self,
+        weights: &str,
+        snakes: usize,
+        games: u64,
+    ) -> serde_json::Result<[usize; 2]> {
+        let rules = Rules::new(Mode::Standard).with_snakes(snakes);
+        Ok(trial::wins([&serde_json::from_str(weights)?, &TUNED], &rules, games, self.rollouts))
+    }
+
+    fn networks(&self, mut report: impl FnMut(u64, [f32; 3])) -> Networks {
         let mut random = Random::seed_from_u64(self.seed);
         let mut learners =
             [Kind::Duel, Kind::Variant, Kind::Melee].map(|kind| match self.is_fresh {

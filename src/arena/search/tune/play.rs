@@ -5,8 +5,8 @@ use super::super::network::{Kind, Networks};
 use super::super::node::Line;
 use super::super::territory::territories;
 use super::super::{Budget, Goal, PROVED, Question, chance, with_line};
-use super::Random;
 use super::fit::Sample;
+use super::{MAX_TURNS, Random};
 use crate::arena::game::{Outcome, Position, Rules, Status};
 use crate::arena::reference::State;
 use fearless_simd::{Level, dispatch};
@@ -14,10 +14,11 @@ use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 /// How much of a position's worth comes from the next one's, and not from its own search.
-const LAMBDA: f32 = 0.85;
+const LAMBDA: f32 = 0.95;
 /// How often a snake tries any move that is not known to lose.
-const EXPLORATION: f64 = 0.02;
-const MAX_TURNS: u32 = 1000;
+const EXPLORATION: f64 = 0.005;
+/// How often the snakes start with unequal lengths.
+const HEAD_STARTS: f64 = 0.5;
 
 struct Turn {
     /// For each living seat: its features, and its share of the chances that the searches gave.
@@ -33,6 +34,13 @@ pub fn samples(
     random: &mut Random,
 ) -> Vec<(Kind, Sample)> {
     let mut game = State::start(rules, random.random(), 0);
+    // Equals stay close in length, and would never learn what a lead is worth.
+    if random.random_bool(HEAD_STARTS) {
+        for snake in &mut game.snakes {
+            let extra = random.random_range(0..=rules.width as usize);
+            snake.body.extend(vec![snake.body[0]; extra]);
+        }
+    }
     let (mut turns, mut old_food) = (Vec::new(), game.food.clone());
     while !game.score(rules).status.is_over() && game.turn < MAX_TURNS {
         let position = game.to_game(rules).position;

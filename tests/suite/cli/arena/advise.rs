@@ -57,6 +57,16 @@ fn a_snake_whose_moves_all_lose_takes_the_one_that_a_rival_has_to_guess() {
 }
 
 #[test]
+fn a_snake_whose_moves_all_lose_holds_out_the_longest() {
+    // To the left is a dead end, and to the right the longer `b` can meet it.
+    let a = [(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5), (0, 6)];
+    let b = [(4, 0), (4, 1), (4, 2), (4, 3), (4, 4), (4, 5), (4, 6), (5, 6), (6, 6), (6, 5)];
+    let advice = advice(request(&[&a, &b]));
+    assert_eq!(advice["loses_in"], json!({"up": 1, "down": 1, "left": 3, "right": 1}));
+    assert_eq!(advice["move"], "left");
+}
+
+#[test]
 fn a_count_of_rollouts_gives_the_same_advice_everywhere_and_a_time_gives_some() {
     let folder = holding(&[duel()]);
     let on =

@@ -138,8 +138,9 @@ fn a_bot_that_is_down_is_named_before_any_game_starts() {
     let (up, port) = (Server::answering("{}"), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
     let line = format!("arena match {} gone=http://{}", up.url, port.local_addr().unwrap());
     std::thread::spawn(move || port.incoming().for_each(drop));
-    Folder::new().refuses(&line, "the bot \"gone\" is down");
-    assert_eq!(up.calls().len(), 1);
+    let folder = Folder::new();
+    folder.refuses(&format!("{line} --record games"), "the bot \"gone\" is down");
+    assert_eq!((up.calls().len(), folder.path("games").read_dir().unwrap().count()), (1, 0));
 }
 
 #[test]
@@ -160,6 +161,20 @@ fn no_more_games_run_at_once_than_are_allowed() {
     let report =
         Folder::new().json(&format!("arena match {} --games 2 --concurrency 2 {PATIENT}", bot.url));
     assert_eq!(report["players"][0]["late"], 0);
+}
+
+#[test]
+fn matches_that_record_in_one_folder_at_once_keep_all_their_games() {
+    // Neither game can end before both have begun.
+    let both = std::sync::Barrier::new(2);
+    let bot = Server::new(move |request| {
+        (request["turn"] == 0).then(|| both.wait());
+        Some(ok(r#"{"move": "up"}"#))
+    });
+    let folder = Folder::new();
+    let line = format!("arena match {} --games 1 --record games {PATIENT}", bot.url);
+    std::thread::scope(|scope| [(); 2].map(|()| drop(scope.spawn(|| folder.text(&line)))));
+    assert_eq!(folder.path("games").read_dir().unwrap().count(), 2);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use super::{request, with};
+use super::{duel, holding, points, request, with};
 use crate::cli::command::Folder;
 use serde_json::{Value, json};
 
@@ -83,6 +83,16 @@ fn replay_finds_the_turn_that_threw_the_game_away_in_every_form_of_it() {
 }
 
 #[test]
+fn replay_says_so_if_the_search_cannot_foresee_the_loss() {
+    let second = request(&[&[(2, 4), (2, 3), (2, 2)], &[(4, 4), (4, 3), (4, 2), (4, 1)]]);
+    let second = with(second, "/board/hazards", points(&[(1, 4), (3, 4), (2, 5)].repeat(4)));
+    let third = with(second.clone(), "/board/snakes", json!([second["board"]["snakes"][1]]));
+    let turns = [duel(), with(second, "/turn", json!(15)), with(third, "/turn", json!(16))];
+    let text = holding(&turns).text("arena replay in.json --snake a --rollouts 1");
+    assert!(text.contains("on turn 14: it went up") && text.contains("sees no loss"), "{text}");
+}
+
+#[test]
 fn step_advise_and_watch_read_every_form_of_a_saved_game() {
     for form in forms() {
         let folder = Folder::new();
@@ -140,10 +150,14 @@ fn what_is_not_one_whole_game_or_names_no_snake_of_it_is_refused() {
     folder.write("gap", official.replace("\"turn\":15", "\"turn\":25"));
     folder.write("frames", download.replace("\"Game\"", "\"Other\""));
     folder.write("broken", download.replace("\"Health\": 50", "\"Health\": \"full\""));
+    folder.write("both", download.clone() + &download.replace("\"one\"", "\"two\""));
+    folder.write("same", download.replace("\"Turn\": 15", "\"Turn\": 14.0"));
     folder.write("old", "kept");
     for (line, reason) in [
         ("replay two", "line 8: another game begins here"),
         ("replay gap", "line 3: this is turn 25, and turn 15 should follow"),
+        ("advise both", "Game.ID: is that of a second game"),
+        ("replay same", "this is turn 14, and turn 15 should follow"),
         ("replay frames", "Game: is missing"),
         ("replay broken", "Frames[14].Snakes[0].Health: must be a whole number"),
         ("replay game --snake c", "give one of `Snake a` (id `a`), `Snake b` (id `b`)"),
