@@ -116,10 +116,13 @@ impl<'a, const WORDS: usize, const SEATS: usize> Search<'a, WORDS, SEATS> {
         // Nothing here ends sooner than on the next turn.
         let soonest = WIN - node.ply as Score - 1;
         if alpha >= soonest || beta <= -soonest {
+            self.budget.spend()?;
             return Ok(if alpha >= soonest { soonest } else { -soonest });
         }
         let known = self.table.get(visit.key);
         if let Some(score) = known.and_then(|entry| entry.settles(depth, alpha, beta)) {
+            // With many rivals these are thousands in a row, and must not keep the clock waiting.
+            self.budget.spend()?;
             self.has_horizon |= score.abs() <= LIKELY;
             return Ok(score);
         }
