@@ -6,11 +6,10 @@ use crate::formats::input::{excerpt, steers_terminal};
 
 pub fn standings(report: &Report) -> String {
     let Report { rules, games, seed, players, .. } = report;
-    let mut title = format!("{} game{}", count(*games), if *games == 1 { "" } else { "s" });
-    title += &format!(
-        " on {}x{}, with {} at a time, seed {seed}",
-        rules.width, rules.height, rules.snakes
-    );
+    let plural = |n: u64| if n == 1 { "" } else { "s" };
+    let (width, height, snakes) = (rules.width, rules.height, rules.snakes as u64);
+    let mut title = format!("{} game{}", count(*games), plural(*games));
+    title += &format!(" of {snakes} snake{} on {width}x{height}, seed {seed}", plural(snakes));
     if report.unfinished > 0 {
         title += &format!("; {} reached the limit on turns", count(report.unfinished));
     }
