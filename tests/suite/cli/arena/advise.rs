@@ -73,6 +73,8 @@ fn a_count_of_rollouts_gives_the_same_advice_everywhere_and_a_time_gives_some() 
         |backend| folder.json(&format!("arena advise in.json --rollouts 1k --backend {backend}"));
     let advice = on("cpu");
     assert_eq!((&advice, &advice["rollouts"]), (&on("reference"), &json!(1000)));
+    // Only new weights or a new search may change these.
+    assert_eq!((&advice["move"], &advice["ratings"]["left"]), (&json!("left"), &json!(0.174)));
     let text = folder.text("arena advise in.json --ms 1");
     assert!(text.starts_with("up\n") || text.starts_with("left\n"), "{text}");
 }
