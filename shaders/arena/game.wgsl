@@ -1,8 +1,8 @@
 // This lane's game: the twin of src/arena/packed.rs. A field is its shift and its mask.
 
-// import constants: BOARD, DECIDED, DOWN, DRAWN, EPISODE, FEWEST_WORDS, HAZARDS_AT, HEAD_X, HEAD_Y
-// import constants: HEALTH, HEIGHT, LAYER_WORDS, LEFT, LENGTH, LINK_HIGH, LINK_LOW, LOST, RIGHT
-// import constants: SEATS, SEATS_AT, SETTING_ENTRY_BITS, SETTING_LAST_TURN, SETTING_SURVIVORS
+// import constants: BOARD, DECIDED, DOWN, DRAWN, ENTRY_BITS, EPISODE, FEWEST_WORDS, HAZARDS_AT
+// import constants: HEAD_X, HEAD_Y, HEALTH, HEIGHT, LAYER_WORDS, LEFT, LENGTH, LINK_HIGH, LINK_LOW
+// import constants: LOST, RIGHT, SEATS, SEATS_AT, SETTING_LAST_TURN, SETTING_SURVIVORS
 // import constants: SETTING_WORDS, SETTING_WRAPPED, STACK, STREAM, TAIL_X, TAIL_Y, TRUNCATED, TURN
 // import constants: UP, WIDTH
 // import common/random: key_to
@@ -166,8 +166,8 @@ fn ends_at(head: vec2<i32>, tail: vec2<i32>) -> u32 {
 
 // The word with the listed entries of the cell with this index, and their field.
 fn locate_entries(index: u32) -> vec3<u32> {
-    let bits = setting(SETTING_ENTRY_BITS);
-    return vec3(HAZARDS_AT + ((index * bits) >> 5u), (index * bits) & 31u, (1u << (bits & 31u)) - 1u);
+    let first = index * ENTRY_BITS;
+    return vec3(HAZARDS_AT + (first >> 5u), first & 31u, (1u << ENTRY_BITS) - 1u);
 }
 
 // A cell's entries in the whole hazard list.

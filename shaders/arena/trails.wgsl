@@ -1,7 +1,6 @@
 // Snail Mode's trails: the twin of src/arena/cpu/trails.rs.
 
-// import constants: HAZARDS_AT, SEATS, SETTING_ENTRY_BITS, SETTING_MOST_ENTRIES, SETTING_WORDS
-// import constants: STACK
+// import constants: ENTRY_BITS, HAZARDS_AT, MOST_ENTRIES, SEATS, SETTING_WORDS, STACK
 // import common/dispatch: fuel
 // import arena/game: ends, head_of, index_of, is_alive, length_of, locate_entries, put, tail_of
 // import arena/game: unpacked
@@ -19,7 +18,7 @@ fn trail_of(seat: u32) -> u32 {
 
 // Takes one from each count that is not 0. Any bit of a count carries into its top one.
 fn fade() {
-    let top = (setting(SETTING_ENTRY_BITS) - 1u) & 31u;
+    let top = ENTRY_BITS - 1u;
     let lowest = 0xffffffffu / ((2u << top) - 1u);
     let below_top = ~(lowest << top);
     for (var word = HAZARDS_AT; word < setting(SETTING_WORDS); word++) {
@@ -39,7 +38,7 @@ fn leave_trail(outcome: u32) -> u32 {
         entries = select(entries, 0u, is_alive(seat) && index_of(head_of(seat)) == index);
     }
     let at = locate_entries(index);
-    let room = setting(SETTING_MOST_ENTRIES) - unpacked(stored(at.x), vec2(at.y, at.z));
+    let room = MOST_ENTRIES - unpacked(stored(at.x), vec2(at.y, at.z));
     store(at.x, stored(at.x) + put(min(entries, room), vec2(at.y, at.z)));
     return outcome & 0xffu;
 }

@@ -4,7 +4,7 @@
 // import constants: HAZARD, HEADING, HEALTH, LAYER_WORDS, LENGTH, LINK_HIGH, LINK_LOW, MAX_SIDE
 // import constants: NO_MOVE, OUT_OF_HEALTH, PLAYED, SEATS, SETTING_CONSTRICTOR
 // import constants: SETTING_FOOD_SPAWN_CHANCE, SETTING_HAZARD_DAMAGE, SETTING_MINIMUM_FOOD
-// import constants: SETTING_SHRINK_EVERY, SETTING_SNAIL, SHRINK_SLOT, STACK, UP, WALL_COLLISION
+// import constants: SETTING_SHRINK_EVERY, SHRINK_SLOT, SNAIL, STACK, UP, WALL_COLLISION
 // import common/random: below, draw_at
 // import arena/collisions: collision, erase
 // import arena/food: add_food
@@ -117,12 +117,11 @@ fn shrink() {
 
 // The rest of a turn, once the bodies are lifted.
 fn play(moves: u32) {
-    let has_trails = setting(SETTING_SNAIL) == 1u;
     var standing = 0u;
     for (var seat = 0u; seat < SEATS; seat++) {
         outcomes[seat] = 0u;
         if is_alive(seat) {
-            let trail = select(0u, trail_of(seat), has_trails);
+            let trail = select(0u, trail_of(seat), SNAIL);
             outcomes[seat] = trail | advance(seat, of_seat(moves, seat));
             standing |= u32((outcomes[seat] & ANY_CAUSE) == 0u) << seat;
         }
@@ -134,7 +133,7 @@ fn play(moves: u32) {
         spawn_food();
     }
     shrink();
-    if has_trails {
+    if SNAIL {
         fade();
         for (var seat = 0u; seat < SEATS; seat++) {
             outcomes[seat] = leave_trail(outcomes[seat]);

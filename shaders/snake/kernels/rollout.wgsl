@@ -1,7 +1,7 @@
 // Many steps of every game, under the policy's `choose`.
 
-// import constants: ACTION_COUNT, BINS, BURST, CHECKS_ACTIONS, MANUAL, MAX_TURNS, NEXT_STEP
-// import constants: ROUND_FUEL, SCORE_SHIFT, STEPS, TOTAL_EPISODES, WORKGROUP
+// import constants: ACTION_COUNT, BINS, BURST, CHECKS_ACTIONS, LIMITS_HUNGER, MANUAL, MAX_TURNS
+// import constants: NEXT_STEP, ROUND_FUEL, SCORE_SHIFT, STEPS, TOTAL_EPISODES, WORKGROUP
 // import common/dispatch: all_params, finish, fuel, globals, lane, params, turns_taken
 // import snake/game: game, has_ended
 // import snake/kernels/tally: clear_tally, count_episode, report_tally, share_tally, tally
@@ -84,7 +84,7 @@ fn play(amount: u32) -> u32 {
                     most = before + moves;
                     break;
                 }
-                advance_within(action, params.max_hunger);
+                advance_within(action, select(0u, params.max_hunger, LIMITS_HUNGER));
                 moves += 1u;
                 continuing {
                     break if !can_move() | (moves == burst);

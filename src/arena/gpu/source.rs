@@ -55,8 +55,8 @@ pub(super) fn row_words(rules: &Rules) -> usize {
     rules.snakes.div_ceil(4)
 }
 
-/// All the rules but the size and the seats, so that only those cost a compile.
-fn named_settings(packing: &Packing) -> [(&'static str, u32); 12] {
+/// All the rules but the size, the seats and Snail Mode, so that only those cost a compile.
+fn named_settings(packing: &Packing) -> [(&'static str, u32); 9] {
     let rules = &packing.rules;
     let most = FULL_HEALTH as i32;
     [
@@ -65,9 +65,6 @@ fn named_settings(packing: &Packing) -> [(&'static str, u32); 12] {
         ("LAST_TURN", rules.last_turn()),
         ("WRAPPED", rules.wrapped.into()),
         ("CONSTRICTOR", rules.constrictor.into()),
-        ("SNAIL", rules.snail.into()),
-        ("ENTRY_BITS", packing.entry_bits),
-        ("MOST_ENTRIES", rules.most_entries() as u32),
         ("SHRINK_EVERY", if rules.royale { rules.shrink_every } else { 0 }),
         ("FOOD_SPAWN_CHANCE", rules.food_spawn_chance),
         ("MINIMUM_FOOD", rules.minimum_food),
@@ -223,16 +220,19 @@ fn words(text: &mut Text, packing: &Packing) {
         ("LAYER_WORDS", packing.layer_words as u32),
         ("SEATS_AT", packing.seats_at as u32),
         ("HAZARDS_AT", packing.hazards_at as u32),
+        ("ENTRY_BITS", packing.entry_bits),
+        ("MOST_ENTRIES", rules.most_entries() as u32),
         ("ROW_WORDS", row_words(rules) as u32),
         ("TURN_FUEL", fixed_turns as u32 / 4),
     ]);
     text.flags([
         ("HAS_FIXED_START", rules.has_fixed_start()),
         ("HAS_FIRST_FOOD", rules.has_first_food()),
+        ("SNAIL", rules.snail),
     ]);
 }
 
-/// Every kind of kernel, by name, for the usual board, the largest and the smallest.
+/// Every kind of kernel, by name, for the usual board, the largest in Snail Mode and the smallest.
 #[cfg(test)]
 pub(crate) fn samples() -> Vec<(String, String)> {
     use Kernel::*;
@@ -246,7 +246,8 @@ pub(crate) fn samples() -> Vec<(String, String)> {
     kernels.push(EnvStep(all.chain([Output::Final(Observation::Planes)]).collect(), true));
     let of_size = |(side, snakes)| {
         let rules = Rules::new(crate::arena::Mode::Standard).with_size(side, side);
-        let packing = Packing::new(rules.with_snakes(snakes), false);
+        let rules = Rules { snail: side == Rules::MAX_SIDE, ..rules.with_snakes(snakes) };
+        let packing = Packing::new(rules, false);
         let name = move |number, it: &Kernel| {
             format!("{}-{side}x{side}-{number}", it.file().replace('/', "-"))
         };

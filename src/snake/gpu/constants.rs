@@ -36,7 +36,8 @@ pub(super) fn constants(plan: &Plan, own_streams: bool, kernel: Kernel) -> Text 
             text.names::<Stage>("");
             text.numbers([("STAGE", stage as u32), ("SHARERS", stage.sharers(plan) as u32)]);
         }
-        Kernel::Rollout(policy) => {
+        Kernel::Rollout(policy, limits) => {
+            text.flags([("LIMITS_HUNGER", limits)]);
             text.params::<ShardParams, RolloutParams>();
             rollout(&mut text, plan, policy);
         }

@@ -36,7 +36,7 @@ type Entry = [u32; 4];
 
 impl GpuEngine {
     pub(super) fn roll_out(&mut self, run: &mut Run) -> Result<()> {
-        let kernel = Kernel::Rollout(run.policy);
+        let kernel = Kernel::Rollout(run.policy, run.max_hunger.is_some());
         let pipeline = &self.pipeline(kernel)?;
         let Self { channel, shards, plan, setup, paces, steps_per_dispatch, .. } = self;
         if paces.len() > KEPT_PACES {

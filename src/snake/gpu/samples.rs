@@ -40,7 +40,7 @@ pub(crate) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
     tables.push(now.into_iter().chain(columns).chain(finals).collect());
     tables.push(vec![Output::Observation(Observation::Features), Output::Outcomes]);
     let mut kernels = vec![Kernel::Step, Kernel::Reset];
-    kernels.extend(policies.iter().map(Kernel::Rollout));
+    kernels.extend(policies.iter().map(|policy| Kernel::Rollout(policy, true)));
     // The policies' own files are the rollout's, so the first and the last stand for all.
     kernels.extend(policies.iter().step_by(policies.len() - 1).map(Kernel::Choose));
     kernels.extend(Stage::VARIANTS.iter().copied().map(Kernel::Copy));
@@ -50,7 +50,7 @@ pub(crate) fn kernels(plan: &Plan, own_streams: bool) -> Vec<(String, Module, Op
     let make = |kernel| {
         let text = source(plan, own_streams, kernel);
         match kernel {
-            Kernel::Rollout(Policy::Wgsl(shader)) | Kernel::Choose(Policy::Wgsl(shader)) => {
+            Kernel::Rollout(Policy::Wgsl(shader), _) | Kernel::Choose(Policy::Wgsl(shader)) => {
                 let name = if let Kernel::Choose(_) = kernel { "Choose" } else { "Rollout" };
                 let module = user::build(shader, &plan.rules, &text, Ok).unwrap();
                 (format!("{name}(Wgsl)"), module, None)

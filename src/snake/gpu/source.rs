@@ -27,7 +27,8 @@ pub(super) enum Kernel<'a> {
     Reset,
     Checksum,
     Copy(Stage),
-    Rollout(&'a Policy),
+    /// With whether the run has a limit on hunger of its own.
+    Rollout(&'a Policy, bool),
     Choose(&'a Policy),
     EnvStep(&'a [Output]),
 }
@@ -36,7 +37,9 @@ impl Kernel<'_> {
     /// Tells apart the kernels of one batch, more cheaply than their sources would.
     pub fn key(self) -> String {
         match self {
-            Self::Rollout(Policy::Wgsl(shader)) => format!("Wgsl {}", shader.source),
+            Self::Rollout(Policy::Wgsl(shader), limits) => {
+                format!("Wgsl {limits} {}", shader.source)
+            }
             Self::Choose(Policy::Wgsl(shader)) => format!("Choose Wgsl {}", shader.source),
             _ => format!("{self:?}"),
         }
@@ -53,7 +56,7 @@ impl Kernel<'_> {
             Self::Step => vec!["snake/kernels/step"],
             Self::Reset => vec!["snake/kernels/reset"],
             Self::Checksum => vec!["snake/kernels/checksum"],
-            Self::Rollout(policy) => vec!["snake/kernels/rollout", policy_file(policy)],
+            Self::Rollout(policy, _) => vec!["snake/kernels/rollout", policy_file(policy)],
             Self::Choose(policy) => vec!["snake/kernels/choose", policy_file(policy)],
             Self::Copy(_) => vec!["snake/kernels/copy"],
             Self::EnvStep(outputs) => {
@@ -101,7 +104,7 @@ impl GpuEngine {
         self.channel.pipelines.get(&key, || {
             let text = source(&self.plan, own_streams, kernel);
             match kernel {
-                Kernel::Rollout(Policy::Wgsl(shader)) | Kernel::Choose(Policy::Wgsl(shader)) => {
+                Kernel::Rollout(Policy::Wgsl(shader), _) | Kernel::Choose(Policy::Wgsl(shader)) => {
                     user::build(shader, &self.plan.rules, &text, |module| {
                         device
                             .pipeline(&format!("{text}{key}"), || ShaderSource::Naga(module.into()))

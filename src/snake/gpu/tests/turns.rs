@@ -14,7 +14,7 @@ fn charges(body: &str) -> Vec<u32> {
     let own = format!("{helpers} fn policy(view: View) -> u32 {{ {body} return 0u; }}");
     let (shader, rules) = (Shader::new("own", &own), Rules::classic());
     let plan = Plan::new(rules.clone().into(), &Default::default()).unwrap();
-    let rollout = source(&plan, false, Kernel::Rollout(&Policy::Wgsl(shader.clone())));
+    let rollout = source(&plan, false, Kernel::Rollout(&Policy::Wgsl(shader.clone()), true));
     let module = user::build(&shader, &rules, &rollout, Ok).unwrap();
     let named = |name| module.functions.fetch_if(|it| it.name.as_deref() == Some(name)).unwrap();
     let expressions = &module.functions[named("policy")].expressions;
